@@ -1,0 +1,3 @@
+"""An autograder for Python courses."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,57 @@
+"""The `grader` command: finds the subcommand, and turns errors into messages and exit codes."""
+
+import importlib
+import io
+import sys
+import traceback
+from typing import Any
+
+import click
+
+from grader import __version__
+from grader.errors import GraderError, UserError
+
+# Each is a module of this package with a `command` in it.
+COMMANDS = ("grade", "check", "review", "report")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"grader.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            message, code = "Interrupted. Run the same command again to finish.", 130
+        except UserError as error:
+            message, code = str(error), 2
+        except GraderError as error:
+            message, code = f"The grader failed: {error}", 3
+        except Exception:
+            message, code = f"{traceback.format_exc()}\nThis is a fault of the grader.", 3
+        click.echo(message, err=True)
+        ctx.exit(code)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="grader")
+def main() -> None:
+    """An autograder for Python courses.
+
+    \b
+    Example:
+      grader new course && cd course && grader grade hw1 submissions/hw1
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A student's text must not crash a terminal that lacks its letters.
+            stream.reconfigure(errors="backslashreplace")

@@ -1,0 +1,1 @@
+"""Turns folders, archives and course systems' downloads into submissions."""

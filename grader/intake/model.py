@@ -1,0 +1,45 @@
+"""What was handed in, by whom and when."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from grader.spec.model import Form
+
+System = Literal["autolab", "gradescope", "canvas", "moodle", "blackboard", "brightspace"]
+
+
+@dataclass(frozen=True)
+class Person:
+    """A student, as far as the download or the roster tells."""
+
+    name: str = ""
+    email: str = ""
+    username: str = ""
+    student_id: str = ""  # the school's number
+    system_id: str = ""  # the course system's own number
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """Everything about a hand-in but its files."""
+
+    id: str  # unique in the class, even without case, and safe as a folder name
+    people: tuple[Person, ...] = ()
+    system: System | None = None
+    origin: str = ""  # the entry's name in the folder or download
+    form: Form = "folder"  # "folder" too when a course system has unpacked the upload
+    time: datetime | None = None  # the course system's, never a file's
+    marked_late: bool = False  # the system says that it is late, but not by how much
+    other_times: tuple[datetime, ...] = ()  # of the attempts that were passed over
+    notes: tuple[str, ...] = ()  # for the student
+    refusal: str = ""  # why it could not be read
+
+
+@dataclass(frozen=True)
+class Submission:
+    receipt: Receipt
+    files: dict[str, bytes] = field(default_factory=dict)  # by relative path, with "/"
+    # For a file that the course system renamed: the name that the student may have given it,
+    # or "" where that name is lost.
+    given_names: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Runs one submission against a plan and says what it found."""

@@ -1,0 +1,146 @@
+"""What the judge found in one submission. No points, no policy and no marks.
+
+All text here may come from a student. What lies under a secret test, but for its name and its
+verdict, is for staff alone.
+"""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from grader.spec.model import Python, Show
+
+Verdict = Literal["passed", "failed", "not run"]
+
+FailureKind = Literal[
+    "wrong",  # a wrong value or output
+    "error",  # an exception
+    "limit",  # steps, time, memory, output or disk ran out
+    "crash",  # the process ended or talked nonsense
+    "syntax",  # the function does not compile
+    "missing",  # no such file or function
+    "not started",
+    "misuse",  # of an abstract data type
+]
+
+NoteKind = Literal[
+    "missing",  # no file for a problem
+    "ambiguous",  # several files could be the one: staff must choose
+    "renamed",
+    "chosen",  # which of several copies was graded
+    "syntax",
+    "skipped",  # a top-level statement that failed while loading
+    "python2",
+    "header",
+]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A line of the student's own code."""
+
+    file: str
+    line: int
+    function: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    """An input or answer that is best seen as a table, with the cells at fault."""
+
+    label: str
+    rows: tuple[tuple[str, ...], ...]
+    marked: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The smallest failing case of a test, explained."""
+
+    kind: FailureKind
+    message: str  # what went wrong, in plain words; `backticks` surround code
+    advice: str = ""  # what to try
+    call: str = ""  # with its arguments filled in, but for those shown in `grids`
+    grids: tuple[Grid, ...] = ()
+    typed: str = ""  # the scripted input
+    about: Literal["value", "output"] = "value"  # whether the next two are reprs or printed text
+    expected: str | None = None
+    actual: str | None = None
+    printed: str = ""  # output that was not compared
+    traceback: tuple[Frame, ...] = ()  # outermost first
+    snippet: str = ""  # to paste at the end of the file, to see it happen
+
+
+@dataclass(frozen=True)
+class TestFindings:
+    __test__ = False  # not a class for pytest to collect
+
+    name: str
+    show: Show
+    weight: Fraction
+    verdict: Verdict  # of the student's own code
+    cases: int = 0
+    failed_cases: int = 0  # at least: a limit or a crash ends the test early
+    failure: Failure | None = None
+    hint: str = ""
+    followed_through: bool = False  # failed, but passes once its helpers answer rightly
+
+    @property
+    def earns(self) -> bool:
+        return self.verdict == "passed" or self.followed_through
+
+
+@dataclass(frozen=True)
+class Violation:
+    rule: str  # the spec's key: forbid, require, helpers, unchanged, names, sequence, abstract...
+    function: str
+    file: str
+    line: int
+    message: str
+    cost: Fraction = Fraction(0)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a person is to mark. Its text is empty when absent or still the placeholder."""
+
+    text: str
+    code: str = ""  # the function that it is about
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class PartFindings:
+    id: str
+    file: str = ""  # the path that was graded; empty when none was found
+    renamed: bool = False  # by the student
+    python: Python = 3
+    tests: tuple[TestFindings, ...] = ()
+    lead: str = ""  # the failed test, never a secret one, that shows the mistake best
+    violations: tuple[Violation, ...] = ()
+    caused_by: str = ""  # the part whose wrong function this one fails through
+    behaviour: str = ""  # equal for two students whose code fails the same cases in the same way
+    answer: Answer | None = None  # for a manual part
+
+    @property
+    def correct(self) -> bool | None:
+        if self.answer is not None:
+            return None
+        return all(test.verdict == "passed" for test in self.tests)
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    message: str
+    file: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Findings:
+    parts: tuple[PartFindings, ...] = ()  # in the spec's order
+    notes: tuple[Note, ...] = ()
+    sources: dict[str, str] = field(default_factory=dict)  # the graded files' text, by path
+    confinement: str = ""
+    repeatable: bool = True  # False when a clock, not a count of steps, decided something

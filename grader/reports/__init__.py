@@ -1,0 +1,1 @@
+"""Views of a grade: HTML, JSON, CSV and the terminal."""

@@ -1,0 +1,1 @@
+"""Starts, confines, watches and ends the processes that run student code."""

@@ -1,0 +1,1 @@
+"""Turns a student's bytes into code that can run, without running it."""

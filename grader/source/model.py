@@ -1,0 +1,50 @@
+"""What can be told about a file without running it."""
+
+from dataclasses import dataclass
+
+from grader.spec.model import Python
+
+
+@dataclass(frozen=True)
+class SyntaxFault:
+    line: int
+    message: str
+    names: tuple[str, ...] = ()  # the top-level functions and classes that it takes out
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A function or class. A name bound to a lambda, or to another definition, counts too."""
+
+    name: str
+    line: int  # of `def` or `class`, below any decorators
+    end_line: int
+    owner: str = ""  # the top-level definition that it stands in; empty if it is one itself
+    parameters: tuple[str, ...] = ()
+    started: bool = True  # False for only strings, `pass`, `...` or NotImplementedError
+    broken: bool = False  # by a syntax fault
+    comment: str = ""  # the lines directly above it, without their `#`
+    inner_comment: str = ""  # its docstring, and the comments before its first statement
+    uses: tuple[str, ...] = ()  # the names that it reads
+    shape: str = ""  # a digest of its code, whatever the layout, comments and bare strings
+
+
+@dataclass(frozen=True)
+class Outline:
+    python: Python
+    definitions: tuple[Definition, ...] = ()  # in the file's order, repeats included
+    faults: tuple[SyntaxFault, ...] = ()
+    header: str = ""  # the comments and bare strings above the first definition
+    imports: tuple[str, ...] = ()  # the modules that it names, anywhere
+
+    def find(self, name: str) -> Definition | None:
+        """The top-level definition in force: the last that compiles, or else the last."""
+        named = [found for found in self.definitions if found.name == name and not found.owner]
+        return max(named, key=lambda found: (not found.broken, found.line), default=None)
+
+    def function_at(self, line: int) -> str:
+        """The top-level definition that holds a line, or "" for top-level code."""
+        for found in self.definitions:
+            if not found.owner and found.line <= line <= found.end_line:
+                return found.name
+        return ""

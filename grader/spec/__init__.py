@@ -1,0 +1,1 @@
+"""Reads an assignment's YAML files into typed records."""
