@@ -1,0 +1,81 @@
+# 15-110 Homework 6: mystery code 2, a game of Sudoku
+# WRITTEN BY (NAME & ANDREW ID): Course Staff (staff)
+# 15-110 section: A
+#
+# Paste in your isLegalSudoku and its helpers, play the game and read its code. Then, directly above
+# each mystery function, give its role in a few plain words. Do not narrate it line by line.
+
+PUZZLE = "530070000 600195000 098000060 800060003 400803001 700020006 060000280 000419005 000080079"
+
+
+def areLegalValues(values):
+    digits = [value for value in values if value != 0]
+    return all(1 <= digit <= 9 for digit in digits) and len(set(digits)) == len(digits)
+
+
+def isLegalRow(board, row):
+    return areLegalValues(board[row])
+
+
+def isLegalCol(board, col):
+    return areLegalValues([row[col] for row in board])
+
+
+def isLegalBlock(board, block):
+    top, left = block // 3 * 3, block % 3 * 3
+    values = []
+    for row in board[top : top + 3]:
+        values += row[left : left + 3]
+    return areLegalValues(values)
+
+
+def isLegalSudoku(board):
+    return all(
+        isLegalRow(board, index) and isLegalCol(board, index) and isLegalBlock(board, index)
+        for index in range(9)
+    )
+
+
+# Prints the board, with lines between the blocks.
+def mystery2A(a):
+    for i, b in enumerate(a):
+        if i in (3, 6):
+            print("------+-------+------")
+        c = [str(d or ".") for d in b]
+        print(*c[:3], "|", *c[3:6], "|", *c[6:])
+
+
+# Makes a move if it is legal, and says whether it was.
+def mystery2B(a, b, c, d):
+    e = a[b][c]
+    a[b][c] = d
+    if isLegalSudoku(a):
+        return True
+    a[b][c] = e
+    return False
+
+
+def playSudoku():
+    clues = [[int(digit) for digit in row] for row in PUZZLE.split()]
+    board = [row[:] for row in clues]
+    if isLegalSudoku(board) is None:
+        print("Paste your isLegalSudoku and its helpers into this file first.")
+        return
+    print("Type a row (0-8), a column (0-8) and a value (1-9, or 0 to erase). Type q to quit.")
+    while any(0 in row for row in board):
+        mystery2A(board)
+        typed = input("> ").replace(" ", "")
+        if typed == "q":
+            return
+        if len(typed) != 3 or not typed.isdecimal() or "9" in typed[:2]:
+            print("Type three digits, such as 0 2 4.")
+            continue
+        row, col, value = map(int, typed)
+        if clues[row][col] or not mystery2B(board, row, col, value):
+            print("You cannot do that.")
+    mystery2A(board)
+    print("Solved!")
+
+
+if __name__ == "__main__":
+    playSudoku()

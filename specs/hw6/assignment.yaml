@@ -1,0 +1,31 @@
+title: "15-110 Homework 6"
+points: 100
+problems: [words.yaml, mastermind.yaml, sudoku.yaml, mystery1.yaml, mystery2.yaml, bonus.yaml]
+
+due: 2010-10-15 22:00
+timezone: America/New_York
+late: reject
+accept: [zip]
+archive: Homework6.zip
+python: [3, 2]
+
+renamed: 50%
+cost: 50%
+unchanged: note
+
+# The course's "WRITTEN BY (NAME & ANDREW ID): Jane Doe (jdoe)", or one field a line.
+# A value such as "your name here" or "____" counts as blank.
+header:
+  cost: note
+  fields:
+    name: |-
+      (?x: (?: written[ ]by [^:\n]* | (?<!file[ ]) \b (?: name | author ) [^:\n]* ) : [ \t]*
+        (?! (?: your | name | todo | andrew[ ]?id | x+ ) \b ) ( [^\W\d_] [^(,\n]* ) )
+    AndrewID: |-
+      (?x: \b andrew [ _]? (?: id )? [ \t]* [:=] [ \t]*
+        (?! (?: your\w* | andrew[ ]?id | todo | x+ ) \b ) ( [a-z] \w* )
+      | (?: written[ ]by | \b name ) [^:\n]* : (?! .* \b your \b ) .*? [^\W_] \.?
+        (?: [ \t]* [(\[,&/] [ \t]* | [ \t-]+ (?= (?-i: [a-z] ) ) )
+        (?! (?: andrew[ ]?id | id | here | todo | x+ ) \b ) ( [a-z] \w* ) )
+    section: |-
+      (?x: \b section \b [ \t]* [:=-]? [ \t]* ( [a-z] | [a-z]? \d+ [a-z]? | (?-i: [A-Z]{2} ) ) \b )

@@ -1,0 +1,40 @@
+file: 5.simpleSudoku.py
+anywhere: true
+parts:
+  solveSimpleSudoku:
+    points: 3
+    bonus: true
+    call: solveSimpleSudoku(board)
+    domain: is_simple(board)
+    unchanged: 50%
+    tests:
+      - {name: one blank or none, for: board in nearly_solved_boards(), show: public, weight: 0}
+      - name: a few blanks
+        for: board in short_puzzles()
+        check: check_moves(board, result)
+      - name: moves that depend on earlier moves
+        for: board in long_puzzles()
+        check: check_moves(board, result)
+        hint: After each move, look at every row, column and block again.
+
+  generateSimpleSudoku:
+    points: 2
+    bonus: true
+    tests:
+      - name: nine rows
+        call: generateSimpleSudoku(0.5)
+        check: isinstance(result, list) and len(result) == 9 or "A board is a list of nine rows."
+        show: public
+        weight: 0
+        limits: {steps: 20000000}  # Students may fill a board by backtracking.
+      # Each board is copied at once, in case the next call reuses its lists.
+      - name: random simple boards
+        call: "[[row[:] for row in generateSimpleSudoku(difficulty)] for _ in range(5)]"
+        for: difficulty in [0.0, 0.1, 0.5, 0.8, 1.0]
+        check: check_random_boards(difficulty, result)
+        limits: {steps: 40000000}
+      - name: more moves as difficulty rises
+        call: "[[row[:] for row in generateSimpleSudoku(d)] for d in difficulties]"
+        for: difficulties in [[0.0] * 25 + [0.5] * 10 + [1.0] * 25]
+        check: check_rising_difficulty(difficulties, result)
+        limits: {steps: 200000000}
