@@ -1,5 +1,6 @@
 """What can be told about a file without running it."""
 
+import ast
 from dataclasses import dataclass
 
 from grader.spec.model import Python
@@ -10,6 +11,24 @@ class SyntaxFault:
     line: int
     message: str
     names: tuple[str, ...] = ()  # the top-level functions and classes that it takes out
+
+
+@dataclass(frozen=True)
+class Casualty:
+    """A function, class or method that a syntax fault takes out."""
+
+    name: str
+    first_line: int  # of its decorators, if it has any
+    line: int
+    end_line: int
+    owner: str = ""  # the class of a method
+
+
+@dataclass(frozen=True)
+class Parsed:
+    statements: list[ast.stmt]  # the sound ones of the top level, with the student's line numbers
+    faults: tuple[SyntaxFault, ...] = ()
+    casualties: tuple[Casualty, ...] = ()
 
 
 @dataclass(frozen=True)

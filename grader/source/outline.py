@@ -1,0 +1,155 @@
+"""Lists a file's definitions, with the comments that belong to them."""
+
+import ast
+import hashlib
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader.source.comments import Comments, opening_comment
+from grader.source.model import Definition, Outline, Parsed
+from grader.source.tokens import CLOSERS, OPENERS, STRING
+from grader.spec.model import Python
+
+_PIECE = re.compile(rf"{STRING}|\w+|\n[ \t\xa0]*|#.*|\\\n|\S")
+_IDENTIFIER = re.compile(r"[^\W\d]\w*")
+_FORMAT_STRING = re.compile(r"""[rR]?[fF][rR]?["']""")
+_KEYWORDS = frozenset(keyword.kwlist)
+
+_Compound = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+def outline(text: str, parsed: Parsed, python: Python) -> Outline:
+    lines = text.split("\n")
+    statements = list(_walk(parsed.statements))
+    comments = Comments(lines, [node for node, _ in statements])
+    definitions: list[Definition] = []
+    known: dict[tuple[str, str], Definition] = {}
+    imports: list[str] = []
+
+    def add(found: Definition, first_line: int) -> None:
+        pieces = _PIECE.findall("\n".join(lines[found.line - 1 : found.end_line]))
+        decorators = _PIECE.findall("\n".join([*lines[first_line - 1 : found.line - 1], ""]))
+        code = _code(decorators + pieces)
+        found = known[found.owner, found.name] = replace(
+            found,
+            comment=comments.above(first_line, found.line),
+            inner_comment=opening_comment(pieces),
+            uses=_uses(code, found.name),
+            shape=hashlib.sha256("\0".join(code).encode("utf-8", "replace")).hexdigest()[:16],
+        )
+        definitions.append(found)
+
+    for node, owner in statements:
+        line, end_line = node.lineno, node.end_lineno or node.lineno
+        if isinstance(node, _Compound):
+            parameters = () if isinstance(node, ast.ClassDef) else _parameters(node.args)
+            started = not all(map(_is_placeholder, node.body))
+            first_line = node.decorator_list[0].lineno if node.decorator_list else line
+            add(Definition(node.name, line, end_line, owner, parameters, started), first_line)
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            for name, parameters, started in _bound_functions(node, owner, known):
+                add(Definition(name, line, end_line, owner, parameters, started), line)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            imports.append(node.module)
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            imports += [alias.name for alias in node.names]
+    for lost in parsed.casualties:
+        add(
+            Definition(lost.name, lost.line, lost.end_line, lost.owner, broken=True),
+            lost.first_line,
+        )
+
+    definitions.sort(key=lambda found: found.line)
+    header = comments.before(definitions[0].line if definitions else len(lines) + 1)
+    return Outline(python, tuple(definitions), parsed.faults, header, tuple(dict.fromkeys(imports)))
+
+
+def _walk(statements: list[ast.stmt]) -> Iterator[tuple[ast.stmt, str]]:
+    """Every statement in order, with the top-level definition that it stands in."""
+    pending = [(node, "") for node in reversed(statements)]
+    while pending:
+        node, owner = pending.pop()
+        yield node, owner
+        if hasattr(node, "body") or isinstance(node, ast.Match):
+            if not owner and isinstance(node, _Compound):
+                owner = node.name
+            inner = list(getattr(node, "body", ()))
+            for clause in getattr(node, "handlers", None) or getattr(node, "cases", ()):
+                inner += clause.body
+            inner += [*getattr(node, "orelse", ()), *getattr(node, "finalbody", ())]
+            pending += [(child, owner) for child in reversed(inner)]
+
+
+def _bound_functions(
+    node: ast.Assign | ast.AnnAssign, owner: str, known: dict[tuple[str, str], Definition]
+) -> list[tuple[str, tuple[str, ...], bool]]:
+    """The names that an assignment binds to a function, its parameters, and if it is started."""
+    value = node.value
+    if isinstance(value, ast.Lambda):
+        parameters, started = _parameters(value.args), True
+    elif isinstance(value, ast.Name) and (
+        original := known.get((owner, value.id)) or known.get(("", value.id))
+    ):
+        parameters, started = original.parameters, original.started
+    else:
+        return []
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    return [(target.id, parameters, started) for target in targets if isinstance(target, ast.Name)]
+
+
+def _parameters(arguments: ast.arguments) -> tuple[str, ...]:
+    return (
+        *(argument.arg for argument in arguments.posonlyargs + arguments.args),
+        *([f"*{arguments.vararg.arg}"] if arguments.vararg else []),
+        *(argument.arg for argument in arguments.kwonlyargs),
+        *([f"**{arguments.kwarg.arg}"] if arguments.kwarg else []),
+    )
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    match node:
+        case (
+            ast.Pass()
+            | ast.Expr(ast.Constant())
+            | ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError")))
+        ):
+            return True
+    return False
+
+
+def _code(pieces: list[str]) -> list[str]:
+    """The pieces without comments and bare strings, and with each line's indentation as a rank."""
+    lines: list[tuple[int, list[str]]] = []
+    words: list[str] = []
+    indent = depth = 0
+    for piece in [*pieces, "\n"]:
+        if piece[0] == "\n":
+            if depth <= 0:
+                if words and not all(word[-1] in "\"'" for word in words):
+                    lines.append((indent, words))
+                indent, words = len(piece.expandtabs()), []
+        elif piece[0] not in "#\\":
+            words.append(piece)
+            if piece in OPENERS:
+                depth += 1
+            elif piece in CLOSERS:
+                depth -= 1
+    if words:  # left by an unclosed bracket
+        lines.append((indent, words))
+    levels = sorted({indent for indent, _ in lines})
+    code = []
+    for indent, words in lines:
+        code += ["\n" * (levels.index(indent) + 1), *words]
+    return code
+
+
+def _uses(code: list[str], own_name: str) -> tuple[str, ...]:
+    """Every identifier in the code: a superset of the names that it reads."""
+    words = set(code)
+    if code.count(own_name) == 1:
+        words.remove(own_name)
+    for word in [word for word in words if word[-1] in "\"'" and _FORMAT_STRING.match(word)]:
+        words.update(_IDENTIFIER.findall(word))
+    return tuple(sorted(filter(str.isidentifier, words - _KEYWORDS)))
