@@ -23,7 +23,7 @@ class Judged:
 
 @dataclass(frozen=True)
 class Deduction:
-    kind: Literal["design", "renamed", "late", "staff"]
+    kind: Literal["design", "header", "renamed", "late", "staff"]
     points: Fraction
     reason: str
 
@@ -55,6 +55,8 @@ class Grade:
     due: datetime | None = None  # this student's deadline
     late: bool = False
     comment: str = ""  # from staff, on the whole hand-in
+    time: datetime | None = None  # of the hand-in: as staff gave it, or else the receipt's
+    stale_mark: bool = False  # the work has changed since staff deducted from the total
 
     @property
     def id(self) -> str:
