@@ -52,7 +52,11 @@ def spellings(kind):
 
 
 def scored_guesses():
-    return [(g, guess) for g in GOALS for guess in GUESSES if len(guess) == len(g) and guess != g]
+    return [
+        (goal, guess)
+        for goal, guess in product(GOALS, GUESSES)
+        if len(guess) == len(goal) and set(guess) != set(goal)
+    ]
 
 
 def wins():
@@ -71,7 +75,7 @@ def anagrams():
 
 def near_misses():
     """One letter is off: the first, the last or another."""
-    return [("play", "clay"), ("play", "plan"), ("least", "leant"), ("blanket", "blanked")]
+    return [("play", "clay"), ("play", "plan"), ("least", "leapt"), ("blanket", "blanked")]
 
 
 def wrong_lengths():

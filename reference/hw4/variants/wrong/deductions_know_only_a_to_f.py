@@ -1,0 +1,8 @@
+# file: hw4.py
+# fails: make_deductions
+
+
+def make_deductions(possible_subsets, letters):
+    present = [c for c in letters if all(c in subset for subset in possible_subsets)]
+    absent = [c for c in "abcdef" if not any(c in subset for subset in possible_subsets)]
+    return present, absent

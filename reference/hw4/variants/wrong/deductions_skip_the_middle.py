@@ -1,0 +1,8 @@
+# file: hw4.py
+# fails: make_deductions
+
+
+def make_deductions(possible_subsets, letters):
+    present = [c for c in possible_subsets[0] if c in possible_subsets[-1]]
+    absent = [c for c in letters if not any(c in subset for subset in possible_subsets)]
+    return present, absent

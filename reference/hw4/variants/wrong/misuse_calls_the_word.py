@@ -1,0 +1,31 @@
+# file: hw4.py
+# fails: abstraction
+
+
+def make_word_from_string(s):
+    return lambda: s
+
+
+def make_word_from_list(lst):
+    return lambda: "".join(lst)
+
+
+def get_string(word):
+    return word()
+
+
+def get_list(word):
+    return list(word())
+
+
+def make_word_master(goal_word):
+    def word_master(guess):
+        if len(get_string(guess)) != len(get_string(goal_word)):
+            return bad_num_letters
+        if not is_valid_guess(guess):
+            return not_a_word
+        if guess() == get_string(goal_word):
+            return win_message
+        return num_common_letters(goal_word, guess)
+
+    return word_master

@@ -1,0 +1,6 @@
+# file: hw4.py
+# fails: abstraction
+
+
+def num_common_letters(goal_word, guess):
+    return len([letter for letter in goal_word if letter in get_list(guess)])

@@ -1,0 +1,19 @@
+# file: hw4.py
+# fails: make_word_master, abstraction
+
+
+def make_word_from_list(lst):
+    return lst
+
+
+def make_word_master(goal_word):
+    def word_master(guess):
+        if len(get_string(guess)) != len(get_string(goal_word)):
+            return bad_num_letters
+        if not is_valid_guess(guess):
+            return not_a_word
+        if guess == goal_word:
+            return win_message
+        return num_common_letters(goal_word, guess)
+
+    return word_master

@@ -1,0 +1,185 @@
+# CS 61A, Summer 2014, Homework 4
+# Name: Pia Printer
+# Login: cs61a-pp
+
+import random
+import sys
+
+from ucb import main
+
+# The tests expect these values, so leave them as they are.
+letters = list("abcdefghijklmnopqrstuvwxyz")
+bad_num_letters = "Wrong number of letters."
+not_a_word = "Not a valid word."
+win_message = "Congratulations! You win!"
+
+
+# Q1. Represent a word however you like. Both selectors must work on a word from either constructor.
+
+
+def make_word_from_string(s):
+    return s
+
+
+def make_word_from_list(lst):
+    word = ''
+    for letter in lst:
+        word = word + letter
+    return word
+
+
+def get_string(word):
+    return word
+
+
+def get_list(word):
+    return [letter for letter in word]
+
+
+# Q2
+
+
+def num_common_letters(goal_word, guess):
+    a, b = get_list(goal_word), get_list(guess)
+    common = []
+    i = 0
+    while i < len(a):
+        j = 0
+        while j < len(b):
+            if a[i] == b[j] and not (b[j] in common):
+                common = common + [b[j]]
+            j = j + 1
+        i = i + 1
+    return len(common)
+
+
+# Q3
+
+
+def make_word_master(goal_word):
+    secret = get_list(goal_word)
+    def check(attempt):
+        tried = get_list(attempt)
+        if tried == secret:
+            return win_message
+        if is_valid_guess(attempt) == False:
+            return not_a_word
+        if len(tried) > len(secret) or len(tried) < len(secret):
+            return bad_num_letters
+        return num_common_letters(make_word_from_list(secret), attempt)
+    return check
+
+
+# Q4
+
+
+from itertools import combinations
+
+def subsets(lst, n):
+    return [list(c) for c in combinations(lst, n)]
+
+
+# Q5
+
+
+def compatible(guess, score, letter_list):
+    goal = make_word_from_list(letter_list)
+    print(num_common_letters(goal, guess) == score)
+
+
+def filter_subsets(word, score, possible_subsets):
+    result = []
+    for subset in possible_subsets:
+        if compatible(word, score, subset):
+            result.append(subset)
+    return result
+
+
+# Q6
+
+
+def make_deductions(possible_subsets, letters):
+    present, absent = [], []
+    for letter in letters:
+        count = 0
+        for subset in possible_subsets:
+            if letter in subset:
+                count += 1
+        if count == len(possible_subsets):
+            present.append(letter)
+        elif count == 0:
+            absent.append(letter)
+    return present, absent
+
+
+# Q7. Outside Q1, make a word only with the constructors and use it only through the selectors.
+# To check, represent a word in another way, say as a function: all the rest should still work.
+
+# Q8 (optional). Add something of your own to the game, in new functions.
+
+
+# The game. It works once Q1 to Q6 do.
+
+with open("validguesses.txt", encoding="utf-8") as word_file:
+    guesser_words = word_file.read().split()
+master_words = [text for text in guesser_words if len(set(text)) == len(text)]
+
+
+def is_valid_guess(word):
+    """Return whether word is in the dictionary."""
+    return get_string(word) in guesser_words
+
+
+def is_valid_goal_word(word):
+    """Return whether word is in the dictionary and repeats no letter."""
+    return get_string(word) in master_words
+
+
+def choose_random_word():
+    """Return a word that can be a goal."""
+    return make_word_from_string(random.choice(master_words))
+
+
+def print_deductions(possible_subsets):
+    """Print what the scores so far tell about the goal."""
+    present, absent = make_deductions(possible_subsets, letters)
+    print("Letters that must be in the word:", " ".join(present) or "none yet")
+    print("Letters that cannot be in the word:", " ".join(absent) or "none yet")
+
+
+def play_game(word=""):
+    """Play one game, to a random goal or a given one: play_game(make_word_from_string("play"))."""
+    if word == "":
+        word = choose_random_word()
+    if not is_valid_goal_word(word):
+        print("The goal must be in the dictionary, and repeat no letter.")
+        return
+    size = len(get_string(word))
+    print(f"Playing with a {size} letter word.")
+    word_master = make_word_master(word)
+    possible_subsets = subsets(letters, size)
+    while True:
+        print("Enter a word to get its score, h for a hint, or q to quit.")
+        line = sys.stdin.readline()
+        typed = line.strip().lower()
+        if typed == "q" or not line:
+            print(f"The word was {get_string(word)}.")
+            return
+        if typed == "h":
+            print_deductions(possible_subsets)
+            continue
+        guess = make_word_from_string(typed)
+        answer = word_master(guess)
+        if answer == win_message:
+            print(answer)
+            return
+        if answer in (bad_num_letters, not_a_word):
+            print(answer)
+        else:
+            print(f"The word {typed} has {answer} letters in common")
+            possible_subsets = filter_subsets(guess, answer, possible_subsets)
+
+
+@main
+def run():
+    play_game()
