@@ -1,0 +1,172 @@
+"""Loads an assignment from its spec folder, or reports everything that is wrong with it."""
+
+from dataclasses import replace
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+
+from grader.errors import Fault, Place, SpecError
+from grader.spec import language
+from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, read_text, shown
+from grader.spec.document import read_document
+from grader.spec.model import Assignment, Header, Part, Policy, Problem, Sequence
+from grader.spec.parts import build_part
+from grader.spec.scope import Scope
+from grader.spec.shapes import Fields, Record
+from grader.spec.snippets import parse
+from grader.spec.times import parse_time
+from grader.spec.wording import quoted, suggestion
+
+
+def load_assignment(location: Location) -> Assignment:
+    """Raises one SpecError with the faults of all the spec's files. No code of the spec is run."""
+    faults = _support_faults(location.spec / SUPPORT_FILE)
+    fields = _read(location.spec / ASSIGNMENT_FILE, language.ASSIGNMENT, faults)
+    if fields is None:
+        raise SpecError(faults)
+    written = _read_problems(location, fields)
+    scope = Scope().entering(fields)
+    header = fields.get("header")
+    assignment = Assignment(
+        name=location.name,
+        title=fields.get("title", ""),
+        problems=tuple(
+            _build_problem(name, problem, scope, location)
+            for name, problem in written.items()
+            if problem
+        ),
+        policy=_build_policy(fields),
+        python=tuple(dict.fromkeys(fields.get("python", Assignment.python))),
+        header=Header(header.get("fields", {}), **header.only("cost")) if header else None,
+        archive=fields.get("archive", f"{location.name}.zip"),
+    )
+    faults += _repeated_ids(assignment.parts)
+    if "problems" not in fields.faulty and written and all(map(_has_all_points, written.values())):
+        _check_total(assignment, fields)
+    if faults:
+        raise SpecError(faults)
+    return assignment
+
+
+def _read(path: Path, record: Record, faults: list[Fault]) -> Fields | None:
+    node = read_document(path, faults)
+    fields: Fields | None = record.read(node, path.name, faults) if node else None
+    return fields
+
+
+def _support_faults(path: Path) -> list[Fault]:
+    try:
+        parse(read_text(path) if path.exists() else "")
+    except SyntaxError as error:
+        return [Fault(Place(shown(path), error.lineno or 1), error.msg)]
+    except SpecError as error:
+        return list(error.faults)
+    return []
+
+
+def _names_in(folder: Path) -> list[str]:
+    """Names are matched against these, so that letter case counts on every system."""
+    return sorted(path.name for path in folder.glob("*"))
+
+
+def _read_problems(location: Location, assignment: Fields) -> dict[str, Fields | None]:
+    """Each problem's keys by its name; None for one that cannot be read."""
+    faults = assignment.faults
+    present = [name for name in _names_in(location.spec) if name != ASSIGNMENT_FILE]
+    problems: dict[str, Fields | None] = {}
+    for file, place in assignment.get("problems", ()):
+        name = Path(file).stem
+        if name in problems:
+            faults.append(Fault(place, f"The problem {quoted(name)} is listed twice. Keep one."))
+        elif file in present:
+            problems[name] = _read(location.spec / file, language.PROBLEM, faults)
+        else:
+            problems[name] = None
+            advice = suggestion(
+                file if "." in file else f"{file}.yaml",
+                (other for other in present if other.endswith((".yaml", ".yml"))),
+                "Write it, with `file` and `parts` in it.",
+            )
+            cause = f"There is no problem file {quoted(file)} beside this one. {advice}"
+            faults.append(Fault(place, cause))
+    return problems
+
+
+def _build_problem(name: str, fields: Fields, outer: Scope, location: Location) -> Problem:
+    scope = outer.entering(fields)
+    provided = [file.removesuffix(".py") for file in _names_in(location.spec / "provided")]
+    problem = Problem(
+        name=name,
+        files=tuple(dict.fromkeys(fields.get("file", ()))),
+        parts=tuple(
+            build_part(part_id, part, scope, provided)
+            for part_id, part in fields.get("parts", {}).items()
+        ),
+        **fields.only("anywhere"),
+    )
+    if problem.files and any(part.tests for part in problem.parts):
+        _check_reference(problem.files, fields, location.reference)
+    if fields.get("sequence") is None:
+        return problem
+    sequence = Sequence(problem.functions, fields.get("sequence"))
+    return replace(problem, parts=tuple(_in_sequence(part, sequence) for part in problem.parts))
+
+
+def _in_sequence(part: Part, sequence: Sequence) -> Part:
+    return part if part.manual else replace(part, design=replace(part.design, sequence=sequence))
+
+
+def _check_reference(files: tuple[str, ...], fields: Fields, reference: Path) -> None:
+    present = _names_in(reference)
+    if not any(file in present and (reference / file).is_file() for file in files):
+        others = (name for name in present if name not in files)
+        advice = suggestion(files[0], others, "Put your solution there: it gives the answers.")
+        fields.refuse("file", f"The reference {shown(reference / files[0])} is missing. {advice}")
+
+
+def _build_policy(fields: Fields) -> Policy:
+    late, late_cost = fields.get("late", (Policy.late, Policy.late_cost))
+    return Policy(
+        due=_due(fields),
+        late=late,
+        late_cost=late_cost,
+        accept=tuple(dict.fromkeys((*fields.get("accept", Policy.accept), "folder"))),
+        **fields.only("timezone", "renamed"),
+    )
+
+
+def _due(fields: Fields) -> datetime | None:
+    if not fields.get("due"):
+        return None
+    try:
+        return parse_time(fields.get("due"), fields.get("timezone", Policy.timezone))
+    except ValueError as error:
+        fields.refuse("due", f"In `due`: {error}")
+        return None
+
+
+def _repeated_ids(parts: tuple[Part, ...]) -> list[Fault]:
+    """Letter case does not tell ids apart, since staff type them into spreadsheets."""
+    first: dict[str, Part] = {}
+    return [
+        Fault(part.place, f"The id {quoted(part.id)} is taken at {earlier.place}. Rename one.")
+        for part in parts
+        if (earlier := first.setdefault(part.id.casefold(), part)) is not part
+    ]
+
+
+def _has_all_points(problem: Fields | None) -> bool:
+    return problem is not None and "parts" not in problem.faulty
+
+
+def _check_total(assignment: Assignment, fields: Fields) -> None:
+    total: Fraction = fields.get("points", assignment.max_score)
+    if total != assignment.max_score:
+        parts = ", ".join(
+            f"{part.id} {float(part.points):g}" for part in assignment.parts if not part.bonus
+        )
+        fields.refuse(
+            "points",
+            f"`points` is {float(total):.12g}, but without bonus the parts add up to "
+            f"{float(assignment.max_score):.12g} ({parts}). Correct one or the other.",
+        )

@@ -1,0 +1,27 @@
+"""Inherited keys: what an assignment, a problem, a part and a test see of those around them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from grader.spec.model import Limits
+from grader.spec.shapes import Fields
+
+
+@dataclass(frozen=True)
+class Scope:
+    levels: tuple[Fields, ...] = ()  # outermost first
+
+    def entering(self, fields: Fields) -> "Scope":
+        return Scope((*self.levels, fields))
+
+    def only(self, *keys: str) -> dict[str, Any]:
+        """The nearest value of each of `keys` that has one."""
+        return {key: value for level in self.levels for key, value in level.only(*keys).items()}
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.only(key).get(key, default)
+
+    @property
+    def limits(self) -> Limits:
+        written = filter(None, (level.get("limits") for level in self.levels))
+        return Limits(**{key: value for limits in written for key, value in limits.values.items()})

@@ -1,0 +1,138 @@
+"""Reads the Python inside a spec. Nothing is run; a faulty snippet raises SyntaxError."""
+
+import ast
+import warnings
+
+from grader.spec.model import Loop
+from grader.spec.wording import quoted
+
+
+def refusal(cause: str, line: int = 1) -> SyntaxError:
+    return SyntaxError(cause, (None, line, None, None))
+
+
+def parse(source: str, mode: str = "exec") -> ast.AST:
+    """Compiles it too, since the parser alone lets through a stray `yield` or `return`."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(source, "<spec>", mode, dont_inherit=True)
+            return ast.parse(source, mode=mode)
+    except SyntaxError as error:
+        cause, line = error.msg, error.lineno or 1
+    except ValueError as error:
+        cause, line = str(error), 1
+    except (RecursionError, MemoryError):
+        cause, line = "it is nested too deeply", 1
+    lines = source.split("\n")
+    line = min(line, len(lines))
+    if "unterminated string" in cause and mode == "eval":
+        cause = "a string is left open. YAML drops all after ` #` unless the value is in quotes"
+    stop = "" if cause.endswith("?") else "."
+    raise refusal(f"{quoted(lines[line - 1].strip())} is not valid Python: {cause}{stop}", line)
+
+
+def expression(text: str) -> str:
+    parse(text.strip(), "eval")
+    return text.strip()
+
+
+def typed_input(text: str) -> str:
+    """An expression for a string or a list of lines."""
+    advice = "YAML removes the outer quotes, so write what is typed as a list: `['Jo', '12']`."
+    try:
+        tree = _body(text)
+    except SyntaxError as error:
+        raise refusal(f"{error.msg} {advice}", error.lineno or 1) from None
+    if isinstance(tree, ast.Constant) and not isinstance(tree.value, str):
+        raise refusal(f"{quoted(text)} is not a string. {advice}")
+    return text.strip()
+
+
+def loop(text: str) -> Loop:
+    """`NAMES in EXPRESSION`, split where Python's own `for` would split it."""
+    text = text.strip()
+    words = f" {text} ".replace("\n", " ").replace("\t", " ")
+    target = text[: max(words.find(" in "), 0)].strip()
+    source = text[len(target) :].strip().removeprefix("in").strip()
+    names = _target_names(target)
+    if not names or not source:
+        raise refusal(f"{quoted(text)} must read `NAMES in EXPRESSION`, like `n in range(10)`.")
+    if len(set(names) - {"_"}) < len(names) - names.count("_"):
+        raise refusal(f"{quoted(target)} repeats a name. Give each value its own.")
+    return Loop(target, tuple(dict.fromkeys(names)), expression(source))
+
+
+def helper_call(text: str) -> tuple[str, str]:
+    """A helper's name, and source for a list of the argument tuples that it must be given."""
+    try:
+        tree = _body(f"[{text.strip()}\n]")
+    except SyntaxError:
+        tree = _body(text)  # so that the message quotes what the author wrote
+    match tree:
+        case ast.List(elts=[ast.Name(id=name)]):
+            return name, ""
+        case ast.List(elts=[ast.Call(func=ast.Name(id=name), args=arguments, keywords=[])]):
+            return name, ast.unparse(ast.List([ast.Tuple(arguments, ast.Load())], ast.Load()))
+        case ast.ListComp(elt=ast.Call(func=ast.Name(id=name), args=arguments, keywords=[])):
+            calls = ast.ListComp(ast.Tuple(arguments, ast.Load()), tree.generators)
+            return name, ast.unparse(calls)
+    raise refusal(
+        f"{quoted(text)} must be a function's name or one call without keywords: "
+        "`area`, `area(shape)` or `area(shape) for shape in shapes`."
+    )
+
+
+def signature(text: str) -> tuple[str, tuple[str, ...]]:
+    """A function's name and the type of each parameter."""
+    match _body(text):
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
+            types = tuple(node.id for node in arguments if isinstance(node, ast.Name))
+            if len(types) == len(arguments):
+                return name, types
+    raise refusal(f"{quoted(text)} must name each parameter's type, like `scale(point, int)`.")
+
+
+def free_names(source: str) -> tuple[list[str], list[str]]:
+    """The names that `source` uses without binding them, and those of them that it calls."""
+    nodes = list(ast.walk(parse(source)))
+    bound = set(map(_bound_name, nodes))
+    callees = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
+    free = [node for node in nodes if isinstance(node, ast.Name) and node.id not in bound]
+    free.sort(key=lambda node: (node.lineno, node.col_offset))
+    return [node.id for node in free], [node.id for node in free if id(node) in callees]
+
+
+def _body(text: str) -> ast.expr:
+    tree = parse(text.strip(), "eval")
+    assert isinstance(tree, ast.Expression)
+    return tree.body
+
+
+def _target_names(target: str) -> list[str]:
+    try:
+        tree = parse(f"for {target} in (): pass")
+    except SyntaxError:
+        return []
+    match tree:
+        case ast.Module(body=[ast.For(target=pattern)]):
+            nodes = [node for node in ast.walk(pattern) if isinstance(node, ast.expr)]
+            if all(
+                isinstance(node, ast.Name | ast.Tuple | ast.List | ast.Starred) for node in nodes
+            ):
+                nodes.sort(key=lambda node: (node.lineno, node.col_offset))
+                return [node.id for node in nodes if isinstance(node, ast.Name)]
+    return []
+
+
+def _bound_name(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(ctx=ast.Store()):
+            return node.id
+        case ast.arg():
+            return node.arg
+        case ast.alias():
+            return node.asname or node.name.partition(".")[0]
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.ExceptHandler():
+            return node.name
+    return None
