@@ -1,0 +1,256 @@
+"""Keeps an assignment's reports in step with its findings, its policy and staff's marks."""
+
+import contextlib
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.files import write_file
+from grader.intake.model import Person, Receipt
+from grader.marks.file import MarksFile
+from grader.marks.lock import locked
+from grader.marks.row import student_key
+from grader.marks.sheet import MarkSheet
+from grader.records import from_json, to_json
+from grader.reports.folder import ReportFolder
+from grader.reports.rows import Row, row_of
+from grader.scoring.marks import work_digest
+from grader.scoring.model import Grade, Judged
+from grader.scoring.points import display
+from grader.scoring.policy import deadline
+from grader.scoring.score import score
+from grader.spec.course import Location
+from grader.spec.model import Assignment
+
+
+@dataclass(frozen=True)
+class _Scored:
+    """What one student's outputs were last made with."""
+
+    fingerprint: str = ""
+    due: datetime | None = None  # the flag, which a run of other students leaves alone
+
+
+@dataclass(frozen=True)
+class _Ledger:
+    students: dict[str, _Scored] = field(default_factory=dict)
+    roster: tuple[Person, ...] = ()
+
+
+class Gradebook:
+    """Picklable, so that worker processes can `record` while the main one waits to `finish`."""
+
+    def __init__(
+        self,
+        location: Location,
+        assignment: Assignment,
+        out: Path | None = None,
+        *,
+        due: datetime | None = None,
+        roster: Sequence[Person] = (),
+    ) -> None:
+        self.assignment = assignment
+        self.out = out or location.course / "reports" / assignment.name
+        self.folder = ReportFolder(self.out)
+        self.marks_file = MarksFile(location.course, assignment)
+        self.marks: MarkSheet = self.marks_file.read()
+        self._ledger_path = self.out / "staff" / "scored.json"
+        self._due = due
+        self._earlier_dues: dict[str, datetime | None] = {}
+        self._roster = tuple(roster) or self._read_ledger().roster
+
+    @classmethod
+    def reopen(
+        cls,
+        location: Location,
+        assignment: Assignment,
+        out: Path | None = None,
+        *,
+        due: datetime | None = None,
+        roster: Sequence[Person] = (),
+    ) -> "Gradebook":
+        """The class as last graded, under the `due` and `roster` of that time unless given."""
+        book = cls(location, assignment, out, due=due, roster=roster)
+        if not book.previous_rows():
+            raise UserError(
+                f"No graded class is in {book.out}. Run `grader grade {assignment.name} PATH` "
+                "to its end first, or name the folder that it wrote."
+            )
+        book.check_marks(())
+        if due is None:
+            book._earlier_dues = {id: was.due for id, was in book._read_ledger().students.items()}
+        return book
+
+    def deadline(self, id: str) -> datetime | None:
+        return deadline(self.assignment.policy, self.marks.of(id), self._due_flag(id))
+
+    def fingerprint(self, id: str) -> str:
+        """A digest of all but the findings that decides this student's outputs."""
+        return _digest((self._spec_digest, self._due_flag(id), self.marks.of(id)))
+
+    def previous_rows(self) -> list[Row]:
+        return self.folder.rows()
+
+    def check_marks(self, ids: Iterable[str]) -> None:
+        """Refuse marks for anyone but these students, those graded before and the roster's."""
+        graded = [row.id for row in self.previous_rows()]
+        known = [*ids, *graded]
+        self.marks.check_students([*known, *_ids_to_come(self._roster, known)])
+        self._stamp_marks(graded)  # now, before a regrade replaces the work that they are about
+
+    def record(self, judged: Judged) -> Row:
+        """Score one hand-in and write its outputs."""
+        if judged.error:
+            judged = replace(judged, error=judged.error.rstrip() + self._set_aside(judged))
+        return self.folder.save(self._score(judged))
+
+    def finish(self, rows: Sequence[Row]) -> list[Row]:
+        """Write the class's outputs, and give its rows: these, and classmates' of earlier runs."""
+        with locked(self._ledger_path.parent):
+            scored = self._read_ledger().students | {row.id: self._scored(row.id) for row in rows}
+            self._earlier_dues = {id: was.due for id, was in scored.items()}
+            everyone = {row.id: row for row in (*self.previous_rows(), *rows)}
+            # Someone may have marked during the run. A slip of theirs can wait for the next one.
+            with contextlib.suppress(UserError):
+                self.marks = self.marks_file.read()
+            self._stamp_marks(everyone)
+            for id in self._outdated(everyone, scored):
+                try:
+                    everyone[id] = self.folder.save(self.grade(id))
+                    scored[id] = self._scored(id)
+                except _NeedsRegrade as error:
+                    judged = Judged(Receipt(id, everyone[id].people), error=str(error))
+                    everyone[id] = row_of(self._score(judged))
+                    scored[id] = _Scored(due=self._due_flag(id))
+            return self._publish(everyone, scored)
+
+    def grade(self, id: str) -> Grade:
+        """Stored findings, scored with today's marks and policy."""
+        try:
+            judged = self.folder.load(id)
+        except UserError as error:
+            raise _NeedsRegrade(str(error)) from error
+        if changed := _changed_parts(self.assignment, judged):
+            raise _NeedsRegrade(
+                f"The spec's parts have changed since {id} was graded ({', '.join(changed)}). "
+                f"Run `grader grade {self.assignment.name} PATH` on the hand-ins again."
+            )
+        return self._score(judged)
+
+    def grades(self) -> list[Grade]:
+        return [self.grade(row.id) for row in self.previous_rows()]
+
+    def refresh(self, ids: Iterable[str] | None = None) -> list[Row]:
+        """Rewrite the outputs of `ids` (default: all), of anyone out of date, and of the class."""
+        with locked(self._ledger_path.parent):
+            self.marks = self.marks_file.read()
+            everyone = {row.id: row for row in self.previous_rows()}
+            self.marks.check_students([*everyone, *_ids_to_come(self._roster, everyone)])
+            self._stamp_marks(everyone)
+            scored = self._read_ledger().students
+            for id in {*(everyone if ids is None else ids), *self._outdated(everyone, scored)}:
+                everyone[id] = self.folder.save(self.grade(id))
+                scored[id] = self._scored(id)
+            return self._publish(everyone, scored)
+
+    @cached_property
+    def _spec_digest(self) -> str:
+        return _digest(self.assignment)
+
+    def _due_flag(self, id: str) -> datetime | None:
+        return self._earlier_dues.get(id, self._due)
+
+    def _score(self, judged: Judged) -> Grade:
+        id = judged.receipt.id
+        return score(self.assignment, judged, self.marks.of(id), due=self._due_flag(id))
+
+    def _scored(self, id: str) -> _Scored:
+        return _Scored(self.fingerprint(id), self._due_flag(id))
+
+    def _outdated(self, ids: Iterable[str], scored: Mapping[str, _Scored]) -> list[str]:
+        return [id for id in ids if scored.get(id) != self._scored(id)]
+
+    def _publish(self, everyone: Mapping[str, Row], scored: dict[str, _Scored]) -> list[Row]:
+        rows = sorted(everyone.values(), key=lambda row: (row.id.casefold(), row.id))
+        self.folder.finish(self.assignment, rows, _missing(self._roster, rows))
+        write_file(self._ledger_path, to_json(_Ledger(scored, self._roster)))
+        return rows
+
+    def _read_ledger(self) -> _Ledger:
+        try:
+            return from_json(_Ledger, self._ledger_path.read_bytes())
+        except (OSError, ValueError):
+            return _Ledger()
+
+    def _set_aside(self, failed: Judged) -> str:
+        """Keep the result that a grader error is about to replace, and say where it is."""
+        id = failed.receipt.id
+        earlier = ReportFolder(self.out / "staff" / "earlier")
+        for folder in (self.folder, earlier):
+            try:
+                grade = self._score(folder.load(id))
+            except UserError:
+                continue
+            if grade.score is not None:
+                earlier.save(grade)
+                return (
+                    f" (An earlier run gave {display(grade.score)}. "
+                    f"That result is kept in staff/earlier/students/{id}.)"
+                )
+        return ""
+
+    def _stamp_marks(self, ids: Iterable[str]) -> None:
+        """Note in each row that was typed by hand which work it is about."""
+        unstamped = {entry.slot[0] for entry in self.marks.entries() if not entry.mark.work}
+        findings = {}
+        for id in ids:
+            if student_key(id) in unstamped:
+                with contextlib.suppress(UserError):
+                    if not (judged := self.folder.load(id)).error:
+                        findings[student_key(id)] = judged.findings
+        if not findings:
+            return
+        # A file that is read-only, or open in a spreadsheet, is no reason not to grade.
+        with contextlib.suppress(UserError):
+            with self.marks_file.edit() as (sheet, changes):
+                for entry in sheet.entries():
+                    if not entry.mark.work and (seen := findings.get(entry.slot[0])):
+                        mark = replace(entry.mark, work=work_digest(seen, entry.mark.part))
+                        changes[entry.slot] = replace(entry, mark=mark)
+            self.marks = self.marks_file.read()
+
+
+class _NeedsRegrade(UserError):
+    """What is stored about a hand-in can no longer be scored."""
+
+
+def _changed_parts(assignment: Assignment, judged: Judged) -> list[str]:
+    if judged.error or judged.receipt.refusal:
+        return []
+    now = {(part.id, part.manual is not None) for part in assignment.parts}
+    then = {(found.id, found.answer is not None) for found in judged.findings.parts}
+    return sorted({id for id, _ in now ^ then})
+
+
+def _names(person: Person) -> set[str]:
+    names = (person.username, person.email, person.email.partition("@")[0], person.student_id)
+    return {student_key(name) for name in names if name}
+
+
+def _missing(roster: Sequence[Person], rows: Sequence[Row]) -> list[Person]:
+    present = {student_key(row.id) for row in rows}
+    present.update(name for row in rows for person in row.people for name in _names(person))
+    return [person for person in roster if not _names(person) & present]
+
+
+def _ids_to_come(roster: Sequence[Person], ids: Iterable[str]) -> list[str]:
+    present = set(map(student_key, ids))
+    return [name for person in roster if not _names(person) & present for name in _names(person)]
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(to_json(value).encode("ascii")).hexdigest()[:20]

@@ -1,0 +1,172 @@
+"""One row of the marks file: what it may say, and how a mark is written in it."""
+
+import difflib
+import hashlib
+import typing
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+
+from grader.errors import UserError
+from grader.scoring.marks import Action, Mark
+from grader.scoring.points import display
+from grader.spec.model import Assignment, Part
+from grader.spec.times import parse_time
+from grader.tables import as_text, heading_key, parse_number
+
+# People type the first four. Each has other headings that mean the same.
+COLUMNS = {
+    "student": ("student", "id", "student id"),
+    "part": ("part",),
+    "points": ("points", "score"),
+    "comment": ("comment", "comments", "reason"),
+    "action": ("action",),
+    "time": ("time",),
+    "stamp": ("stamp",),
+}
+
+_ACTIONS: dict[str, Action] = {heading_key(action): action for action in typing.get_args(Action)}
+_WITH_POINTS = ("mark", "override", "deduct")
+_WITH_TIME = ("extend", "handed in")
+_WITHOUT_PART = ("waive late", "waive format", *_WITH_TIME)
+
+Slot = tuple[str, str, Action]
+
+
+class BadMark(UserError):
+    """A mark that cannot stand. The message leaves it to the caller to say where it is."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    student: str
+    mark: Mark
+    stamped: bool = False  # the grader has seen that this student is in the class
+
+    @property
+    def slot(self) -> Slot:
+        return slot_of(self.student, self.mark.part, self.mark.action)
+
+
+def slot_of(student: str, part: str, action: Action) -> Slot:
+    """Two marks in one slot would contradict each other."""
+    return student_key(student), part, action
+
+
+def student_key(student: str) -> str:
+    return unicodedata.normalize("NFC", student).casefold().strip()
+
+
+def read_entry(cells: Mapping[str, str], assignment: Assignment) -> Entry | None:
+    """`cells` holds the text under each of COLUMNS. None for a row that is yet to be filled in."""
+    if not any(cells[name] for name in ("points", "comment", "action", "time")):
+        return None
+    if not cells["student"]:
+        raise BadMark("the student is blank. Give the ID, as grades.csv has it.")
+    part = _part(cells["part"], assignment)
+    action = _action(cells, part)
+    part_id = part.id if part else ""
+    seal, _, work = cells["stamp"].lower().partition("-")
+    stamped = seal == _seal(cells["student"], part_id)
+    mark = Mark(
+        action,
+        part_id,
+        points=_points(cells["points"], action, part, assignment),
+        comment=cells["comment"].replace("\r\n", "\n"),
+        time=_time(cells["time"], action, assignment),
+        work=work if stamped else "",
+    )
+    if action in ("override", "deduct") and not mark.comment:
+        what = "an override" if action == "override" else "a deduction"
+        raise BadMark(f"{what} needs a reason. Write it as the comment, which the student sees.")
+    return Entry(cells["student"], mark, stamped)
+
+
+def cells_of(student: str, mark: Mark, decimal_mark: str = ".") -> dict[str, str]:
+    points = f"{float(mark.points):.10f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
+    return {
+        "student": as_text(student),
+        "part": as_text(mark.part),
+        "points": points if mark.action in _WITH_POINTS else "",
+        "comment": as_text(mark.comment),
+        "action": "" if mark.action in ("mark", "comment") else mark.action,
+        # With its T and its offset, a spreadsheet leaves a time as it is.
+        "time": mark.time.isoformat(timespec="seconds") if mark.time else "",
+        "stamp": f"{_seal(student, mark.part)}-{mark.work}".rstrip("-"),
+    }
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(choices), n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""
+
+
+def _seal(student: str, part: str) -> str:
+    """Ties a stamp to its row, so that a copy of the row for someone else is checked afresh."""
+    named = f"{student_key(student)}/{part}".encode("utf-8", "replace")
+    return "s" + hashlib.sha256(named).hexdigest()[:5]  # the letter keeps it from being a number
+
+
+def _part(text: str, assignment: Assignment) -> Part | None:
+    if not text:
+        return None
+    parts = assignment.parts
+    for part in sorted(parts, key=lambda part: part.id != text):
+        if part.id.casefold() == text.casefold():
+            return part
+    ids = [part.id for part in parts]
+    advice = suggestion(text, ids) or f" Its parts are {', '.join(ids)}."
+    raise BadMark(f"{assignment.name} has no part {text!r}.{advice}")
+
+
+def _action(cells: Mapping[str, str], part: Part | None) -> Action:
+    action: Action | None = _ACTIONS.get(heading_key(cells["action"]))
+    if cells["action"] and action is None:
+        raise BadMark(
+            f"{cells['action']!r} is not an action. "
+            f"Leave it blank, or use one of: {', '.join(_ACTIONS.values())}."
+        )
+    if action is None:
+        action = "mark" if cells["points"] else "comment"
+    if action == "mark" and part and not part.manual:
+        action = "override"
+    if part is None and action in ("mark", "override"):
+        raise BadMark("points need a part. To take points off the total, use the action deduct.")
+    if part and action in _WITHOUT_PART:
+        raise BadMark(f"{action!r} is about the whole hand-in. Leave the part blank.")
+    return action
+
+
+def _points(text: str, action: Action, part: Part | None, assignment: Assignment) -> Fraction:
+    if action not in _WITH_POINTS:
+        if text:
+            raise BadMark(f"{action!r} takes no points. Leave them blank.")
+        return Fraction(0)
+    most = part.points if part else sum((each.points for each in assignment.parts), Fraction(0))
+    wanted = f"Give a number from 0 to {display(most)}."
+    try:
+        points = parse_number(text)
+    except ValueError:
+        cause = f"{text!r} is not a number of points." if text else "the points are blank."
+        raise BadMark(f"{cause} {wanted}") from None
+    if action == "deduct":
+        points = abs(points)  # "deduct -2" can mean only one thing
+    if not 0 <= points <= max(most, Fraction(display(most))):
+        where = part.id if part else assignment.name
+        raise BadMark(f"{text} points is out of range for {where}. {wanted}")
+    return min(points, most)
+
+
+def _time(text: str, action: Action, assignment: Assignment) -> datetime | None:
+    if action not in _WITH_TIME:
+        if text:
+            raise BadMark("a time needs the action 'extend' or 'handed in'. Give one of them.")
+        return None
+    if not text:
+        raise BadMark(f"{action!r} needs a time. Give one like 2030-01-31T22:00.")
+    try:
+        return parse_time(text, assignment.policy.timezone)
+    except ValueError as error:
+        raise BadMark(str(error)) from None
