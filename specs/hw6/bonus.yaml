@@ -5,12 +5,21 @@ parts:
     points: 3
     bonus: true
     call: solveSimpleSudoku(board)
-    domain: is_simple(board)
     unchanged: 50%
     tests:
-      - {name: one blank or none, for: board in nearly_solved_boards(), show: public, weight: 0}
+      - name: one blank or none
+        for: board in map(legal_board, [[(0, 2)], [(7, 4)], []])
+        show: public
+        weight: 0
       - name: a few blanks
-        for: board in short_puzzles()
+        for: |-
+          board in map(legal_board, [
+            [], [(0, 0)], [(8, 8)], [(2, 6)],
+            [(0, 0), (1, 0)],                  # Only a row can start,
+            [(0, 0), (0, 1)],                  # only a column,
+            [(0, 0), (0, 8), (8, 0), (8, 8)],  # only a block.
+            ROWS[4], COLS[4],
+          ])
         check: check_moves(board, result)
       - name: moves that depend on earlier moves
         for: board in long_puzzles()

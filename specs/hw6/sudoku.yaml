@@ -1,6 +1,5 @@
 file: 3.isLegalSudoku.py
 sequence: note
-follow_through: true
 parts:
   areLegalValues:
     points: 10
