@@ -1,0 +1,151 @@
+"""Guards files where there is no Landlock, by making a worker's file calls for it.
+
+The kernel holds each call and asks us (seccomp user notification, Linux 5.9). We copy the path
+out of the worker, resolve it, and act on that copy ourselves, so that no thread can swap it after
+the check. Workers cannot make links, so a resolved path stays what it was.
+"""
+
+import contextlib
+import errno
+import fcntl
+import os
+import struct
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.sandbox.syscalls import Architecture
+
+_RECEIVE, _SEND, _ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
+_REQUEST = struct.Struct("=QIIiIQ6Q")
+_RESPONSE = struct.Struct("=QqiI")
+_NEW_DESCRIPTOR = struct.Struct("=QIIII")
+_AT_FDCWD, _AT_REMOVEDIR = -100, 0x200
+_PATH_MAX = 4096
+_CHANGING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
+
+
+class Broker:
+    def __init__(
+        self,
+        listener: int,
+        pid: int,
+        architecture: Architecture,
+        readable: Sequence[Path],
+        scratch: str,
+    ) -> None:
+        self.listener = listener
+        self.cpu_seconds = 0.0
+        self._names = {number: name for name, number in architecture.numbers.items()}
+        self._writable = (f"{scratch}/",)
+        self._readable = (*(f"{path}/" for path in readable), *self._writable)
+        self._thread = pid
+        try:
+            self._memory = os.open(f"/proc/{pid}/mem", os.O_RDWR)
+        except OSError:
+            os.close(listener)
+            raise
+
+    def close(self) -> None:
+        os.close(self.listener)
+        os.close(self._memory)
+
+    def answer(self) -> None:
+        """Deal with the call that is waiting on the listener."""
+        began = time.thread_time()
+        # A signal or the worker's death can withdraw the call at any moment.
+        with contextlib.suppress(FileNotFoundError, InterruptedError):
+            request = bytearray(_REQUEST.size)
+            fcntl.ioctl(self.listener, _RECEIVE, request)
+            ticket, self._thread, _, number, _, _, *arguments = _REQUEST.unpack(request)
+            try:
+                result, failure = self._perform(ticket, self._names[number], arguments), 0
+            except OSError as error:
+                result, failure = 0, error.errno or errno.EIO
+            except (OverflowError, RecursionError, ValueError):
+                result, failure = 0, errno.EINVAL
+            fcntl.ioctl(self.listener, _SEND, _RESPONSE.pack(ticket, result, -failure, 0))
+        self.cpu_seconds += time.thread_time() - began
+
+    def _perform(self, ticket: int, call: str, arguments: list[int]) -> int:
+        match call, arguments:
+            case "open", [path, flags, *_]:
+                return self._open(ticket, self._path(_AT_FDCWD, path), flags)
+            case "openat", [base, path, flags, *_]:
+                return self._open(ticket, self._path(base, path), flags)
+            case "readlink", [path, buffer, size, *_]:
+                return self._read_link(self._path(_AT_FDCWD, path), buffer, size)
+            case "readlinkat", [base, path, buffer, size, *_]:
+                return self._read_link(self._path(base, path), buffer, size)
+            case "mkdir", [path, *_]:
+                os.mkdir(self._new_folder(self._path(_AT_FDCWD, path)), 0o700)
+            case "mkdirat", [base, path, *_]:
+                os.mkdir(self._new_folder(self._path(base, path)), 0o700)
+            case "rmdir", [path, *_]:
+                os.rmdir(self._own(_AT_FDCWD, path))
+            case "unlink", [path, *_]:
+                os.unlink(self._own(_AT_FDCWD, path))
+            case "unlinkat", [base, path, flags, *_]:
+                (os.rmdir if flags & _AT_REMOVEDIR else os.unlink)(self._own(base, path))
+            case "rename", [old, new, *_]:
+                os.rename(self._own(_AT_FDCWD, old), self._own(_AT_FDCWD, new))
+            case "renameat", [old_base, old, new_base, new, *_]:
+                os.rename(self._own(old_base, old), self._own(new_base, new))
+            case _:
+                raise _refusal(errno.ENOSYS)
+        return 0
+
+    def _open(self, ticket: int, path: str, flags: int) -> int:
+        path = os.path.realpath(path)
+        if path != os.devnull:
+            _require_within(path, self._writable if flags & _CHANGING else self._readable)
+        descriptor = os.open(path, flags & 0x7FFFFFFF | os.O_NOFOLLOW | os.O_NOCTTY, 0o600)
+        try:
+            gift = _NEW_DESCRIPTOR.pack(ticket, 0, descriptor, 0, flags & os.O_CLOEXEC)
+            return int(fcntl.ioctl(self.listener, _ADD_DESCRIPTOR, bytearray(gift)))
+        finally:
+            os.close(descriptor)
+
+    def _read_link(self, path: str, buffer: int, size: int) -> int:
+        folder, name = os.path.split(path)
+        path = os.path.join(os.path.realpath(folder), name)
+        if path.startswith("/proc/"):
+            raise _refusal(errno.EACCES)
+        return os.pwrite(self._memory, os.readlink(os.fsencode(path))[:size], buffer)
+
+    def _new_folder(self, path: str) -> str:
+        path = os.path.realpath(path)
+        if os.path.exists(path):
+            raise _refusal(errno.EEXIST)
+        return _require_within(path, self._writable)
+
+    def _own(self, base: int, address: int) -> str:
+        """A path strictly inside the scratch folder."""
+        path = os.path.realpath(self._path(base, address))
+        _require_within(os.path.dirname(path), self._writable)
+        return path
+
+    def _path(self, base: int, address: int) -> str:
+        """The path at `address` in the worker, joined to the folder that it is relative to."""
+        text, ended, _ = os.pread(self._memory, _PATH_MAX, address).partition(b"\0")
+        if not ended or not text:
+            raise _refusal(errno.ENOENT if ended else errno.ENAMETOOLONG)
+        path = os.fsdecode(text)
+        if os.path.isabs(path):
+            return path
+        base &= 0xFFFFFFFF
+        link = "cwd" if base == _AT_FDCWD & 0xFFFFFFFF else f"fd/{base}"
+        folder = os.readlink(f"/proc/{self._thread}/{link}")
+        if not os.path.isabs(folder):
+            raise _refusal(errno.ENOTDIR)
+        return os.path.join(folder, path)
+
+
+def _require_within(path: str, folders: tuple[str, ...]) -> str:
+    if not f"{path}/".startswith(folders):
+        raise _refusal(errno.EACCES)
+    return path
+
+
+def _refusal(code: int) -> OSError:
+    return OSError(code, os.strerror(code))

@@ -1,0 +1,187 @@
+"""The parent's handle on one worker: lines in, messages out, and the limits between lines."""
+
+import signal
+import time
+from collections import deque
+from typing import Literal, NoReturn, Protocol
+
+from grader.errors import GraderError
+from grader.sandbox import usage
+from grader.sandbox.scratch import Scratch
+from grader.worker.channel import frame
+from grader.worker.startup import READY
+
+Reason = Literal["time", "stalled", "crash", "flood", "disk"]
+
+LINE_BYTES = 16 << 20
+_THREADS = 500
+_INSPECTION_SECONDS = 0.02
+_START_SECONDS = 120
+# The last resort against a wait that is neither work nor sleep: this many times the limit,
+# and a minute more.
+_PATIENCE = 50
+
+
+class Stopped(Exception):
+    """The worker passed a limit or ended, and is now dead."""
+
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}" if self.detail else self.reason
+
+
+class CannotStart(GraderError):
+    """A worker could not be set up or confined."""
+
+
+class Process(Protocol):
+    """A running interpreter and the pipes to it."""
+
+    @property
+    def pid(self) -> int: ...
+
+    def write(self, data: bytes) -> None:
+        """Queue `data` without blocking."""
+
+    def read(self, seconds: float) -> bytes | None:
+        """What has arrived: None if nothing did in time, and no bytes at the end."""
+
+    def cpu_seconds(self) -> float: ...
+
+    def is_asleep(self) -> bool: ...
+
+    def end(self) -> int:
+        """Kill and reap it. Returns its exit code, or the negated number of its signal."""
+
+
+class Worker:
+    """Use from one thread at a time."""
+
+    def __init__(self, process: Process, scratch: Scratch | None) -> None:
+        self._process = process
+        self._scratch = scratch
+        self._lines: deque[bytes] = deque()
+        self._partial = bytearray()
+        self._ready = False
+        self._running = True
+        self._failure: Exception = GraderError("A worker was used after it was closed.")
+        self._inspected = time.monotonic()
+
+    def __enter__(self) -> "Worker":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def send(self, message: object) -> None:
+        """Queue a message of plain data. If the worker is dead, the next `receive` says so."""
+        if self._running:
+            self._process.write(frame(message))
+
+    def receive(self, seconds: float) -> bytes:
+        """The next line, for which the worker may compute `seconds` and sleep as long."""
+        if not self._lines and self._running:
+            try:
+                if not self._ready:
+                    self._await_ready()
+                self._await_line(seconds)
+            except Stopped as stop:
+                self._failure = stop
+                self.close()
+            except GraderError as error:
+                self._failure = error
+                self._lines.clear()
+                self.close()
+        if self._lines:
+            return self._lines.popleft()
+        raise self._failure
+
+    def close(self) -> None:
+        try:
+            if self._running:
+                self._end()
+        except GraderError:
+            pass  # The zygote is dead, and its workers die with it.
+        finally:
+            if self._scratch:
+                self._scratch.remove()
+                self._scratch = None
+
+    def _await_ready(self) -> None:
+        """No student's code has run yet, so whatever goes wrong here is our fault."""
+        try:
+            self._await_line(_START_SECONDS)
+        except Stopped as stop:
+            raise CannotStart(f"A worker ended as it started ({stop}).") from stop
+        greeting = self._lines.popleft()
+        if greeting != READY:
+            raise CannotStart(f"A worker could not start: {greeting.decode('ascii', 'replace')}")
+        self._ready = True
+
+    def _await_line(self, seconds: float) -> None:
+        process = self._process
+        began, cpu_at_start, asleep = time.monotonic(), process.cpu_seconds(), 0.0
+        while not self._lines:
+            chunk = process.read(_INSPECTION_SECONDS)
+            if chunk is not None:
+                self._take(chunk)
+            now = time.monotonic()
+            if now - self._inspected < _INSPECTION_SECONDS:
+                continue
+            # If we were kept waiting ourselves, we do not know what the worker did meanwhile.
+            watched = min(now - max(self._inspected, began), 2 * _INSPECTION_SECONDS)
+            self._inspect()
+            if self._lines:
+                return
+            if process.cpu_seconds() - cpu_at_start > seconds:
+                self._stop_unless_answered("time")
+            elif process.is_asleep():
+                asleep += watched
+            if asleep > seconds or now - began > _PATIENCE * seconds + 60:
+                self._stop_unless_answered("stalled")
+
+    def _stop_unless_answered(self, reason: Reason) -> None:
+        """The line may have come since we last looked, and the clock run on for the next."""
+        if (chunk := self._process.read(0)) is not None:
+            self._take(chunk)
+        if not self._lines:
+            raise Stopped(reason)
+
+    def _take(self, chunk: bytes) -> None:
+        if not chunk:
+            self._report_end()
+        *lines, rest = chunk.split(b"\n")
+        if len(self._partial) + len(lines[0] if lines else rest) > LINE_BYTES:
+            raise Stopped("flood")
+        if lines and self._partial:
+            lines[0] = bytes(self._partial) + lines[0]
+            self._partial.clear()
+        self._partial += rest
+        self._lines += lines
+
+    def _inspect(self) -> None:
+        if self._scratch and self._ready:
+            if len(usage.threads(self.pid)) > _THREADS:
+                raise Stopped("crash", f"more than {_THREADS} threads")
+            if self._scratch.is_overfull(usage.unlisted_bytes(self.pid, self._scratch.path)):
+                raise Stopped("disk")
+        self._inspected = time.monotonic()
+
+    def _report_end(self) -> NoReturn:
+        code = self._end()
+        if code >= 0:
+            raise Stopped("crash", f"exit code {code}")
+        name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
+        raise Stopped("disk" if name == "SIGXFSZ" else "crash", name)
+
+    def _end(self) -> int:
+        self._running = False
+        return self._process.end()

@@ -1,0 +1,153 @@
+"""Starts workers under the strongest confinement that this machine can be shown to give."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from grader.errors import GraderError, UserError
+from grader.sandbox import interpreter, syscalls
+from grader.sandbox.process import CannotStart, Stopped, Worker
+from grader.sandbox.scratch import ScratchRoot
+
+if TYPE_CHECKING:
+    from grader.sandbox.forked import Zygote
+    from grader.sandbox.spawned import Spawner
+
+Level = Literal["landlock", "seccomp", "none"]
+
+LEVELS: tuple[Level, ...] = ("landlock", "seccomp", "none")
+_CANARY_MEGABYTES = 512
+_CANARY_SECONDS = 30
+
+
+class Sandbox:
+    """Each worker calls `entry` ("module:function") with its channel. Threads may share this.
+
+    Students' code cannot read the `hidden` paths, unless the level is "none".
+    """
+
+    def __init__(self, entry: str, *, hidden: Sequence[Path] = ()) -> None:
+        self._entry = entry
+        self._hidden = [path.resolve() for path in hidden]
+        self._candidates = _levels_allowed()[:-1]
+        self._level: Level | None = None
+        self._shortfalls: list[str] = []
+        self._lock = threading.RLock()
+        self._closed = False
+        self._zygote: Zygote | None = None
+        self._spawner: Spawner | None = None
+        self._scratch = ScratchRoot()
+        try:
+            self._start_zygote()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Sandbox:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def level(self) -> Level:
+        """Proven by a canary on first use, which waits for the zygote to be up."""
+        with self._lock:
+            if self._level is None:
+                self._level = self._strongest()
+            return self._level
+
+    @property
+    def shortfalls(self) -> list[str]:
+        """Why each stronger level that was tried did not hold."""
+        return [] if self.level == "landlock" else list(self._shortfalls)
+
+    def start(self, files: Mapping[str, bytes], *, memory: int) -> Worker:
+        """A worker for students' code, in a fresh folder of `files`, with `memory` MB."""
+        return self._start(self.level, files, memory, "student")
+
+    def start_trusted(self, entry: str, *, memory: int) -> Worker:
+        """An unconfined worker for our own code, which must never run a student's."""
+        try:
+            return Worker((self._zygote or self._portable()).start_trusted(entry, memory), None)
+        except OSError as error:
+            raise CannotStart(f"Cannot start a worker: {error}.") from error
+
+    def close(self) -> None:
+        """End every worker that is left, and remove the scratch folders."""
+        with self._lock:
+            if not self._closed:
+                self._closed = True
+                if self._zygote:
+                    self._zygote.close()
+                if self._spawner:
+                    self._spawner.close()
+                self._scratch.remove()
+
+    def _start_zygote(self) -> None:
+        architecture = syscalls.native()
+        if architecture and self._candidates:
+            from grader.sandbox.forked import Zygote
+
+            readable = interpreter.readable_paths()
+            interpreter.refuse_exposed([*self._hidden, Path(self._scratch.path)], readable)
+            self._zygote = Zygote(self._entry, architecture, readable, self._scratch.path)
+        elif self._candidates:
+            self._candidates = ()
+            self._shortfalls.append("confinement needs 64-bit Linux on x86-64 or aarch64")
+
+    def _portable(self) -> Spawner:
+        from grader.sandbox.spawned import Spawner
+
+        with self._lock:
+            if self._closed:
+                raise GraderError("A sandbox was used after it was closed.")
+            self._spawner = self._spawner or Spawner(self._entry, self._scratch.path)
+            return self._spawner
+
+    def _start(self, level: Level, files: Mapping[str, bytes], memory: int, kind: str) -> Worker:
+        scratch = self._scratch.make(files)
+        try:
+            if self._zygote and level != "none":
+                return Worker(self._zygote.start(level, scratch.path, memory, kind), scratch)
+            return Worker(self._portable().start(scratch.path, memory), scratch)
+        except BaseException as error:
+            scratch.remove()
+            if isinstance(error, OSError):
+                raise CannotStart(f"Cannot start a worker: {error}.") from error
+            raise
+
+    def _strongest(self) -> Level:
+        for level in self._candidates:
+            if self._holds(level):
+                return level
+        return "none"
+
+    def _holds(self, level: Level) -> bool:
+        neighbour = self._scratch.make({"secret": b"secret"})
+        secrets = [os.path.join(neighbour.path, "secret"), f"/proc/{os.getpid()}/cmdline"]
+        secrets += map(str, self._hidden)
+        try:
+            with self._start(level, {}, _CANARY_MEGABYTES, "canary") as canary:
+                canary.send((secrets, os.path.join(neighbour.path, "litter")))
+                faults = canary.receive(_CANARY_SECONDS).decode("ascii")
+        except (CannotStart, Stopped) as failure:
+            faults = str(failure)
+        finally:
+            neighbour.remove()
+        if faults:
+            self._shortfalls.append(f"{level}: {faults}")
+        return not faults
+
+
+def _levels_allowed() -> tuple[Level, ...]:
+    cap = os.environ.get("GRADER_CONFINEMENT") or LEVELS[0]
+    if cap not in LEVELS:
+        raise UserError(
+            f"GRADER_CONFINEMENT is {cap!r}. Set it to landlock, seccomp or none, or unset it."
+        )
+    return LEVELS[LEVELS.index(cap) :]

@@ -1,0 +1,139 @@
+"""The folders in which workers run: making them, measuring them and clearing them away."""
+
+import contextlib
+import errno
+import itertools
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+
+from grader.errors import GraderError
+from grader.worker.cleanup import entries, remove_tree
+from grader.worker.startup import DISK_BYTES
+
+if sys.platform != "win32":
+    import fcntl
+
+DISK_ENTRIES = 2000
+_LONGEST_NAME = 500
+_PREFIX = "grader-scratch-"
+# Where a lock cannot show that a folder's owner is dead, its age has to.
+_ABANDONED_SECONDS = 24 * 3600 if sys.platform == "win32" else 60
+_BAD_NAME = {
+    *(errno.EEXIST, errno.EILSEQ, errno.EINVAL, errno.EISDIR),
+    *(errno.ENAMETOOLONG, errno.ENOENT, errno.ENOTDIR),
+    *([errno.EACCES] if sys.platform == "win32" else []),
+}
+
+
+class Scratch:
+    """One worker's folder. Its quota comes on top of the files that it was given."""
+
+    def __init__(self, path: str, files: Mapping[str, bytes]) -> None:
+        self.path = path
+        self._bytes_allowed = DISK_BYTES
+        self._entries_allowed = DISK_ENTRIES
+        try:
+            os.mkdir(path, 0o700)
+            for name, content in files.items():
+                self._add(name, content)
+        except OSError as error:
+            self.remove()
+            raise _no_room(error) from error
+
+    def is_overfull(self, unlisted_bytes: int) -> bool:
+        size, count, pending = unlisted_bytes, 0, [self.path]
+        while pending and count <= self._entries_allowed:
+            try:
+                for entry in entries(pending.pop()):
+                    count += 1
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+                    else:
+                        with contextlib.suppress(FileNotFoundError):
+                            size += entry.stat(follow_symlinks=False).st_size
+            except OSError as error:
+                if error.errno == errno.ENAMETOOLONG:
+                    return True  # Too deep to measure.
+        return size > self._bytes_allowed or count > self._entries_allowed
+
+    def remove(self) -> None:
+        remove_tree(self.path)
+
+    def _add(self, name: str, content: bytes) -> None:
+        path = os.path.normpath(os.path.join(self.path, name))
+        if not path.startswith(self.path + os.sep) or len(name) > _LONGEST_NAME:
+            return
+        folder = os.path.dirname(path)
+        try:
+            if folder != self.path:
+                self._entries_allowed += path.count(os.sep, len(self.path))
+                os.makedirs(folder, exist_ok=True)
+            with open(path, "xb") as file:
+                file.write(content)
+        except ValueError:
+            return  # A null, or a character that this system's file names cannot hold.
+        except OSError as error:
+            if error.errno not in _BAD_NAME:
+                raise
+        else:
+            self._bytes_allowed += len(content)
+            self._entries_allowed += 1
+
+
+class ScratchRoot:
+    """The private folder that holds the scratch folders of one sandbox."""
+
+    def __init__(self) -> None:
+        self._numbers = itertools.count(1)
+        try:
+            self.path = os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX))
+            self._claim = _claim(self.path)
+        except OSError as error:
+            raise _no_room(error) from error
+        _remove_abandoned(os.path.dirname(self.path))
+
+    def make(self, files: Mapping[str, bytes]) -> Scratch:
+        return Scratch(os.path.join(self.path, str(next(self._numbers))), files)
+
+    def remove(self) -> None:
+        remove_tree(self.path)
+        self._claim.close()
+
+
+def _claim(folder: str) -> contextlib.ExitStack:
+    """Lock a folder until the claim is closed or this process dies."""
+    with contextlib.ExitStack() as claim:
+        if sys.platform != "win32":
+            descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            claim.callback(os.close, descriptor)
+            if os.fstat(descriptor).st_uid != os.geteuid():
+                raise PermissionError(errno.EPERM, "It belongs to another user", folder)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise
+            except OSError:
+                pass  # Some network file systems cannot lock a folder.
+        return claim.pop_all()
+
+
+def _remove_abandoned(temporary: str) -> None:
+    """Clear up after runs that died with all their processes at once, as in a power cut."""
+    with contextlib.suppress(OSError):
+        for name in os.listdir(temporary):
+            if name.startswith(_PREFIX):
+                folder = os.path.join(temporary, name)
+                with contextlib.suppress(OSError):
+                    if time.time() - os.lstat(folder).st_mtime > _ABANDONED_SECONDS:
+                        with _claim(folder):
+                            remove_tree(folder)
+
+
+def _no_room(error: OSError) -> GraderError:
+    return GraderError(
+        f"Cannot make a scratch folder for students' code: {error}. "
+        "Make room, or set TMPDIR to a folder that has some, then run the command again."
+    )

@@ -1,0 +1,134 @@
+"""A clean interpreter that forks workers on request, and outlives the grader to clear up.
+
+It handles descriptors and folder names only. Whatever it read would be in the memory of every
+later worker, so no test, answer or student's file ever passes through it.
+"""
+
+import _socket
+import gc
+import marshal
+import os
+import signal
+import sys
+from typing import Any
+
+from grader.worker import canary, confinement, startup
+from grader.worker.channel import Channel
+from grader.worker.cleanup import kill, remove_tree
+
+_REQUEST_BYTES = 1 << 17
+_DESCRIPTOR_SPACE = _socket.CMSG_SPACE(3 * 4)
+_PARENT_CHECK_SECONDS = 0.5
+
+
+class Zygote:
+    def __init__(self, link: _socket.socket, parent: int) -> None:
+        self._link = link
+        self._parent = parent
+        self._pid = os.getpid()
+        self._living: set[int] = set()
+        setup = marshal.loads(link.recv(_REQUEST_BYTES))
+        self._standard_path = list(sys.path)
+        self._entry = startup.load_for_students(setup["entry"], setup["search"], setup["packages"])
+        self._capabilities = confinement.Capabilities(setup["capabilities"])
+        self._allow_list = confinement.Filter(setup["seccomp"], setup["allow_list"])
+        self._file_requests = confinement.Filter(setup["seccomp"], setup["file_requests"])
+
+    def serve(self) -> None:
+        """Answer each request with a number, or with the text of an error."""
+        # A fork of the grader may keep the link open after the grader's death.
+        self._link.settimeout(_PARENT_CHECK_SECONDS)
+        gc.collect()
+        gc.freeze()
+        try:
+            while True:
+                try:
+                    data, attached, _, _ = self._link.recvmsg(_REQUEST_BYTES, _DESCRIPTOR_SPACE)
+                except TimeoutError:
+                    if os.getppid() == self._parent:
+                        continue
+                    return
+                if not data:
+                    return
+                request = marshal.loads(data)
+                if attached:
+                    answer = self._fork(request, memoryview(attached[0][2]).cast("i").tolist())
+                else:
+                    answer = self._end(request)
+                self._link.send(marshal.dumps(answer))
+        finally:
+            for pid in list(self._living):
+                self._end(pid)
+
+    def _end(self, pid: int) -> int:
+        # Only here is a worker reaped, so its ID cannot pass to a stranger while in use.
+        kill(pid)
+        self._living.remove(pid)
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+    def _fork(self, request: tuple[Any, ...], descriptors: list[int]) -> int | str:
+        try:
+            pid = os.fork()
+            if pid == 0:
+                channel = Channel(descriptors[0], descriptors[1])
+                startup.run(channel, lambda: self._prepare(request, descriptors[-1]))
+        except OSError as error:
+            return str(error)
+        finally:
+            for descriptor in descriptors:
+                os.close(descriptor)
+        self._living.add(pid)
+        return pid
+
+    def _prepare(self, request: tuple[Any, ...], guard: int) -> startup.Entry:
+        self._link.close()
+        confinement.die_with_parent()
+        if os.getppid() != self._pid:
+            raise ProcessLookupError("the zygote is gone")
+        kind, memory, folder, *details = request
+        startup.limit_memory(memory)
+        startup.limit_files()
+        if kind == "trusted":
+            os.chdir(folder)
+            sys.path[:] = self._standard_path
+            sys.dont_write_bytecode = bool(sys.flags.dont_write_bytecode)
+            return startup.load(*details)
+        startup.settle_in(folder)
+        self._confine(details[0], guard)
+        return canary.sing if kind == "canary" else self._entry
+
+    def _confine(self, level: str, guard: int) -> None:
+        """`guard` is a Landlock ruleset, or else a socket to the parent's file broker."""
+        # Python ignores this signal. Its default ends a worker whose file passes the limit.
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        confinement.forbid_new_privileges()
+        self._capabilities.apply()
+        if level == "landlock":
+            confinement.syscall(confinement.LANDLOCK_RESTRICT_SELF, guard, 0)
+            os.close(guard)
+        else:
+            _hand_over(self._file_requests.listen(), guard)
+        self._allow_list.apply()
+
+
+def _hand_over(descriptor: int, to: int) -> None:
+    courier = _socket.socket(fileno=to)
+    rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptor.to_bytes(4, sys.byteorder))
+    courier.sendmsg([b"."], [rights])
+    courier.close()
+    os.close(descriptor)
+
+
+def main() -> None:
+    """The link to the grader arrives as standard input."""
+    scratch_root, parent = sys.argv[1:]
+    del sys.argv[1:]
+    link = _socket.socket(fileno=os.dup(0))
+    startup.silence()
+    try:
+        Zygote(link, int(parent)).serve()
+    except Exception as error:
+        link.send(marshal.dumps(repr(error)))
+    finally:
+        remove_tree(scratch_root)
+        os._exit(0)
