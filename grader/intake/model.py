@@ -43,3 +43,11 @@ class Submission:
     # For a file that the course system renamed: the name that the student may have given it,
     # or "" where that name is lost.
     given_names: dict[str, str] = field(default_factory=dict)
+
+
+def is_late(time: datetime | None, due: datetime | None) -> bool:
+    """The whole minute of the deadline is on time, and so is an unknown time."""
+    if time is None or due is None:
+        return False
+    end = due.replace(second=0, microsecond=0).timestamp() + 60
+    return time.timestamp() >= end  # as instants: within one zone, datetimes compare wall clocks

@@ -1,0 +1,1 @@
+"""The bulk downloads of course systems: one module for each, and `recognise` to choose."""

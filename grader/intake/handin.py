@@ -1,0 +1,172 @@
+"""A hand-in that has been found, and the reading of it into a submission."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from grader.intake import archives, limits, names, tree
+from grader.intake.limits import Budget, Refusal, Unreadable
+from grader.intake.model import Receipt, Submission
+from grader.intake.signatures import Packing
+from grader.intake.tree import Barred, Entry, File, Folder, HeldFile
+from grader.spec.model import Assignment, Form
+
+_CODE = re.compile(rb"(?:\A\W{0,3}|[\r\n])(?:(?:def|class|import|from|print)\b|\w+ ?= ?\S)")
+_MOST_NOTES = 10
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """Says where one student's files lie, so that any process can read them later."""
+
+    receipt: Receipt
+    uploads: tuple[Entry, ...]
+    given_names: tuple[tuple[str, str], ...] = ()  # as in a submission, by the upload's name
+    expected: tuple[str, ...] = ()  # the files that the assignment asks for
+    working: bool = False  # a folder in use, where reports and older zips of the work lie about
+
+    def open(self) -> Submission:
+        """Never raises for a bad hand-in: the receipt's `refusal` says what is wrong with it."""
+        reading = _Reading(self, self.receipt.form)
+        try:
+            files = reading.read()
+        except Refusal as refusal:
+            return Submission(replace(self.receipt, form=reading.form, refusal=str(refusal)))
+        notes = (*self.receipt.notes, *reading.notes[:_MOST_NOTES])
+        given = {name: given for name, given in self.given_names if name in files}
+        return Submission(replace(self.receipt, form=reading.form, notes=notes), files, given)
+
+
+def expected_files(assignment: Assignment) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for problem in assignment.problems for name in problem.files))
+
+
+@dataclass(frozen=True)
+class _Found:
+    steps: tuple[str, ...]
+    data: bytes
+    nesting: int
+
+
+@dataclass
+class _Reading:
+    hand_in: HandIn
+    form: Form
+    budget: Budget = field(default_factory=Budget)
+    found: list[_Found] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    unreadable: list[Unreadable] = field(default_factory=list)
+
+    def read(self) -> dict[str, bytes]:
+        for upload in self.hand_in.uploads:
+            self._visit(upload, (), 0)
+        if self.unreadable and not any(self._is_work(found.steps[-1]) for found in self.found):
+            raise self.unreadable[0]
+        if not self.found:
+            cause = self.notes[0] if self.notes else "The hand-in holds no files."
+            raise Refusal(f"{cause} Hand in the assignment's files.")
+        self.notes += (f"An archive was passed over: {cause}" for cause in self.unreadable)
+        if self.hand_in.working:
+            loose = {found.steps[-1] for found in self.found if not found.nesting}
+            self.found = [f for f in self.found if not f.nesting or f.steps[-1] not in loose]
+        return self._by_path(self._wrapping())
+
+    def _visit(self, entry: Entry, parents: tuple[str, ...], nesting: int) -> None:
+        if isinstance(entry, Barred):
+            raise Refusal(entry.refusal)
+        if names.escapes(entry.name):
+            raise names.escape_refusal(entry.name)
+        # Some tools unpack a Windows zip into files with backslashes in their names.
+        steps = (*parents, *(names.steps(entry.name) or ["unnamed"]))
+        if parents and any(map(names.is_litter, steps[len(parents) :])):
+            return
+        try:
+            if isinstance(entry, Folder):
+                self._visit_folder(entry, steps, nesting)
+            elif isinstance(entry, File):
+                self._visit_file(entry, steps, nesting)
+        except OSError as error:
+            raise Refusal(
+                f"{entry.name} cannot be read: {error.strerror}. "
+                "Check that it is still there and that you may read it, then try again."
+            ) from error
+
+    def _visit_folder(self, folder: Folder, steps: tuple[str, ...], nesting: int) -> None:
+        if len(steps) > limits.FOLDER_DEPTH:
+            raise limits.too_deep()
+        entries = folder.entries()
+        if not nesting:
+            self.budget.count_entries(len(entries))
+        if len(steps) > 1 and (tree.is_generated(entries) or self._is_reports(steps, nesting)):
+            return
+        for entry in tree.without_environment(entries):
+            self._visit(entry, steps, nesting)
+
+    def _visit_file(self, file: File, steps: tuple[str, ...], nesting: int) -> None:
+        if nesting and not isinstance(file, HeldFile):  # a tar's files were counted as it was read
+            self.budget.count_unpacked(file.size)
+        limit = names.size_limit(file.name)
+        if packing := archives.packing_of(file):
+            self._visit_archive(file, packing, steps, nesting)
+        elif file.size <= limit:
+            self._keep(file, steps, nesting)
+        elif self._is_work(file.name):
+            raise limits.too_large(file.name, limit)
+        else:
+            self.notes.append(f"{file.name} was passed over: it is over {limit // limits.MB} MB.")
+
+    def _visit_archive(
+        self, file: File, packing: Packing, steps: tuple[str, ...], nesting: int
+    ) -> None:
+        if len(steps) == 1 and packing in ("zip", "tar"):
+            self.form = "zip" if packing == "zip" else "tar"
+        if nesting >= limits.NESTING:
+            raise Refusal(
+                f"The hand-in has archives within archives more than {limits.NESTING} deep. "
+                "Put your files in a single zip."
+            )
+        before = len(self.found)
+        try:
+            if file.size > limits.ARCHIVE_BYTES:
+                raise Unreadable(str(limits.too_large(file.name, limits.ARCHIVE_BYTES)))
+            self._visit_folder(archives.unpack(file, packing, self.budget), steps, nesting + 1)
+        except Unreadable as cause:
+            del self.found[before:]
+            self.unreadable.append(cause.with_traceback(None))
+
+    def _keep(self, file: File, steps: tuple[str, ...], nesting: int) -> None:
+        self.budget.count_kept(file.size)
+        data = file.read(file.size)
+        # Code that was renamed to .zip is still code. Anything else was meant to be an archive.
+        if names.is_archive(file.name) and not _CODE.search(data.replace(b"\0", b"")):
+            self.unreadable.append(limits.damaged(file.name))
+        else:
+            self.found.append(_Found(steps, data, nesting))
+
+    def _is_reports(self, steps: tuple[str, ...], nesting: int) -> bool:
+        if not self.hand_in.working or nesting or steps[1:] != ("reports",):
+            return False
+        return not any(path.startswith("reports/") for path in self.hand_in.expected)
+
+    def _is_work(self, name: str) -> bool:
+        expected = (path.rpartition("/")[2] for path in self.hand_in.expected)
+        return names.is_source(name) or name in expected
+
+    def _wrapping(self) -> int:
+        """How many folders wrap everything, short of those that the assignment asks for."""
+        paths = [found.steps for found in self.found]
+        depth = 0
+        while all(len(steps) > depth + 1 and steps[depth] == paths[0][depth] for steps in paths):
+            if depth and any("/".join(steps[depth:]) in self.hand_in.expected for steps in paths):
+                break
+            depth += 1
+        return depth
+
+    def _by_path(self, wrapping: int) -> dict[str, bytes]:
+        """Of entries with one path the last keeps it, as it would if the archive were unpacked."""
+        files: dict[str, bytes] = {}
+        for number, found in reversed(list(enumerate(self.found, 1))):
+            path = "/".join(found.steps[wrapping:])
+            if files.setdefault(path, found.data) != found.data:
+                files[f"earlier copy {number}/{path}"] = found.data
+                self.notes.append(f"The hand-in holds {path} twice. The later copy comes first.")
+        return dict(sorted(files.items()))

@@ -1,0 +1,183 @@
+"""Tells a class from one student's folder.
+
+Where the signs leave a doubt the answer is "a class". A student split in two shows as an extra
+row, but two students merged into one lose a grade.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from grader.intake import archives, limits, names, tree
+from grader.intake.limits import Budget, Refusal
+from grader.intake.tree import Barred, Entry, File, Folder
+from grader.spec.model import Assignment
+
+# What students call the parts and the copies of their own work.
+_COMMON_WORDS = frozenset(
+    """
+    a an and answer answers archive assets assignment attempt backup backups bak bonus build code
+    common config conftest copy data debug dist doc docs draft drafts env example examples
+    exercise extra extras figures file files final fixed folder given hand handin handout helper
+    helpers homework hw images img in init input inputs lab latest lib main misc my new notes of
+    old orig original out output outputs part pdf previous problem problems program project
+    provided public py python question readme report reports resources run scratch screenshots
+    script scripts setup skeleton solution solutions source src starter submission submit task
+    temp template test testing tests the tmp txt untitled updated util utils variants venv
+    version work writeup zip
+    """.split()  # noqa: SIM905
+)
+_NUMBERED = re.compile(r"(?<![^\W_])(v|version|p|part|problem|q|question|ex|task)[ _-]?\d\d?(?!\d)")
+_COPY_NUMBER = re.compile(r"\(\d+\)|(?<=copy )\d+|(?<=[ _-])\d\Z")
+_PAPERWORK = re.compile(
+    r"(readme|license|licence|notes|makefile|requirements|index)(\.(md|txt|rst|html|pdf))?"
+    r"|.*(roster|grades|gradebook).*\.(csv|tsv|xlsx)|\.(git\w+|editorconfig|env)"
+)
+_DEFINITION = re.compile(r"(?:^|\r)\W{0,3}(?:(?:def|class)[ \t]+(\w+)|(\w+) *= *lambda)", re.M)
+_FILES_TO_SAMPLE = 200
+
+
+def is_paperwork(entry: Entry) -> bool:
+    """What staff and course systems leave among the hand-ins."""
+    if isinstance(entry, Folder):
+        return entry.name == ".github" or tree.is_generated(entries_of(entry))
+    return _PAPERWORK.fullmatch(entry.name.lower()) is not None
+
+
+def entries_of(entry: Entry, most: int = limits.ENTRIES) -> list[Entry]:
+    """What a folder or an archive holds; nothing where that cannot be told."""
+    try:
+        if isinstance(entry, File) and (packing := archives.packing_of(entry)):
+            entry = archives.unpack(entry, packing, Budget(most))
+        return entry.entries() if isinstance(entry, Folder) else []
+    except (Refusal, OSError):
+        return []  # opening the hand-in gives the reason
+
+
+def stem(entry: Entry) -> str:
+    return entry.name if isinstance(entry, Folder) else names.split_extension(entry.name)[0]
+
+
+class Layout:
+    """Judges folders by the names and the functions that one assignment asks for."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        # Problems that share a file count as one.
+        self._functions: dict[str, set[str]] = {}
+        self._files: dict[str, str] = {}
+        titles = {assignment.name, assignment.title, names.split_extension(assignment.archive)[0]}
+        for problem in assignment.problems:
+            usual = problem.files[0]
+            self._functions.setdefault(usual, set()).update(problem.functions)
+            titles.update([problem.name, *problem.functions])
+            for path in problem.files:
+                *folders, name = path.split("/")
+                self._files[_bare(name)] = usual
+                titles.update([*folders, names.split_extension(name)[0]])
+        self._titles = [_spelling(title) for title in sorted(titles, key=len, reverse=True)]
+
+    def is_personal(self, entry: Entry, owner: str = "") -> bool:
+        """Whether the name could be a student's, other than `owner`, whose folder it lies in."""
+        text = names.fold(stem(entry))
+        if not _is_container(entry):
+            text = _COPY_NUMBER.sub("", text)
+        for title in [*self._titles, _spelling(owner)]:
+            text = re.sub(title, " ", text)
+        words = re.findall(r"[^\W_]+", _NUMBERED.sub(" ", text))
+        return not _COMMON_WORDS.issuperset(words)
+
+    def is_class(self, entries: Sequence[Entry], owner: str, *, zipped: bool) -> bool:
+        """A class needs two students. In a zip, which is often one student's, it needs more proof."""
+        if len(entries) < 2:
+            return False
+        own = {self._named(entry) for entry in entries if not _is_container(entry)} - {None}
+        personal = [e for e in entries if self.is_personal(e, owner) and not self._named(e)]
+        containers = [entry for entry in personal if _is_container(entry)]
+        claims = Counter(own)
+        # Beside several rightly named files, other loose files are the same student's drafts.
+        for entry in containers if len(own) > 1 else personal:
+            claims.update(self._work_in(entry))
+            if max(claims.values(), default=0) > 1:
+                return True
+        if own:
+            return False
+        if len(containers) > 1 and not (zipped and self._is_divided(containers)):
+            return True
+        if zipped:
+            return False
+        return self._has_outsider(entries, personal)
+
+    def _is_divided(self, containers: Sequence[Entry]) -> bool:
+        """Whether these are folders over which one student spread the problems."""
+        return all(isinstance(entry, Folder) and self._work_in(entry) for entry in containers)
+
+    def _has_outsider(self, entries: Sequence[Entry], personal: Sequence[Entry]) -> bool:
+        """With no rightly named file and no problem done twice: is some entry another student's?"""
+        work = [entry for entry in entries if self._work_in(entry)]
+        if not work:
+            return len(personal) > 1
+        if any(_is_container(entry) and entry in personal for entry in work):
+            return len(work) > 1 or len(personal) > 1
+        if len(self._functions) > 1 or not any(entry in personal for entry in work):
+            return any(names.is_archive(entry.name) and entry not in work for entry in personal)
+        code = "\n".join(map(_text, work))
+        return len(work) > 1 or any(e not in work and not _is_used(e, code) for e in personal)
+
+    def _named(self, entry: Entry) -> str | None:
+        """The problem's file that this one is named for."""
+        return None if _is_container(entry) else self._files.get(_bare(entry.name))
+
+    def _work_in(self, entry: Entry) -> set[str]:
+        """The problems' files that `entry` is or holds, by name or by what they define."""
+        if names.is_archive(entry.name) and not entries_of(entry):
+            return set(self._functions)  # a broken archive is somebody's whole hand-in
+        files = islice(_files_in(entry, limits.NESTING), _FILES_TO_SAMPLE)
+        return {work for file in files if (work := self._named(file) or self._defined(file))}
+
+    def _defined(self, file: Entry) -> str | None:
+        defined = {function or alias for function, alias in _DEFINITION.findall(_text(file))}
+        best = max(self._functions, key=lambda usual: len(self._functions[usual] & defined))
+        return best if self._functions[best] & defined else None
+
+
+def _is_container(entry: Entry) -> bool:
+    return isinstance(entry, Folder) or names.is_archive(entry.name)
+
+
+def _bare(name: str) -> str:
+    """A file's name without what downloading and copying do to it."""
+    text = names.fold(names.split_extension(name)[0])
+    return re.sub(r"( ?\(\d+\)|[ -]+copy( \d+)?|\.py)+\Z", "", text)
+
+
+def _spelling(title: str) -> str:
+    """A pattern for `title` with any punctuation between its words and numbers."""
+    pieces = re.findall(r"\d+|[^\W\d_]+", names.fold(title))
+    return r"(?<![^\W_])" + r"[\W_]*".join(pieces) + r"(?![^\W_])" if pieces else r"(?!)"
+
+
+def _files_in(entry: Entry, nesting: int) -> Iterator[Entry]:
+    if not _is_container(entry):
+        yield entry
+    elif nesting:
+        entries = entries_of(entry)
+        for inner in [] if tree.is_generated(entries) else sorted(entries, key=_is_container):
+            yield from _files_in(inner, nesting - 1)
+
+
+def _text(entry: Entry) -> str:
+    """Enough of a decoding to find names in, whatever the encoding."""
+    if isinstance(entry, Barred) or not isinstance(entry, File) or names.is_media(entry.name):
+        return ""
+    try:
+        data = entry.read(entry.size) if entry.size <= limits.SOURCE_BYTES else b""
+    except (Refusal, OSError):
+        return ""
+    return data.replace(b"\0", b"").decode("utf-8", "ignore")
+
+
+def _is_used(entry: Entry, code: str) -> bool:
+    """Whether `code` imports or opens this file or folder."""
+    module, name = re.escape(stem(entry)), re.escape(entry.name)
+    return re.search(rf"\b(import|from) [\w, ]*\b{module}\b|['\"/]{name}['\"/]", code) is not None

@@ -1,0 +1,168 @@
+"""One picture of files and folders, whether they lie on disk, in an archive or in memory.
+
+Entries are small and picklable, and read nothing until they are asked to.
+"""
+
+import io
+import os
+import stat
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from grader.errors import UserError
+from grader.intake import limits, names
+
+HEAD_BYTES = 512
+_ENVIRONMENT = {"pyvenv.cfg", "bin", "include", "lib", "lib64", "scripts", "share"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+
+
+@dataclass(frozen=True)
+class Barred(Entry):
+    """Something that is never read, such as a link. It refuses the hand-in that holds it."""
+
+    refusal: str
+
+
+@dataclass(frozen=True)
+class File(Entry, ABC):
+    size: int
+
+    @abstractmethod
+    def read(self, count: int) -> bytes:
+        """The first `count` bytes."""
+
+    def origin(self) -> str | bytes:
+        """What `open_origin` needs to reach the whole file."""
+        if self.size > limits.ARCHIVE_BYTES:
+            raise limits.too_large(self.name, limits.ARCHIVE_BYTES)
+        return self.read(self.size)
+
+
+@dataclass(frozen=True)
+class Folder(Entry, ABC):
+    @abstractmethod
+    def everything(self) -> Iterable[Entry]: ...
+
+    def entries(self) -> list[Entry]:
+        """Without litter, by name. Entries of one name stay in the order they were stored in."""
+        kept = (entry for entry in self.everything() if not names.is_litter(entry.name))
+        return sorted(kept, key=lambda entry: entry.name)
+
+
+@dataclass(frozen=True)
+class HeldFile(File):
+    data: bytes  # only the head of a file that is too large to keep
+
+    def read(self, count: int) -> bytes:
+        return self.data[:count]
+
+
+@dataclass(frozen=True)
+class HeldFolder(Folder):
+    held: tuple[Entry, ...]
+
+    def everything(self) -> Iterable[Entry]:
+        return self.held
+
+
+@dataclass(frozen=True)
+class DiskFile(File):
+    path: str
+
+    def read(self, count: int) -> bytes:
+        with open(self.path, "rb") as file:
+            return file.read(count)
+
+    def origin(self) -> str:
+        return self.path
+
+
+@dataclass(frozen=True)
+class DiskFolder(Folder):
+    path: str
+
+    def everything(self) -> Iterable[Entry]:
+        with os.scandir(self.path) as listing:
+            found = sorted(islice(listing, limits.CLASS_ENTRIES + 1), key=lambda item: item.name)
+        return map(_disk_entry, found)
+
+
+def _disk_entry(item: os.DirEntry[str]) -> Entry:
+    name = names.tidy(item.name)
+    if item.is_dir(follow_symlinks=False):
+        return DiskFolder(name, item.path)
+    if item.is_file(follow_symlinks=False):
+        return DiskFile(name, item.stat().st_size, item.path)
+    return not_a_file(name, is_link=item.is_symlink())
+
+
+def entry_at(path: Path) -> Entry:
+    """What the user named. Only here is a link followed."""
+    whole = os.path.abspath(path)
+    name = names.tidy(os.path.basename(whole))
+    try:
+        status = os.stat(whole)
+    except OSError as error:
+        raise UserError(
+            f"Cannot read {path}: {error.strerror}. Give the path of a folder, a zip or a file."
+        ) from error
+    if stat.S_ISDIR(status.st_mode):
+        return DiskFolder(name, whole)
+    if stat.S_ISREG(status.st_mode):
+        return DiskFile(name, status.st_size, whole)
+    return not_a_file(name, is_link=False)
+
+
+def not_a_file(name: str, *, is_link: bool) -> Barred:
+    what = "a link to another file" if is_link else "a device, a pipe or another special file"
+    return Barred(name, f"{name} is {what}. Remove it, or put the real file in its place.")
+
+
+def open_origin(origin: str | bytes) -> BinaryIO:
+    return open(origin, "rb") if isinstance(origin, str) else io.BytesIO(origin)
+
+
+def is_generated(entries: Iterable[Entry]) -> bool:
+    """Whether a folder with these entries is a Python environment or the grader's own output."""
+    held = {entry.name for entry in entries}
+    if any(map(names.is_source, held)):
+        return False  # `python -m venv .` makes an environment of the working folder itself
+    return bool(held & {"pyvenv.cfg", "conda-meta"}) or {"students", "grades.csv"} <= held
+
+
+def without_environment(entries: list[Entry]) -> list[Entry]:
+    if not any(entry.name == "pyvenv.cfg" for entry in entries):
+        return entries
+    return [entry for entry in entries if entry.name.lower() not in _ENVIRONMENT]
+
+
+def grow(name: str, members: Iterable[tuple[list[str], Entry | None]]) -> HeldFolder:
+    """The folder that holds each entry within the folders listed with it."""
+    files: list[Entry] = []
+    folders: dict[str, list[tuple[list[str], Entry | None]]] = {}
+    for parents, entry in members:
+        if len(parents) > limits.FOLDER_DEPTH:
+            files.append(Barred(parents[0], str(limits.too_deep())))
+        elif parents:
+            folders.setdefault(parents[0], []).append((parents[1:], entry))
+        elif entry:
+            files.append(entry)
+    return HeldFolder(name, (*files, *(grow(*folder) for folder in folders.items())))
+
+
+def escaping(path: str) -> tuple[list[str], Barred]:
+    """A member whose path leaves the archive. In a class's zip, it refuses only its own student."""
+    first, *rest = names.steps(path)
+    refusal = str(names.escape_refusal(path))
+    if rest and first != ".." and not names.escapes(path.partition("..")[0]):
+        return ([] if names.is_litter(first) else [first]), Barred("outside", refusal)
+    return [], Barred("outside", refusal)

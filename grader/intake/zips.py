@@ -1,0 +1,139 @@
+"""Lists a zip once, and reads each member later from its offset, in bounded memory.
+
+`zipfile` parses the directory. It does not read the members, since it would parse the directory
+again in each process, and it puts no bound on what bzip2 and LZMA data expand to.
+"""
+
+import stat
+import struct
+import zipfile
+import zlib
+from dataclasses import dataclass
+from typing import BinaryIO, cast
+
+from grader.intake import limits, names, tree
+from grader.intake.limits import Budget, Unreadable
+from grader.intake.tree import Entry, File, HeldFolder
+
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_DEFLATE64 = 9
+_LOCAL_HEADER = struct.Struct("<4s22xHH")
+_DIRECTORY_BYTES_PER_ENTRY = 400
+_BZIP2_BLOCK = 1_000_000
+
+
+@dataclass(frozen=True)
+class ZipMember(File):
+    archive: str | bytes
+    archive_name: str
+    offset: int
+    packed_size: int
+    method: int
+    encrypted: bool
+    checksum: int
+
+    def read(self, count: int) -> bytes:
+        if self.encrypted:
+            raise Unreadable(
+                f"{self.archive_name} is encrypted with a password. "
+                "Zip your files again without one."
+            )
+        whole = count >= self.size
+        try:
+            # One byte too many shows up a header that understates the size.
+            data = self._inflate(self.size + 1 if whole else count)
+        except (zlib.error, struct.error, OSError, EOFError, ValueError, OverflowError) as error:
+            raise limits.damaged(self.archive_name) from error
+        if whole and (len(data) != self.size or zlib.crc32(data) != self.checksum):
+            raise limits.damaged(self.archive_name)
+        return data
+
+    def _inflate(self, count: int) -> bytes:
+        with tree.open_origin(self.archive) as file:
+            file.seek(self.offset)
+            signature, *lengths = _LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))
+            if signature != b"PK\x03\x04":
+                raise ValueError("no member starts here")
+            file.seek(sum(lengths), 1)
+            packed = file.read(min(self.packed_size, count + count // 8 + _BZIP2_BLOCK))
+        if self.method == zipfile.ZIP_STORED:
+            return packed[:count]
+        if self.method == zipfile.ZIP_DEFLATED:
+            return zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, count)
+        if self.method == zipfile.ZIP_BZIP2:
+            import bz2
+
+            return bz2.BZ2Decompressor().decompress(packed, count)
+        if self.method == zipfile.ZIP_LZMA:
+            return _inflate_lzma(packed, min(count, self.size))
+        method = "Deflate64" if self.method == _DEFLATE64 else f"method {self.method}"
+        raise Unreadable(
+            f"{self.archive_name} is compressed with {method}, which cannot be read here. "
+            "Zip only the assignment's files, with the ordinary Deflate method."
+        )
+
+
+def _inflate_lzma(packed: bytes, count: int) -> bytes:
+    import lzma
+
+    settings, unknown_size, body = packed[4:9], b"\xff" * 8, packed[9:]
+    try:
+        return lzma.LZMADecompressor(lzma.FORMAT_ALONE).decompress(
+            settings + unknown_size + body, count
+        )
+    except lzma.LZMAError as error:
+        raise ValueError(error) from error
+
+
+class _DirectoryGuard:
+    """Stops `zipfile` from loading a directory of millions, whatever count the zip declares."""
+
+    def __init__(self, file: BinaryIO, budget: Budget) -> None:
+        self._file, self._budget = file, budget
+        self.seek, self.tell = file.seek, file.tell
+
+    def read(self, count: int = -1) -> bytes:
+        most = self._budget.most_entries * _DIRECTORY_BYTES_PER_ENTRY
+        data = self._file.read(min(count, most + 1))
+        if len(data) > most or data.count(b"PK\x01\x02") > self._budget.most_entries:
+            raise self._budget.too_many_entries()
+        return data
+
+
+def list_zip(file: File, budget: Budget) -> HeldFolder:
+    origin = file.origin()
+    with tree.open_origin(origin) as stream:
+        try:
+            listing = zipfile.ZipFile(cast(BinaryIO, _DirectoryGuard(stream, budget))).infolist()
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError) as error:
+            raise limits.damaged(file.name) from error
+    budget.count_entries(len(listing))
+    return tree.grow(file.name, (_member(info, origin, file.name) for info in listing))
+
+
+def _member(
+    info: zipfile.ZipInfo, archive: str | bytes, archive_name: str
+) -> tuple[list[str], Entry | None]:
+    path = info.orig_filename
+    if not info.flag_bits & _UTF8_NAME:
+        path = names.decode(path.encode("cp437"))
+    steps = names.steps(path)
+    if names.escapes(path):
+        return tree.escaping(path)
+    kind = stat.S_IFMT(info.external_attr >> 16)
+    if not steps or path.endswith(("/", "\\")) or kind == stat.S_IFDIR:
+        return steps, None
+    *parents, name = steps
+    if kind in (stat.S_IFLNK, stat.S_IFCHR, stat.S_IFBLK, stat.S_IFSOCK):
+        return parents, tree.not_a_file(name, is_link=kind == stat.S_IFLNK)
+    return parents, ZipMember(
+        name,
+        info.file_size,
+        archive,
+        archive_name,
+        info.header_offset,
+        info.compress_size,
+        info.compress_type,
+        bool(info.flag_bits & _ENCRYPTED),
+        info.CRC,
+    )
