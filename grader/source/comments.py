@@ -39,13 +39,13 @@ class Comments:
                 blanks += 1
                 if blanks > _MOST_BLANK_LINES:
                     break
-            elif number in self._code_ends or not _is_comment(text):
+                continue
+            if number in self._code_ends or not _is_comment(text):
                 break
-            elif blanks and (_tidy(found) or self._trails_a_body(number, margin)):
+            if blanks and (_tidy(found) or self._trails_a_body(number, margin)):
                 break
-            else:
-                found.insert(0, _uncommented(text))
-                blanks = 0
+            found.insert(0, _uncommented(text))
+            blanks = 0
         return _tidy(found)
 
     def before(self, line: int) -> str:

@@ -4,19 +4,40 @@ import ast
 import warnings
 from collections.abc import Callable
 
-from grader.source.model import Parsed
+from grader.source.model import Casualty, Parsed, SyntaxFault
 from grader.spec.model import Python
 
 __all__ = ["Parsed", "parse"]
 
 _TAB_SIZES = (8, 4)  # Python 2's, then most editors'
+_TOO_DEEP = "this code is nested too deeply for Python to read"
 
 
 def parse(text: str, python: Python) -> Parsed:
     """Parse text from `decode`. Never fails: what cannot be read becomes a fault."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return _parse(text, ast.parse)
+        return _parse(text, ast.parse) if python == 3 else _parse_python2(text)
+
+
+def _parse_python2(text: str) -> Parsed:
+    from grader.source.python2_meaning import rewrite
+    from grader.source.python2_syntax import future_imports, respell
+
+    futures = future_imports(text)
+    parsed = _parse(text, lambda piece: ast.parse(respell(piece, futures)))
+    statements = []
+    faults, casualties = list(parsed.faults), list(parsed.casualties)
+    for node in parsed.statements:
+        try:
+            statements += rewrite(node, futures)
+        except (RecursionError, MemoryError, SyntaxError):
+            names = (node.name,) if isinstance(node, ast.FunctionDef | ast.ClassDef) else ()
+            line, end_line = node.lineno, node.end_lineno or node.lineno
+            faults.append(SyntaxFault(line, _TOO_DEEP, names))
+            casualties += [Casualty(name, line, line, end_line) for name in names]
+    faults.sort(key=lambda fault: fault.line)
+    return Parsed(statements, tuple(faults), tuple(casualties))
 
 
 def _parse(text: str, parser: Callable[[str], ast.Module]) -> Parsed:
@@ -51,6 +72,6 @@ def _run(parser: Callable[[str], ast.Module], text: str) -> list[ast.stmt]:
     try:
         return parser(text).body
     except (RecursionError, MemoryError):
-        raise SyntaxError("this code is nested too deeply for Python to read") from None
+        raise SyntaxError(_TOO_DEEP) from None
     except ValueError as error:
         raise SyntaxError(str(error)) from None
