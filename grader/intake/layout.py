@@ -88,7 +88,7 @@ class Layout:
         return not _COMMON_WORDS.issuperset(words)
 
     def is_class(self, entries: Sequence[Entry], owner: str, *, zipped: bool) -> bool:
-        """A class needs two students. In a zip, which is often one student's, it needs more proof."""
+        """A class needs two students, and more proof in a zip, which is often one student's."""
         if len(entries) < 2:
             return False
         own = {self._named(entry) for entry in entries if not _is_container(entry)} - {None}

@@ -59,7 +59,7 @@ def _title(prefixes: set[str], people: dict[str, Person]) -> str:
     for prefix, person in people.items():
         if prefix.endswith(f"_{person.username}"):
             return prefix.removesuffix(person.username)
-    shared = os.path.commonprefix(sorted(prefixes))
+    shared = os.path.commonprefix(sorted(prefixes))  # noqa: RUF071
     return shared[: shared.rfind("_") + 1]
 
 

@@ -75,7 +75,7 @@ class _OneDocument:
     def __init__(self, lines: io.TextIOBase) -> None:
         self._lines = (line for line in lines if line.rstrip() not in ("...", "---"))
 
-    def read(self, _size: int) -> str:
+    def read(self, _size: int = -1) -> str:
         return next(self._lines, "")
 
 
