@@ -1,0 +1,102 @@
+"""The folder that `grade` writes. Only what is under `students/` is fit to give to students."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.files import write_file
+from grader.intake.model import Person
+from grader.records import from_json, to_json
+from grader.reports.class_page import class_page
+from grader.reports.result import result_json
+from grader.reports.rows import Row, row_of
+from grader.reports.sheet import grade_sheet
+from grader.reports.student import both_pages
+from grader.scoring.model import Grade, Judged
+from grader.spec.model import Assignment
+
+__all__ = ["ReportFolder", "Row"]
+
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class _StoredHandIn:
+    format: int
+    judged: Judged
+
+
+@dataclass(frozen=True)
+class _StoredClass:
+    format: int
+    rows: tuple[Row, ...] = ()
+    missing: tuple[Person, ...] = ()
+
+
+class ReportFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._judged = root / "staff" / "judged"
+        self._class = root / "staff" / "class.json"
+
+    def save(self, grade: Grade) -> Row:
+        """Write one student's files. Several processes may save different students at once."""
+        own = self.root / "students" / _file_name(grade.id)
+        for_student, for_staff = both_pages(grade)
+        write_file(self._judged / f"{grade.id}.json", to_json(_StoredHandIn(_FORMAT, grade.judged)))
+        write_file(self.root / "staff" / "reports" / f"{grade.id}.html", for_staff)
+        write_file(own / "report.html", for_student)
+        write_file(own / "result.json", result_json(grade))
+        return row_of(grade)
+
+    def finish(
+        self, assignment: Assignment, rows: Sequence[Row], missing: Sequence[Person] = ()
+    ) -> None:
+        """Write what is about the whole class. `missing` are those who handed nothing in."""
+        rows = tuple(sorted(rows, key=lambda row: (row.id.casefold(), row.id)))
+        write_file(self.root / "grades.csv", grade_sheet(assignment, rows, missing))
+        write_file(self.root / "index.html", class_page(assignment, rows, missing))
+        write_file(self._class, to_json(_StoredClass(_FORMAT, rows, tuple(missing))))
+
+    def stored(self) -> Iterator[Judged]:
+        """Every hand-in that was saved here, by ID."""
+        ids = (path.stem for path in self._judged.glob("*.json"))
+        return map(self.load, sorted(ids, key=lambda id: (id.casefold(), id)))
+
+    def load(self, id: str) -> Judged:
+        path = self._judged / f"{_file_name(id)}.json"
+        try:
+            stored = from_json(_StoredHandIn, path.read_bytes())
+        except FileNotFoundError:
+            cause = f"{self.root} holds no graded hand-in with the ID {id!r}"
+        except OSError as error:
+            cause = f"Cannot read {path}: {error.strerror}"
+        except ValueError:
+            cause = f"{path} is damaged, or comes from another version of the grader"
+        else:
+            if stored.format == _FORMAT:
+                return stored.judged
+            cause = f"{path} comes from another version of the grader"
+        raise UserError(f"{cause}. Run `grader grade` on the hand-ins to write it anew.")
+
+    def rows(self) -> list[Row]:
+        """The rows of the last `finish`; none if there was none, or its record is damaged."""
+        return list(self._last_class().rows)
+
+    def missing(self) -> list[Person]:
+        """Who had handed nothing in at the last `finish`."""
+        return list(self._last_class().missing)
+
+    def _last_class(self) -> _StoredClass:
+        try:
+            stored = from_json(_StoredClass, self._class.read_bytes())
+        except (OSError, ValueError):
+            return _StoredClass(_FORMAT)
+        return stored if stored.format == _FORMAT else _StoredClass(_FORMAT)
+
+
+def _file_name(id: str) -> str:
+    if id in ("", ".", "..") or any(character in id for character in "/\\\0"):
+        raise UserError(f"{id!r} cannot be a student's ID. The IDs are listed in grades.csv.")
+    return id

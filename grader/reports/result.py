@@ -1,0 +1,105 @@
+"""A grade as the data of `result.json`, which a student may see. `docs/reports.md` lists it."""
+
+import json
+from fractions import Fraction
+from typing import Any
+
+from grader.judge.findings import TestFindings, Violation
+from grader.reports.visibility import student_view
+from grader.scoring.model import Deduction, Grade, PartGrade
+from grader.scoring.points import number
+
+FORMAT = 1
+
+
+def result(grade: Grade) -> dict[str, Any]:
+    grade = student_view(grade)
+    findings = grade.judged.findings
+    notes: list[dict[str, Any]] = [
+        {"kind": "hand-in", "message": note, "file": None, "line": None}
+        for note in grade.judged.receipt.notes
+    ]
+    notes += [
+        {
+            "kind": note.kind,
+            "message": note.message,
+            "file": note.file or None,
+            "line": note.line or None,
+        }
+        for note in findings.notes
+    ]
+    return {
+        "format": FORMAT,
+        "id": grade.id,
+        "assignment": grade.assignment,
+        "status": grade.status,
+        "score": _points(grade.score),
+        "max_score": number(grade.max_score),
+        "waiting": number(grade.waiting),
+        "late": grade.late,
+        "reason": grade.reason or None,
+        "would_earn": _points(grade.would_earn),
+        "comment": grade.comment or None,
+        "confinement": findings.confinement or None,
+        "deductions": list(map(_deduction, grade.deductions)),
+        "notes": notes,
+        "parts": list(map(_part, grade.parts)),
+    }
+
+
+def result_json(grade: Grade) -> str:
+    """The text of `result.json`: ASCII, with a line for each field and each part."""
+    # Not `indent`, which takes Python's JSON encoder off its fast path.
+    fields = result(grade)
+    parts = ",".join(f"\n    {json.dumps(part)}" for part in fields.pop("parts"))
+    lines = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in fields.items())
+    return f'{{\n{lines}  "parts": [{parts}\n  ]\n}}\n'
+
+
+def _points(points: Fraction | None) -> int | float | None:
+    return None if points is None else number(points)
+
+
+def _part(graded: PartGrade) -> dict[str, Any]:
+    findings = graded.findings
+    return {
+        "id": graded.part.id,
+        "score": _points(graded.score),
+        "max_score": number(graded.part.points),
+        "bonus": graded.part.bonus,
+        "correct": None if graded.part.manual else findings.correct,
+        "caused_by": findings.caused_by or None,
+        "file": findings.file or None,
+        "python": findings.python,
+        "comment": graded.comment or None,
+        "deductions": list(map(_deduction, graded.deductions)),
+        "violations": list(map(_violation, findings.violations)),
+        "tests": list(map(_test, findings.tests)),
+    }
+
+
+def _deduction(deduction: Deduction) -> dict[str, Any]:
+    return {"kind": deduction.kind, "points": number(deduction.points), "reason": deduction.reason}
+
+
+def _violation(violation: Violation) -> dict[str, Any]:
+    return {
+        "rule": violation.rule,
+        "function": violation.function,
+        "file": violation.file,
+        "line": violation.line,
+        "message": violation.message,
+        "cost": float(violation.cost),
+    }
+
+
+def _test(test: TestFindings) -> dict[str, Any]:
+    return {
+        "name": test.name,
+        "show": test.show,
+        "verdict": test.verdict,
+        "followed_through": test.followed_through,
+        "hint": test.hint if test.hint and test.verdict == "failed" else None,
+        # Through JSON, so that the failure's tuples become the lists that a reader will get.
+        "failure": json.loads(json.dumps(test.failure, default=vars)) if test.failure else None,
+    }

@@ -1,0 +1,114 @@
+"""The words that the pages and the terminal have in common."""
+
+import re
+from datetime import datetime
+from fractions import Fraction
+
+from grader.judge.findings import TestFindings, Violation
+from grader.reports.fixes import Standing, costly_violations, standing
+from grader.scoring.model import Grade, PartGrade
+from grader.scoring.points import display, percent
+
+MORE_TESTS = "Only the public tests ran here. More tests will run when your work is graded."
+
+_UNUSUAL = re.compile(r"[^\t\n -~]")
+_STANDINGS: dict[Standing, str] = {
+    "not started": "Not started",
+    "untried": "Bonus not tried",
+    "untested": "No tests ran",
+    "waiting": "Waiting for a marker",
+    "unanswered": "No answer found",
+    "optional": "Optional, up to the staff",
+    "marked": "Marked by staff",
+}
+
+
+def printable(text: str) -> str:
+    """Spell out what could hide or do harm: control codes, bidi overrides, lone surrogates."""
+    return _UNUSUAL.sub(_spelt_out, text)
+
+
+def _spelt_out(match: re.Match[str]) -> str:
+    return match[0] if match[0].isprintable() else ascii(match[0])[1:-1]
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 3]}..."
+
+
+def counted(count: int | Fraction, noun: str) -> str:
+    shown = f"{count:,}" if isinstance(count, int) else display(count)
+    return f"{shown} {noun}{'' if count == 1 else 's'}"
+
+
+def moment(time: datetime, like: datetime | None = None) -> str:
+    """A time, in the zone of `like` so that the two are easy to compare."""
+    if like and like.tzinfo and time.tzinfo:
+        time = time.astimezone(like.tzinfo)
+    return f"{time:%Y-%m-%d %H:%M %Z}".strip()
+
+
+def place(file: str, line: int, function: str = "") -> str:
+    within = function and not function.startswith("<module") and f"in {function}"
+    return ", ".join(piece for piece in (file, line and f"line {line}", within) if piece)
+
+
+def source_lines(source: str) -> list[str]:
+    """The lines as Python numbers them; `str.splitlines` also breaks at a form feed."""
+    return source.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+
+
+def source_line(sources: dict[str, str], file: str, line: int) -> str:
+    lines = source_lines(sources.get(file, ""))
+    return shortened(lines[line - 1].strip(), 200) if 0 < line <= len(lines) else ""
+
+
+def names(grade: Grade) -> str:
+    return ", ".join(person.name for person in grade.judged.receipt.people if person.name)
+
+
+def stale_marks(grade: Grade) -> list[str]:
+    """What staff marked before the work changed."""
+    parts = [graded.part.id for graded in grade.parts if graded.stale_mark]
+    return [*parts, "the whole hand-in"] if grade.stale_mark else parts
+
+
+def outcome(graded: PartGrade) -> str:
+    """How a part went, in a few words."""
+    stands, tests = standing(graded), graded.findings.tests
+    if stands in _STANDINGS:
+        return _STANDINGS[stands]
+    if stands == "passed":
+        return "Right answers, but breaks a design rule" if costly_violations(graded) else "Passed"
+    if graded.findings.caused_by:
+        return f"Fails through {graded.findings.caused_by}"
+    kinds = {test.failure.kind for test in tests if test.failure}
+    if kinds == {"missing"}:
+        return "Function not found" if graded.findings.file else "File not found"
+    if kinds == {"syntax"}:
+        return "Syntax error"
+    failed = sum(test.verdict != "passed" for test in tests)
+    return f"{failed} of {counted(len(tests), 'test')} failed"
+
+
+def cost(violation: Violation) -> str:
+    if not violation.cost:
+        return "This costs no points."
+    if violation.cost == 1:
+        return "This costs all the points of the part."
+    return f"This costs {percent(violation.cost)} of what the part earns."
+
+
+def knock_on(cause: str) -> str:
+    return f"This part relies on `{cause}`, which has a mistake. Fix `{cause}` first."
+
+
+def followed_through(test: TestFindings) -> str:
+    if not test.followed_through:
+        return ""
+    return "You keep this test's points: it passes once the functions that it calls are right."
+
+
+def rerun_command(part: str) -> str:
+    word = part if re.fullmatch(r"[\w.-]+", part) else f'"{part}"'
+    return f"grader check --part {word}"
