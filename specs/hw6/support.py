@@ -67,7 +67,7 @@ def messy_texts():
 
 COLOURS = range(1, 7)
 EXAMPLE_GAMES = [([3, 4, 5, 6], guess) for guess in ([3, 3, 4, 6], [3, 4, 5, 6], [6, 5, 4, 3])]
-EXAMPLE_GAMES += [([1, 1, 2, 3], guess) for guess in ([5, 5, 6, 6], [2, 4, 1, 1])]
+EXAMPLE_GAMES += [([1, 1, 2, 3], guess) for guess in ([5, 5, 6, 6], [2, 2, 4, 4], [2, 4, 1, 1])]
 
 
 def are_pegs(pegs):

@@ -1,0 +1,11 @@
+# file: 5.simpleSudoku.py
+# fails: solveSimpleSudoku
+
+def solveSimpleSudoku(board):
+    board = [row[:] for row in board]
+    moves = []
+    while move := nextMove(board):
+        row, col, value = move
+        board[row][col] = value
+        moves.append(move)
+    return sorted(moves)

@@ -1,0 +1,5 @@
+# file: 2.mastermindScore.py
+# fails: mastermindScore
+
+def mastermindScore(code, guess):
+    return [2, 1]

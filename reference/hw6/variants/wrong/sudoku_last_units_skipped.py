@@ -1,0 +1,9 @@
+# file: 3.isLegalSudoku.py
+# fails: isLegalSudoku
+# breaks: isLegalSudoku
+
+def isLegalSudoku(board):
+    return all(
+        isLegalRow(board, index) and isLegalCol(board, index) and isLegalBlock(board, index)
+        for index in range(8)
+    )

@@ -1,0 +1,8 @@
+# file: 3.isLegalSudoku.py
+# fails: isLegalSudoku
+# breaks: isLegalSudoku
+
+def isLegalSudoku(board):
+    for index in range(9):
+        legal = isLegalRow(board, index) and isLegalCol(board, index) and isLegalBlock(board, index)
+    return legal

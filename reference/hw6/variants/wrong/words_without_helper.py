@@ -1,0 +1,10 @@
+# file: 1.mostFrequentWord.py
+# breaks: mostFrequentWord
+
+import re
+
+
+def mostFrequentWord(text):
+    words = re.findall("[A-Z]+", re.sub(r"[^A-Z\s]", "", text.upper()))
+    words.sort()
+    return max(words, key=words.count)
