@@ -1,0 +1,69 @@
+# 15-110 Homework 6: mystery code 1, a game of Mastermind
+# WRITTEN BY (NAME & ANDREW ID): Dev Thistle (dthistle)
+# 15-110 section: B
+#
+# Paste in your mastermindScore, play the game and read its code. Then, directly above each mystery
+# function, give its role in a few plain words. Do not narrate it line by line.
+
+import random
+
+TURNS = 10
+
+
+def mastermindScore(code, guess):
+  black = 0
+  white = 0
+  rest = []
+  for k in range(0, 4):
+    if code[k] == guess[k]:
+      black += 1
+    else:
+      rest.append(code[k])
+  for k in range(0, 4):
+    if code[k] != guess[k] and guess[k] in rest:
+      white += 1
+  return [black, white]
+
+
+# makes the random code
+def mystery1A():
+    a = []
+    while len(a) < 4:
+        a.append(random.randint(1, 6))
+    return a
+
+
+# asks for a guess
+def mystery1B():
+    while True:
+        s = input("> ").replace(" ", "")
+        if len(s) == 4 and all(c in "123456" for c in s):
+            return [int(c) for c in s]
+        print("Try again.")
+
+
+# prints the guesses
+def mystery1C(a):
+    for i, (b, c) in enumerate(a):
+        print(f"{i + 1:2}:", *b, " ", "X" * c[0] + "o" * c[1] + "." * (4 - sum(c)))
+
+
+def playMastermind():
+    if mastermindScore([1, 2, 3, 4], [1, 2, 3, 4]) is None:
+        print("Paste your mastermindScore into this file first.")
+        return
+    print("Guess my four digits, each from 1 to 6. X is an exact match, and o a partial one.")
+    a = mystery1A()
+    b = []
+    while len(b) < TURNS:
+        c = mystery1B()
+        b.append((c, mastermindScore(a[:], c[:])))
+        mystery1C(b)
+        if c == a:
+            print("You win!")
+            return
+    print("Out of turns. The answer was", *a)
+
+
+if __name__ == "__main__":
+    playMastermind()
