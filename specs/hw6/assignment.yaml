@@ -20,13 +20,12 @@ header:
   cost: note
   fields:
     name: |-
-      (?x: (?: written[ ]by [^:\n]* | (?<!file[ ]) \b (?: name | author ) [^:\n]* ) : [ \t]*
-        (?! (?: your | name | todo | andrew[ ]?id | x+ ) \b ) ( [^\W\d_] [^(,\n]* ) )
+      (?x: (?: written[ ]by | (?<!file[ ]) \b name | \b author ) [^:\n]* :
+        [ \t]* (?! (?: your | name | todo | andrew[ ]?id | x+ ) \b ) ( [^\W\d_] [^(,\n]* ) )
     AndrewID: |-
-      (?x: \b andrew [ _]? (?: id )? [ \t]* [:=] [ \t]*
-        (?! (?: your\w* | andrew[ ]?id | todo | x+ ) \b ) ( [a-z] \w* )
-      | (?: written[ ]by | \b name ) [^:\n]* : (?! .* \b your \b ) .*? [^\W_] \.?
-        (?: [ \t]* [(\[,&/] [ \t]* | [ \t-]+ (?= (?-i: [a-z] ) ) )
-        (?! (?: andrew[ ]?id | id | here | todo | x+ ) \b ) ( [a-z] \w* ) )
+      (?x: (?: \b andrew [ _]? (?: id )? [ \t]* [:=]
+             | (?: written[ ]by | \b name ) [^:\n]* : (?! .* \b your \b ) [^:\n]* \w \.?
+               (?: [ \t]* [(\[,&/] | [ \t-]+ (?= (?-i: [a-z] ) \S* [ \t]* $ ) ) )
+        [ \t]* (?! (?: your\w* | andrew[ ]?id | id | here | todo | x+ ) \b ) ( [a-z] \w* ) )
     section: |-
       (?x: \b section \b [ \t]* [:=-]? [ \t]* ( [a-z] | [a-z]? \d+ [a-z]? | (?-i: [A-Z]{2} ) ) \b )

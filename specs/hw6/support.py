@@ -1,6 +1,7 @@
 """Inputs and validators for Homework 6. Cases run from the edges and the smallest upward."""
 
 import random
+from collections import Counter
 from itertools import combinations, permutations, product
 from math import sqrt
 from statistics import fmean, variance
@@ -32,12 +33,19 @@ def close_race(size):
     return [random.choice([word, word.upper(), word.title()]) for word in words]
 
 
-def tidy_texts():
+def is_tied(text):
+    counts = list(Counter(text.upper().split()).values())
+    return counts.count(max(counts)) > 1
+
+
+def tidy_texts(tied):
+    """Letters and single spaces."""
     texts = [" ".join(words) for size in (1, 2, 3, 4) for words in product("abc", repeat=size)]
     texts += ["A", "Hi", "a B", "B a", "a b B", "b aa", "ab a", "a ab ab", "a ba ca ca", "ab ba ba"]
     texts += [("c " * c + "a " * a + "b " * b)[:-1] for a, b, c in product((1, 2, 3), repeat=3)]
     texts += [ascii_letters, " ".join("a" * 9 + "b" * 10)]
-    return texts + [" ".join(close_race(size)) for size in range(2, 8) for _ in range(8)]
+    texts += [" ".join(close_race(size)) for size in range(2, 8) for _ in range(8)]
+    return [text for text in texts if is_tied(text) == tied]
 
 
 def roughened(word):

@@ -11,5 +11,5 @@ parts:
     names: note
     tests:
       - {name: examples, for: text in EXAMPLE_TEXTS, show: public, weight: 0}
-      - {name: counts and ties, for: text in tidy_texts()}
-      - {name: "punctuation, spacing and a long text", for: text in messy_texts()}
+      - {name: one clear winner, for: text in tidy_texts(tied=False)}
+      - {name: "ties, punctuation and spacing", for: text in tidy_texts(tied=True) + messy_texts()}
