@@ -5,9 +5,8 @@ nesting until the process dies and lets an alias hold itself.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -24,8 +23,7 @@ _QUOTE_IT = (
 )
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     place: Place
     text: str
     style: str = ""  # YAML's: nothing, a quote, | or >
@@ -36,15 +34,13 @@ class Text:
         return Place(self.place.file, self.place.line + (number if self.style == "|" else 0))
 
 
-@dataclass(frozen=True)
-class Items:
+class Items(NamedTuple):
     place: Place
     items: list["Node"]
     source: str  # as written, if that was in square brackets
 
 
-@dataclass(frozen=True)
-class Entries:
+class Entries(NamedTuple):
     place: Place
     entries: dict[str, tuple[Text, "Node"]]
 

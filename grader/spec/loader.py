@@ -5,22 +5,23 @@ from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
-from grader.errors import Fault, Place, SpecError
+from grader.errors import Fault, SpecError
 from grader.spec import language
-from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, read_text, shown
+from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, shown
 from grader.spec.document import read_document
 from grader.spec.model import Assignment, Header, Part, Policy, Problem, Sequence
 from grader.spec.parts import build_part
 from grader.spec.scope import Scope
 from grader.spec.shapes import Fields, Record
-from grader.spec.snippets import parse
 from grader.spec.times import parse_time
+from grader.spec.trusted import check_names, support_names
 from grader.spec.wording import quoted, suggestion
 
 
 def load_assignment(location: Location) -> Assignment:
     """Raises one SpecError with the faults of all the spec's files. No code of the spec is run."""
-    faults = _support_faults(location.spec / SUPPORT_FILE)
+    faults: list[Fault] = []
+    known = support_names(location.spec / SUPPORT_FILE, faults)
     fields = _read(location.spec / ASSIGNMENT_FILE, language.ASSIGNMENT, faults)
     if fields is None:
         raise SpecError(faults)
@@ -31,7 +32,7 @@ def load_assignment(location: Location) -> Assignment:
         name=location.name,
         title=fields.get("title", ""),
         problems=tuple(
-            _build_problem(name, problem, scope, location)
+            _build_problem(name, problem, scope, location, known)
             for name, problem in written.items()
             if problem
         ),
@@ -52,16 +53,6 @@ def _read(path: Path, record: Record, faults: list[Fault]) -> Fields | None:
     node = read_document(path, faults)
     fields: Fields | None = record.read(node, path.name, faults) if node else None
     return fields
-
-
-def _support_faults(path: Path) -> list[Fault]:
-    try:
-        parse(read_text(path) if path.exists() else "")
-    except SyntaxError as error:
-        return [Fault(Place(shown(path), error.lineno or 1), error.msg)]
-    except SpecError as error:
-        return list(error.faults)
-    return []
 
 
 def _names_in(folder: Path) -> list[str]:
@@ -92,7 +83,9 @@ def _read_problems(location: Location, assignment: Fields) -> dict[str, Fields |
     return problems
 
 
-def _build_problem(name: str, fields: Fields, outer: Scope, location: Location) -> Problem:
+def _build_problem(
+    name: str, fields: Fields, outer: Scope, location: Location, known: frozenset[str] | None
+) -> Problem:
     scope = outer.entering(fields)
     provided = [file.removesuffix(".py") for file in _names_in(location.spec / "provided")]
     problem = Problem(
@@ -104,6 +97,9 @@ def _build_problem(name: str, fields: Fields, outer: Scope, location: Location) 
         ),
         **fields.only("anywhere"),
     )
+    if known is not None:
+        for part in problem.parts:
+            check_names(part, fields.get("parts")[part.id], known)
     if problem.files and any(part.tests for part in problem.parts):
         _check_reference(problem.files, fields, location.reference)
     if fields.get("sequence") is None:

@@ -35,14 +35,13 @@ def build_design(part: Part, fields: Fields, scope: Scope, provided: Collection[
     )
     require = tuple(_require(rule, cost, forbid, provided) for rule in fields.get("require", ()))
     helpers = tuple(_helper(rule, cost) for rule in fields.get("helpers", ()))
-    unchanged = scope.get("unchanged", False)
     return Design(
         cost=cost,
         forbid=forbid,
         require=require,
         helpers=helpers,
         probe=_probe(part, fields, scope, helpers, require),
-        unchanged=None if unchanged is False else unchanged,
+        unchanged=_unchanged(part, fields, scope),
         names=_names(fields.get("names")),
         abstract=_abstract(part, fields),
     )
@@ -109,6 +108,16 @@ def _probe(
             "Add a test with a `call` that is not secret, or give the part a `call` and a `probe`.",
         )
     return None
+
+
+def _unchanged(part: Part, fields: Fields, scope: Scope) -> Fraction | None:
+    if scope.get("unchanged", False) is False:
+        return None
+    has_variables = "probe" in fields or any(test.loop for test in part.tests)
+    if "unchanged" in fields and not has_variables and "tests" not in fields.faulty:
+        fields.refuse("unchanged", "`unchanged` watches the variables of a `for`. Give a test one.")
+    cost: Fraction = scope.get("unchanged")
+    return cost
 
 
 def _names(rule: Fields | None) -> Names | None:

@@ -1,14 +1,12 @@
 """Inherited keys: what an assignment, a problem, a part and a test see of those around them."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.spec.model import Limits
 from grader.spec.shapes import Fields
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     levels: tuple[Fields, ...] = ()  # outermost first
 
     def entering(self, fields: Fields) -> "Scope":

@@ -5,7 +5,7 @@ Reading never stops at a fault: it records the fault and gives None, so one run 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from grader.errors import Fault, Place
 from grader.spec.document import Entries, Items, Node, Text
@@ -22,8 +22,7 @@ class Shape(Protocol):
     def schema(self) -> Schema: ...
 
 
-@dataclass(frozen=True)
-class Scalar:
+class Scalar(NamedTuple):
     """Text that `convert` turns into a value, or refuses with a ValueError or a SyntaxError."""
 
     wanted: str
@@ -68,15 +67,15 @@ class Block(Scalar):
         return super().read(node, key, faults)
 
 
-@dataclass(frozen=True)
-class ListOf:
-    """A list. One plain value stands for a list of one."""
+class ListOf(NamedTuple):
+    """A list. Where items can be plain values, a lone item stands for a list of one."""
 
     item: Shape
     may_be_empty: bool = False
 
     def read(self, node: Node, key: str, faults: list[Fault]) -> tuple[Any, ...] | None:
-        if isinstance(node, Text) and node.text and self._takes_text:
+        is_lone = bool(node.text) if isinstance(node, Text) else isinstance(node, Entries)
+        if is_lone and self._takes_lone_item:
             node = Items(node.place, [node], "")
         if not isinstance(node, Items) or not (node.items or self.may_be_empty):
             faults.append(_misfit(node, key, "a list, with `- ` before each item"))
@@ -87,15 +86,14 @@ class ListOf:
     def schema(self) -> Schema:
         items = self.item.schema()
         array = {"type": "array", "items": items, "minItems": 0 if self.may_be_empty else 1}
-        return {"anyOf": [array, items]} if self._takes_text else array
+        return {"anyOf": [array, items]} if self._takes_lone_item else array
 
     @property
-    def _takes_text(self) -> bool:
+    def _takes_lone_item(self) -> bool:
         return not isinstance(self.item, Record) or bool(self.item.short)
 
 
-@dataclass(frozen=True)
-class Located:
+class Located(NamedTuple):
     """Gives a value with its place, for checks that need more than the value itself."""
 
     shape: Shape
@@ -108,8 +106,7 @@ class Located:
         return self.shape.schema()
 
 
-@dataclass(frozen=True)
-class MapOf:
+class MapOf(NamedTuple):
     """Names that the author chooses, each with a value."""
 
     name: Scalar
@@ -137,8 +134,7 @@ class MapOf:
         }
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     shape: Shape
     description: str
     required: bool = False
@@ -171,8 +167,7 @@ class Fields:
         self.faults.append(Fault(self.places.get(key, self.place), cause))
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """Known keys. With `short`, a plain value stands for the record with only that key."""
 
     noun: str

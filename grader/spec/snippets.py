@@ -2,6 +2,9 @@
 
 import ast
 import warnings
+from functools import lru_cache
+from types import CodeType
+from typing import Any
 
 from grader.spec.model import Loop
 from grader.spec.wording import quoted
@@ -11,13 +14,22 @@ def refusal(cause: str, line: int = 1) -> SyntaxError:
     return SyntaxError(cause, (None, line, None, None))
 
 
+def compiled(source: str, mode: str = "exec") -> CodeType:
+    code: CodeType = _compile(source, mode, flags=0)
+    return code
+
+
 def parse(source: str, mode: str = "exec") -> ast.AST:
-    """Compiles it too, since the parser alone lets through a stray `yield` or `return`."""
+    compiled(source, mode)  # the parser alone lets through a stray `yield` or `return`
+    tree: ast.AST = _compile(source, mode, ast.PyCF_ONLY_AST)
+    return tree
+
+
+def _compile(source: str, mode: str, flags: int) -> Any:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            compile(source, "<spec>", mode, dont_inherit=True)
-            return ast.parse(source, mode=mode)
+            return compile(source, "<spec>", mode, flags, dont_inherit=True)
     except SyntaxError as error:
         cause, line = error.msg, error.lineno or 1
     except ValueError as error:
@@ -33,19 +45,20 @@ def parse(source: str, mode: str = "exec") -> ast.AST:
 
 
 def expression(text: str) -> str:
-    parse(text.strip(), "eval")
+    compiled(text.strip(), "eval")
     return text.strip()
 
 
 def typed_input(text: str) -> str:
     """An expression for a string or a list of lines."""
-    advice = "YAML removes the outer quotes, so write what is typed as a list: `['Jo', '12']`."
+    advice = "Write what is typed as a list of strings: `['Jo', '12']`."
     try:
         tree = _body(text)
     except SyntaxError as error:
         raise refusal(f"{error.msg} {advice}", error.lineno or 1) from None
-    if isinstance(tree, ast.Constant) and not isinstance(tree.value, str):
-        raise refusal(f"{quoted(text)} is not a string. {advice}")
+    for line in tree.elts if isinstance(tree, ast.List | ast.Tuple) else [tree]:
+        if isinstance(line, ast.Constant) and not isinstance(line.value, str):
+            raise refusal(f"{quoted(ast.unparse(line))} is not a string. {advice}")
     return text.strip()
 
 
@@ -93,14 +106,16 @@ def signature(text: str) -> tuple[str, tuple[str, ...]]:
     raise refusal(f"{quoted(text)} must name each parameter's type, like `scale(point, int)`.")
 
 
-def free_names(source: str) -> tuple[list[str], list[str]]:
+@lru_cache
+def free_names(source: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The names that `source` uses without binding them, and those of them that it calls."""
-    nodes = list(ast.walk(parse(source)))
+    nodes = list(ast.walk(_compile(source, "exec", ast.PyCF_ONLY_AST)))
     bound = set(map(_bound_name, nodes))
     callees = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
     free = [node for node in nodes if isinstance(node, ast.Name) and node.id not in bound]
     free.sort(key=lambda node: (node.lineno, node.col_offset))
-    return [node.id for node in free], [node.id for node in free if id(node) in callees]
+    called = (node for node in free if id(node) in callees)
+    return tuple(node.id for node in free), tuple(node.id for node in called)
 
 
 def _body(text: str) -> ast.expr:
@@ -109,11 +124,12 @@ def _body(text: str) -> ast.expr:
     return tree.body
 
 
-def _target_names(target: str) -> list[str]:
+@lru_cache
+def _target_names(target: str) -> tuple[str, ...]:
     try:
         tree = parse(f"for {target} in (): pass")
     except SyntaxError:
-        return []
+        return ()
     match tree:
         case ast.Module(body=[ast.For(target=pattern)]):
             nodes = [node for node in ast.walk(pattern) if isinstance(node, ast.expr)]
@@ -121,8 +137,8 @@ def _target_names(target: str) -> list[str]:
                 isinstance(node, ast.Name | ast.Tuple | ast.List | ast.Starred) for node in nodes
             ):
                 nodes.sort(key=lambda node: (node.lineno, node.col_offset))
-                return [node.id for node in nodes if isinstance(node, ast.Name)]
-    return []
+                return tuple(node.id for node in nodes if isinstance(node, ast.Name))
+    return ()
 
 
 def _bound_name(node: ast.AST) -> str | None:
