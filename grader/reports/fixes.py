@@ -107,6 +107,8 @@ def passed(grade: Grade) -> bool:
 def to_fix(grade: Grade) -> list[Fix]:
     """Everything that the student can put right, the most useful first."""
     fixes = [Fix(Urgency.REJECTED, grade.reason)] if grade.status == "rejected" else []
+    if fixes and grade.judged.receipt.refusal:
+        return fixes
     causes = {graded.findings.caused_by for graded in grade.parts}
     for graded in sorted(grade.parts, key=lambda graded: graded.part.bonus):
         fixes += _part_fixes(graded, breaks_others=graded.part.id in causes)

@@ -1,7 +1,7 @@
 """A failure or a violation as plain text, for the terminal, pytest and the course platforms.
 
 These functions show what they are given: for a student, take it from `student_view`. What they
-return is printable, and no line of it starts with text that a student chose.
+return holds no control codes.
 """
 
 import math
