@@ -96,7 +96,7 @@ class Broker:
         return 0
 
     def _open(self, ticket: int, path: str, flags: int) -> int:
-        path = os.path.realpath(path)
+        path = _resolve(path)
         if path != os.devnull:
             _require_within(path, self._writable if flags & _CHANGING else self._readable)
         descriptor = os.open(path, flags & 0x7FFFFFFF | os.O_NOFOLLOW | os.O_NOCTTY, 0o600)
@@ -108,20 +108,20 @@ class Broker:
 
     def _read_link(self, path: str, buffer: int, size: int) -> int:
         folder, name = os.path.split(path)
-        path = os.path.join(os.path.realpath(folder), name)
+        path = os.path.join(_resolve(folder), name)
         if path.startswith("/proc/"):
             raise _refusal(errno.EACCES)
         return os.pwrite(self._memory, os.readlink(os.fsencode(path))[:size], buffer)
 
     def _new_folder(self, path: str) -> str:
-        path = os.path.realpath(path)
+        path = _resolve(path)
         if os.path.exists(path):
             raise _refusal(errno.EEXIST)
         return _require_within(path, self._writable)
 
     def _own(self, base: int, address: int) -> str:
         """A path strictly inside the scratch folder."""
-        path = os.path.realpath(self._path(base, address))
+        path = _resolve(self._path(base, address))
         _require_within(os.path.dirname(path), self._writable)
         return path
 
@@ -139,6 +139,14 @@ class Broker:
         if not os.path.isabs(folder):
             raise _refusal(errno.ENOTDIR)
         return os.path.join(folder, path)
+
+
+def _resolve(path: str) -> str:
+    # On a loop of links or an overlong path, realpath gives up and leaves links unresolved.
+    resolved = os.path.realpath(path)
+    if resolved != path and os.path.realpath(resolved) != resolved:
+        raise _refusal(errno.ELOOP)
+    return resolved
 
 
 def _require_within(path: str, folders: tuple[str, ...]) -> str:

@@ -12,9 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError
-from grader.sandbox import interpreter, landlock, seccomp, usage
+from grader.sandbox import interpreter, seccomp, usage
 from grader.sandbox.broker import Broker
+from grader.sandbox.landlock import Landlock
 from grader.sandbox.syscalls import Architecture
+from grader.worker.confinement import NOBODY
 
 _CHUNK_BYTES = 1 << 16
 _CAP_DAC_READ_SEARCH = 1 << 2
@@ -89,9 +91,11 @@ class Zygote:
     ) -> None:
         self._architecture = architecture
         self._readable = readable
+        self._landlock: Landlock | None = None
         self._lock = threading.Lock()
         self._link, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._link.settimeout(None)
+        self._link.setblocking(True)  # Whatever the default timeout is.
+        theirs.setblocking(True)
         with theirs:
             self._process = interpreter.launch(
                 "grader.worker.zygote", scratch_root, str(os.getpid()), stdin=theirs.fileno()
@@ -108,25 +112,20 @@ class Zygote:
         with contextlib.suppress(ConnectionError):  # The first request will report it.
             self._link.send(marshal.dumps(setup))
 
-    def start(self, level: str, scratch: str, memory: int, kind: str = "student") -> ForkedProcess:
-        """A confined worker. Raises OSError if the system lacks what `level` takes."""
-        request = (kind, memory, scratch, level)
-        if level == "landlock":
-            rules = landlock.ruleset(landlock.version(), self._readable, scratch)
+    def start(self, guard: str, scratch: str, memory: int, kind: str) -> ForkedProcess:
+        """A confined worker. Raises OSError if the system cannot give this `guard` to files."""
+        request = (kind, memory, scratch, guard)
+        if guard == "landlock":
+            self._landlock = self._landlock or Landlock(self._readable)
+            rules = self._landlock.ruleset(scratch)
             try:
                 return self._fork(request, rules)
             finally:
                 os.close(rules)
-        ours, theirs = socket.socketpair()
-        with ours:
-            with theirs:
-                process = self._fork(request, theirs.fileno())
-            try:
-                process.attach(self._broker(ours, process.pid, scratch))
-            except BaseException:
-                process.end()
-                raise
-        return process
+        if guard == "broker":
+            return self._fork_with_broker(request, scratch)
+        _give_to_nobody(scratch)
+        return self._fork(request)
 
     def start_trusted(self, entry: str, memory: int) -> ForkedProcess:
         return self._fork(("trusted", memory, os.getcwd(), entry, interpreter.search_path()))
@@ -156,6 +155,8 @@ class Zygote:
         self._hang_up()
         self._process.wait()
         self._link.close()
+        if self._landlock:
+            self._landlock.close()
 
     def _reply(self) -> bytes:
         try:
@@ -167,7 +168,7 @@ class Zygote:
         with contextlib.suppress(OSError):
             self._link.shutdown(socket.SHUT_RDWR)
 
-    def _fork(self, request: tuple[object, ...], *guard: int) -> ForkedProcess:
+    def _fork(self, request: tuple[object, ...], *extra: int) -> ForkedProcess:
         with contextlib.ExitStack() as theirs, contextlib.ExitStack() as ours:
             their_input, outgoing = os.pipe()
             theirs.callback(os.close, their_input)
@@ -175,15 +176,35 @@ class Zygote:
             incoming, their_output = os.pipe()
             theirs.callback(os.close, their_output)
             ours.callback(os.close, incoming)
-            pid = self.ask(request, [their_input, their_output, *guard])
+            pid = self.ask(request, [their_input, their_output, *extra])
             ours.pop_all()
         return ForkedProcess(self, pid, outgoing, incoming)
 
-    def _broker(self, courier: socket.socket, pid: int, scratch: str) -> Broker:
-        _, listeners, _, _ = socket.recv_fds(courier, 1, 1)
-        if not listeners:
-            raise OSError("seccomp user notification is not available")
-        return Broker(listeners[0], pid, self._architecture, self._readable, scratch)
+    def _fork_with_broker(self, request: tuple[object, ...], scratch: str) -> ForkedProcess:
+        ours, theirs = socket.socketpair()
+        with ours:
+            with theirs:
+                process = self._fork(request, theirs.fileno())
+            try:
+                ours.setblocking(True)
+                _, listeners, _, _ = socket.recv_fds(ours, 1, 1)
+                if not listeners:
+                    raise OSError("seccomp user notification is not available")
+                process.attach(
+                    Broker(listeners[0], process.pid, self._architecture, self._readable, scratch)
+                )
+            except BaseException:
+                process.end()
+                raise
+        return process
+
+
+def _give_to_nobody(scratch: str) -> None:
+    for folder, _, files in os.walk(scratch):
+        for name in (os.curdir, *files):
+            os.chown(os.path.join(folder, name), NOBODY, NOBODY)
+    # Other workers can pass through the root too, but cannot guess this folder's name.
+    os.chmod(os.path.dirname(scratch), 0o711)
 
 
 def _capabilities_needed(paths: Sequence[Path]) -> int:

@@ -19,29 +19,39 @@ _USE_FOLDER = _USE_FILE | _READ_DIR | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _
 _RIGHTS_KNOWN = {1: 13, 2: 14, 3: 15}
 
 
-def version() -> int:
-    """The kernel's Landlock version. Raises OSError if it has none."""
-    return syscall(_CREATE_RULESET, None, 0, _ASK_VERSION)
+class Landlock:
+    """Raises OSError if the kernel has none. Holds the readable paths open, to save time."""
 
-
-def ruleset(abi: int, readable: Sequence[Path], scratch: str) -> int:
-    """A descriptor with which a worker can restrict itself. The caller closes it."""
-    known = (1 << _RIGHTS_KNOWN[min(abi, max(_RIGHTS_KNOWN))]) - 1
-    rules = syscall(_CREATE_RULESET, struct.pack("Q", known), 8, 0)
-    try:
+    def __init__(self, readable: Sequence[Path]) -> None:
+        self._known = (1 << _RIGHTS_KNOWN.get(version(), _RIGHTS_KNOWN[3])) - 1
+        self._shared = {os.open(os.devnull, os.O_PATH): _USE_FILE}
         for path in readable:
-            _allow(rules, path, _READ_FILE | _READ_DIR if os.path.isdir(path) else _READ_FILE)
-        _allow(rules, os.devnull, _USE_FILE & known)
-        _allow(rules, scratch, _USE_FOLDER & known)
-    except BaseException:
-        os.close(rules)
-        raise
-    return rules
+            rights = _READ_FILE | _READ_DIR if path.is_dir() else _READ_FILE
+            self._shared[os.open(path, os.O_PATH)] = rights
+
+    def ruleset(self, scratch: str) -> int:
+        """A descriptor with which a worker can restrict itself. The caller closes it."""
+        folder = os.open(scratch, os.O_PATH)
+        try:
+            return self._build({**self._shared, folder: _USE_FOLDER})
+        finally:
+            os.close(folder)
+
+    def close(self) -> None:
+        while self._shared:
+            os.close(self._shared.popitem()[0])
+
+    def _build(self, allowed: dict[int, int]) -> int:
+        rules = syscall(_CREATE_RULESET, struct.pack("Q", self._known), 8, 0)
+        try:
+            for place, rights in allowed.items():
+                rule = struct.pack("=Qi", rights & self._known, place)
+                syscall(_ADD_RULE, rules, _PATH_BENEATH, rule, 0)
+        except BaseException:
+            os.close(rules)
+            raise
+        return rules
 
 
-def _allow(rules: int, path: str | Path, rights: int) -> None:
-    descriptor = os.open(path, os.O_PATH)
-    try:
-        syscall(_ADD_RULE, rules, _PATH_BENEATH, struct.pack("=Qi", rights, descriptor), 0)
-    finally:
-        os.close(descriptor)
+def version() -> int:
+    return syscall(_CREATE_RULESET, None, 0, _ASK_VERSION)

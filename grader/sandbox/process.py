@@ -17,6 +17,10 @@ LINE_BYTES = 16 << 20
 _THREADS = 500
 _INSPECTION_SECONDS = 0.02
 _START_SECONDS = 120
+# Waking for every line of a long trickle costs more than the lines do, so let some gather.
+_TRICKLE_READS, _TRICKLE_BYTES, _GATHER_SECONDS = 8, 8192, 0.0005
+# More than can be waiting in a worker's pipe and buffers.
+_BACKLOG_READS = 20
 # The last resort against a wait that is neither work nor sleep: this many times the limit,
 # and a minute more.
 _PATIENCE = 50
@@ -66,6 +70,7 @@ class Worker:
         self._scratch = scratch
         self._lines: deque[bytes] = deque()
         self._partial = bytearray()
+        self._small_reads = 0
         self._ready = False
         self._running = True
         self._failure: Exception = GraderError("A worker was used after it was closed.")
@@ -83,6 +88,7 @@ class Worker:
 
     def send(self, message: object) -> None:
         """Queue a message of plain data. If the worker is dead, the next `receive` says so."""
+        self._small_reads = 0
         if self._running:
             self._process.write(frame(message))
 
@@ -129,9 +135,10 @@ class Worker:
     def _await_line(self, seconds: float) -> None:
         process = self._process
         began, cpu_at_start, asleep = time.monotonic(), process.cpu_seconds(), 0.0
+        if self._small_reads > _TRICKLE_READS:
+            time.sleep(_GATHER_SECONDS)
         while not self._lines:
-            chunk = process.read(_INSPECTION_SECONDS)
-            if chunk is not None:
+            if (chunk := process.read(_INSPECTION_SECONDS)) is not None:
                 self._take(chunk)
             now = time.monotonic()
             if now - self._inspected < _INSPECTION_SECONDS:
@@ -139,25 +146,25 @@ class Worker:
             # If we were kept waiting ourselves, we do not know what the worker did meanwhile.
             watched = min(now - max(self._inspected, began), 2 * _INSPECTION_SECONDS)
             self._inspect()
-            if self._lines:
-                return
-            if process.cpu_seconds() - cpu_at_start > seconds:
-                self._stop_unless_answered("time")
-            elif process.is_asleep():
+            if process.is_asleep():
                 asleep += watched
-            if asleep > seconds or now - began > _PATIENCE * seconds + 60:
-                self._stop_unless_answered("stalled")
+            overran = process.cpu_seconds() - cpu_at_start > seconds
+            if overran or asleep > seconds or now - began > _PATIENCE * seconds + 60:
+                # The line may have come since we looked, and the clock run on for the next.
+                self._take_backlog()
+                if not self._lines:
+                    raise Stopped("time" if overran else "stalled")
 
-    def _stop_unless_answered(self, reason: Reason) -> None:
-        """The line may have come since we last looked, and the clock run on for the next."""
-        if (chunk := self._process.read(0)) is not None:
+    def _take_backlog(self) -> None:
+        for _ in range(_BACKLOG_READS):
+            if (chunk := self._process.read(0)) is None:
+                return
             self._take(chunk)
-        if not self._lines:
-            raise Stopped(reason)
 
     def _take(self, chunk: bytes) -> None:
         if not chunk:
             self._report_end()
+        self._small_reads = self._small_reads + 1 if len(chunk) < _TRICKLE_BYTES else 0
         *lines, rest = chunk.split(b"\n")
         if len(self._partial) + len(lines[0] if lines else rest) > LINE_BYTES:
             raise Stopped("flood")
@@ -168,12 +175,17 @@ class Worker:
         self._lines += lines
 
     def _inspect(self) -> None:
-        if self._scratch and self._ready:
-            if len(usage.threads(self.pid)) > _THREADS:
-                raise Stopped("crash", f"more than {_THREADS} threads")
-            if self._scratch.is_overfull(usage.unlisted_bytes(self.pid, self._scratch.path)):
-                raise Stopped("disk")
+        if self._scratch and self._ready and (excess := self._excess(self._scratch)):
+            self._take_backlog()  # Earlier lines still count, so that the blame falls right.
+            raise excess
         self._inspected = time.monotonic()
+
+    def _excess(self, scratch: Scratch) -> Stopped | None:
+        if len(usage.threads(self.pid)) > _THREADS:
+            return Stopped("crash", f"more than {_THREADS} threads")
+        if scratch.is_overfull(usage.unlisted_bytes(self.pid, scratch.path)):
+            return Stopped("disk")
+        return None
 
     def _report_end(self) -> NoReturn:
         code = self._end()

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 Level = Literal["landlock", "seccomp", "none"]
 
 LEVELS: tuple[Level, ...] = ("landlock", "seccomp", "none")
+# The ways to guard files, strongest first, and the level that each gives.
+_GUARDS: dict[str, Level] = {"landlock": "landlock", "broker": "seccomp", "modes": "seccomp"}
 _CANARY_MEGABYTES = 512
 _CANARY_SECONDS = 30
 
@@ -33,8 +35,9 @@ class Sandbox:
     def __init__(self, entry: str, *, hidden: Sequence[Path] = ()) -> None:
         self._entry = entry
         self._hidden = [path.resolve() for path in hidden]
-        self._candidates = _levels_allowed()[:-1]
-        self._level: Level | None = None
+        allowed = _levels_allowed()
+        self._candidates = [guard for guard, level in _GUARDS.items() if level in allowed]
+        self._proven: str | None = None
         self._shortfalls: list[str] = []
         self._lock = threading.RLock()
         self._closed = False
@@ -56,19 +59,17 @@ class Sandbox:
     @property
     def level(self) -> Level:
         """Proven by a canary on first use, which waits for the zygote to be up."""
-        with self._lock:
-            if self._level is None:
-                self._level = self._strongest()
-            return self._level
+        return _GUARDS.get(self._guard(), "none")
 
     @property
     def shortfalls(self) -> list[str]:
-        """Why each stronger level that was tried did not hold."""
-        return [] if self.level == "landlock" else list(self._shortfalls)
+        """Why each stronger way of confining that was tried did not hold."""
+        self._guard()
+        return list(self._shortfalls)
 
     def start(self, files: Mapping[str, bytes], *, memory: int) -> Worker:
         """A worker for students' code, in a fresh folder of `files`, with `memory` MB."""
-        return self._start(self.level, files, memory, "student")
+        return self._start(self._guard(), files, memory, "student")
 
     def start_trusted(self, entry: str, *, memory: int) -> Worker:
         """An unconfined worker for our own code, which must never run a student's."""
@@ -97,7 +98,7 @@ class Sandbox:
             interpreter.refuse_exposed([*self._hidden, Path(self._scratch.path)], readable)
             self._zygote = Zygote(self._entry, architecture, readable, self._scratch.path)
         elif self._candidates:
-            self._candidates = ()
+            self._candidates = []
             self._shortfalls.append("confinement needs 64-bit Linux on x86-64 or aarch64")
 
     def _portable(self) -> Spawner:
@@ -109,11 +110,11 @@ class Sandbox:
             self._spawner = self._spawner or Spawner(self._entry, self._scratch.path)
             return self._spawner
 
-    def _start(self, level: Level, files: Mapping[str, bytes], memory: int, kind: str) -> Worker:
+    def _start(self, guard: str, files: Mapping[str, bytes], memory: int, kind: str) -> Worker:
         scratch = self._scratch.make(files)
         try:
-            if self._zygote and level != "none":
-                return Worker(self._zygote.start(level, scratch.path, memory, kind), scratch)
+            if self._zygote and guard != "none":
+                return Worker(self._zygote.start(guard, scratch.path, memory, kind), scratch)
             return Worker(self._portable().start(scratch.path, memory), scratch)
         except BaseException as error:
             scratch.remove()
@@ -121,27 +122,32 @@ class Sandbox:
                 raise CannotStart(f"Cannot start a worker: {error}.") from error
             raise
 
-    def _strongest(self) -> Level:
-        for level in self._candidates:
-            if self._holds(level):
-                return level
-        return "none"
+    def _guard(self) -> str:
+        with self._lock:
+            self._proven = self._proven or next(filter(self._holds, self._candidates), "none")
+            return self._proven
 
-    def _holds(self, level: Level) -> bool:
+    def _holds(self, guard: str) -> bool:
         neighbour = self._scratch.make({"secret": b"secret"})
-        secrets = [os.path.join(neighbour.path, "secret"), f"/proc/{os.getpid()}/cmdline"]
-        secrets += map(str, self._hidden)
+        hidden = [str(path) for path in self._hidden]
+        secrets = [os.path.join(neighbour.path, "secret"), f"/proc/{os.getpid()}/environ", *hidden]
+        # Only modes will guard a folder that is yet to be made, so one above it must be closed.
+        closed = [_nearest_existing(path) for path in self._hidden] if guard == "modes" else []
         try:
-            with self._start(level, {}, _CANARY_MEGABYTES, "canary") as canary:
-                canary.send((secrets, os.path.join(neighbour.path, "litter")))
+            with self._start(guard, {}, _CANARY_MEGABYTES, "canary") as canary:
+                canary.send((secrets, closed, os.path.join(neighbour.path, "litter")))
                 faults = canary.receive(_CANARY_SECONDS).decode("ascii")
         except (CannotStart, Stopped) as failure:
             faults = str(failure)
         finally:
             neighbour.remove()
         if faults:
-            self._shortfalls.append(f"{level}: {faults}")
+            self._shortfalls.append(f"{guard}: {faults}")
         return not faults
+
+
+def _nearest_existing(path: Path) -> str:
+    return str(next(filter(os.path.exists, [path, *path.parents])))
 
 
 def _levels_allowed() -> tuple[Level, ...]:

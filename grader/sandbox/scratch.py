@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import itertools
 import os
 import sys
 import tempfile
@@ -87,7 +86,6 @@ class ScratchRoot:
     """The private folder that holds the scratch folders of one sandbox."""
 
     def __init__(self) -> None:
-        self._numbers = itertools.count(1)
         try:
             self.path = os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX))
             self._claim = _claim(self.path)
@@ -96,7 +94,7 @@ class ScratchRoot:
         _remove_abandoned(os.path.dirname(self.path))
 
     def make(self, files: Mapping[str, bytes]) -> Scratch:
-        return Scratch(os.path.join(self.path, str(next(self._numbers))), files)
+        return Scratch(os.path.join(self.path, os.urandom(8).hex()), files)
 
     def remove(self) -> None:
         remove_tree(self.path)

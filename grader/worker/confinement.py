@@ -8,14 +8,15 @@ import ctypes
 import os
 import struct
 
-LANDLOCK_RESTRICT_SELF = 446
-_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
+_LANDLOCK_RESTRICT_SELF = 446
+_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_NO_NEW_PRIVS = 1, 4, 38
 _CAPABILITY_VERSION_3 = 0x20080522
 _SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 _SIGKILL = 9
 
 # Stands in a filter for the worker's process ID, which is known only after the fork.
 OWN_PID = 0x7FEDCBA9
+NOBODY = 65534
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _syscall, _prctl, _capset = _libc.syscall, _libc.prctl, _libc.capset
@@ -26,8 +27,24 @@ def syscall(number: int, *arguments: object) -> int:
     return _checked(_syscall(number, *arguments))
 
 
-def die_with_parent() -> None:
+def die_with(parent: int) -> None:
     _checked(_prctl(_PR_SET_PDEATHSIG, _SIGKILL, _ZERO, _ZERO, _ZERO))
+    if os.getppid() != parent:
+        raise ProcessLookupError("the zygote is gone")
+
+
+def enter_landlock(ruleset: int) -> None:
+    syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
+
+
+def become_nobody() -> None:
+    os.setgroups([])
+    os.setresgid(NOBODY, NOBODY, NOBODY)
+    os.setresuid(NOBODY, NOBODY, NOBODY)
+    Capabilities(0).apply()
+    # Other workers are the same user, and could otherwise reach this one through /proc.
+    _checked(_prctl(_PR_SET_DUMPABLE, 0, _ZERO, _ZERO, _ZERO))
 
 
 def forbid_new_privileges() -> None:

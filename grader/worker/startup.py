@@ -1,6 +1,7 @@
 """The steps from a bare interpreter to a worker's entry, whether it was forked or spawned."""
 
 import os
+import signal
 import site
 import sys
 from collections.abc import Callable
@@ -63,6 +64,8 @@ def limit_files() -> None:
         _lower(resource.RLIMIT_CORE, 0)
         _lower(resource.RLIMIT_FSIZE, DISK_BYTES)
         _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
+        # Python ignores this signal. Its default ends a process whose file passes the limit.
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 
 
 def run(channel: Channel, prepare: Callable[[], Entry]) -> NoReturn:

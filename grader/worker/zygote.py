@@ -8,7 +8,6 @@ import _socket
 import gc
 import marshal
 import os
-import signal
 import sys
 from typing import Any
 
@@ -33,6 +32,9 @@ class Zygote:
         self._capabilities = confinement.Capabilities(setup["capabilities"])
         self._allow_list = confinement.Filter(setup["seccomp"], setup["allow_list"])
         self._file_requests = confinement.Filter(setup["seccomp"], setup["file_requests"])
+        # Inherited, which is cheaper than doing them in each worker.
+        startup.limit_files()
+        confinement.forbid_new_privileges()
 
     def serve(self) -> None:
         """Answer each request with a number, or with the text of an error."""
@@ -71,7 +73,7 @@ class Zygote:
             pid = os.fork()
             if pid == 0:
                 channel = Channel(descriptors[0], descriptors[1])
-                startup.run(channel, lambda: self._prepare(request, descriptors[-1]))
+                startup.run(channel, lambda: self._prepare(request, descriptors[2:]))
         except OSError as error:
             return str(error)
         finally:
@@ -80,35 +82,31 @@ class Zygote:
         self._living.add(pid)
         return pid
 
-    def _prepare(self, request: tuple[Any, ...], guard: int) -> startup.Entry:
+    def _prepare(self, request: tuple[Any, ...], extra: list[int]) -> startup.Entry:
         self._link.close()
-        confinement.die_with_parent()
-        if os.getppid() != self._pid:
-            raise ProcessLookupError("the zygote is gone")
         kind, memory, folder, *details = request
         startup.limit_memory(memory)
-        startup.limit_files()
         if kind == "trusted":
+            confinement.die_with(self._pid)
             os.chdir(folder)
             sys.path[:] = self._standard_path
-            sys.dont_write_bytecode = bool(sys.flags.dont_write_bytecode)
+            sys.dont_write_bytecode = False
             return startup.load(*details)
         startup.settle_in(folder)
-        self._confine(details[0], guard)
+        self._guard_files(details[0], extra)
+        confinement.die_with(self._pid)  # Only now, as a change of user would undo it.
+        self._allow_list.apply()
         return canary.sing if kind == "canary" else self._entry
 
-    def _confine(self, level: str, guard: int) -> None:
-        """`guard` is a Landlock ruleset, or else a socket to the parent's file broker."""
-        # Python ignores this signal. Its default ends a worker whose file passes the limit.
-        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-        confinement.forbid_new_privileges()
+    def _guard_files(self, guard: str, extra: list[int]) -> None:
+        if guard == "modes":
+            confinement.become_nobody()
+            return
         self._capabilities.apply()
-        if level == "landlock":
-            confinement.syscall(confinement.LANDLOCK_RESTRICT_SELF, guard, 0)
-            os.close(guard)
+        if guard == "landlock":
+            confinement.enter_landlock(ruleset=extra[0])
         else:
-            _hand_over(self._file_requests.listen(), guard)
-        self._allow_list.apply()
+            _hand_over(self._file_requests.listen(), to=extra[0])
 
 
 def _hand_over(descriptor: int, to: int) -> None:
