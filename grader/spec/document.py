@@ -21,6 +21,11 @@ _QUOTE_IT = (
     "If a value holds `: ` or starts with a quote, a bracket or a sign, put all of it in quotes, "
     "or below a `|`. Otherwise check the indentation."
 )
+_CURES = {
+    "\t": "Indent with spaces, not tabs.",
+    "\N{NO-BREAK SPACE}": "This line or the one above has a no-break space. Retype it.",
+    "```": "Remove the Markdown fence.",
+}
 
 
 class Text(NamedTuple):
@@ -168,7 +173,8 @@ class _Composer:
         row = min(mark.line, len(lines) - 1)
         line = "".join(char if char.isprintable() else " " for char in lines[row])
         column = min(mark.column, len(line))
-        cure = "Indent with spaces, not tabs." if "\t" in lines[row] else _QUOTE_IT
+        nearby = "".join(lines[max(row - 1, 0) : row + 1])
+        cure = next((cure for sign, cure in _CURES.items() if sign in nearby), _QUOTE_IT)
         return Fault(
             Place(self._file, row + 1),
             f"This is not valid YAML at column {column + 1}: {error.problem}. {cure}\n"

@@ -52,6 +52,8 @@ TESTS = "\ntests: [{call: f(1)}]"
         ("\tcost: note", "spaces, not tabs"),
         ("cost: 'note\nlate: flag", "column 7"),
         ("accept: [zip\nlate: flag", "column 9"),
+        ("cost:\u00a0note\nlate: flag", "no-break space"),
+        ("```", "Markdown fence"),
         ("--- {}", "second document"),
     ],
     ids=lambda value: value[:30],
@@ -180,6 +182,11 @@ def test_a_yaml_error_marks_the_column_and_suggests_quotes(course):
     assert "column 17" in message
     assert "in quotes" in message
     assert source[marker.index("^") :] == ": 2})"
+
+
+def test_a_no_break_space_is_named_though_yaml_stumbles_a_line_later(course):
+    course.write("specs/hw/a.yaml", "file:\u00a0a.py\nanywhere: true")
+    assert "no-break space" in course.fault()[1]
 
 
 def test_nesting_that_would_overflow_the_stack_is_refused(course):
