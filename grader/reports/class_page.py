@@ -8,6 +8,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from grader.intake.model import Person
+from grader.judge.findings import Failure
 from grader.reports.charts import histogram, meter
 from grader.reports.evidence import facts
 from grader.reports.markup import Content, Html, definitions, document, prose, section, tag
@@ -18,7 +19,7 @@ from grader.scoring.points import display
 from grader.spec.model import Assignment, Part
 
 _FIRST_ROWS = 100  # laying out a table is what takes time, so the rest are hidden until wanted
-_MOST_MISTAKES = 30
+_MOST_MISTAKES = 200
 _SHORT_LIST = 8
 _WAITING = tag("td.none", "?", title="Waiting for a marker")
 _PRESSING: tuple[Need, ...] = ("error", "unreadable", "rejected", "ambiguous", "stale")
@@ -152,16 +153,27 @@ def _mistakes(rows: Sequence[Row], links: dict[str, Html]) -> Content:
     for students in ranked[:_MOST_MISTAKES]:
         smallest = min((mistake for _, mistake in students), key=_size)
         failure = smallest.failure
-        title = tag("code.part", smallest.part), " ", prose(failure.message)
+        title = tag("code.part", smallest.part), " ", _headline(failure)
         who = tag("ul.names", (tag("li", links[id]) for id, _ in students))
         content = facts(failure, {}, whose="Their"), who
         groups.append(_group(title, len(students), content, pressing=False))
+    if rarer := groups[_SHORT_LIST:]:
+        groups[_SHORT_LIST:] = [_group("Less common mistakes", len(rarer), rarer, pressing=False)]
     about = "Students are grouped when their code fails the same cases in the same way."
     if len(ranked) > _MOST_MISTAKES:
         about += f" These are the {_MOST_MISTAKES} largest of {len(ranked):,} groups."
     return groups and section(
         "mistakes", "Common mistakes", tag("p.quiet", about), tag("div.card.groups", groups)
     )
+
+
+def _headline(failure: Failure) -> Content:
+    """The case itself where it fits on a line, since many mistakes have the same message."""
+    pieces = (failure.call, failure.actual or "", failure.expected or "")
+    if failure.about == "output" or failure.grids or not all(pieces) or len("".join(pieces)) > 90:
+        return prose(failure.message)
+    call, actual, expected = (tag("code", piece) for piece in pieces)
+    return tag("span.case", call, " gives ", actual, ", not ", expected)
 
 
 def _size(mistake: Mistake) -> int:
@@ -173,7 +185,7 @@ def _size(mistake: Mistake) -> int:
 
 
 def _students(assignment: Assignment, rows: Sequence[Row], links: dict[str, Html]) -> Html:
-    parts = assignment.parts
+    parts, maximum = assignment.parts, assignment.max_score
     titles: list[Content] = [
         "Student",
         "Status",
@@ -186,7 +198,7 @@ def _students(assignment: Assignment, rows: Sequence[Row], links: dict[str, Html
             "tr",
             tag("th", links[row.id], row.name and tag("span", " ", row.name), scope="row"),
             _status(row.status, row.late, bool(row.waiting)),
-            _cell(row.score, assignment.max_score),
+            _cell(row.score, maximum),
             Html("".join(_part_cell(row, part) for part in parts)),
             data_needs=",".join({flag.need: None for flag in row.flags}) or None,
             hidden="" if index >= _FIRST_ROWS else None,

@@ -44,6 +44,7 @@ class Fix:
     parts: tuple[str, ...] = ()  # several when the same fault, such as a missing file, fails each
     test: TestFindings | None = None
     violation: Violation | None = None
+    cause: str = ""  # the part that this one fails through
 
 
 def standing(graded: PartGrade) -> Standing:
@@ -130,7 +131,7 @@ def _part_fixes(graded: PartGrade, *, breaks_others: bool) -> list[Fix]:
         fixes.append(Fix(Urgency.UNANSWERED, "No written answer was found.", parts))
     if stands in ("failed", "not started") and (test := lead_test(graded.findings)):
         urgency = _urgency(graded.findings, test.failure, breaks_others)
-        fixes.append(Fix(urgency, _message(test), parts, test))
+        fixes.append(Fix(urgency, _message(test), parts, test, cause=graded.findings.caused_by))
     return fixes
 
 

@@ -61,6 +61,11 @@ def one_line(text: str) -> str:
     return printable(text).replace("\n", " ").replace("\t", " ")
 
 
+def is_evidence(line: str) -> bool:
+    """Whether a line of these texts must stay as it is. The rest is prose, free to wrap."""
+    return line[_LABEL : _LABEL + 1] == "|"
+
+
 def block_side(grid: Grid) -> int:
     """The side of a block, for a square grid that divides into square blocks; otherwise 0."""
     side = len(grid.rows)

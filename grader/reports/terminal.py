@@ -48,7 +48,7 @@ def show_check(grade: Grade, *, public_only: bool) -> None:
     fixes = [fix for fix in to_fix(grade) if fix.urgency != Urgency.PENALTY]
     if fixes:
         _show_first(fixes[0], grade)
-    _section("Then", [_brief(fix, grade) for fix in fixes[1:]])
+    _section("Then", [_brief(fix) for fix in fixes[1:]])
     _section("Penalties", _penalties(grade, public_only))
     _section("Notes", _notes(grade))
     _say()
@@ -136,6 +136,9 @@ def _show_first(fix: Fix, grade: Grade) -> None:
     _say()
     _say(one_line(title + ", ".join(fix.parts)), bold=True)
     _say()
+    if fix.cause:
+        _paragraph(wording.knock_on(fix.cause))
+        _say()
     if fix.test:
         text = plain.verdict_text(_encodable(fix.test), sources)
     elif fix.violation:
@@ -143,7 +146,7 @@ def _show_first(fix: Fix, grade: Grade) -> None:
     else:
         text = one_line(fix.message)
     for line in text.split("\n"):
-        if " | " in line[:12]:
+        if plain.is_evidence(line):
             _say(f"  {line}", fg="red" if set(line) == set(" |^") else None)
         else:
             _paragraph(line)
@@ -165,11 +168,10 @@ def _encodable(test: TestFindings) -> TestFindings:
     return replace(test, failure=failure)
 
 
-def _brief(fix: Fix, grade: Grade) -> str:
+def _brief(fix: Fix) -> str:
     message = fix.message
-    if fix.urgency == Urgency.KNOCK_ON:
-        (graded,) = (graded for graded in grade.parts if graded.part.id == fix.parts[0])
-        message = f"Fix `{graded.findings.caused_by}` first."
+    if fix.cause:
+        message = f"Fix `{fix.cause}` first."
     elif fix.violation and fix.violation.line:
         message += f" ({wording.place(fix.violation.file, fix.violation.line)})"
     return f"{', '.join(fix.parts)}: {wording.shortened(message, 240)}"

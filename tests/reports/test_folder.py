@@ -24,7 +24,7 @@ CLASS = [
         id="Cy",
     ),
     grade(
-        part("total", replace(WRONG, message="It doubles."), behaviour="doubles"),
+        part("total", replace(WRONG, message="It doubles.", actual=None), behaviour="doubles"),
         part("receipt", NOT_STARTED, behaviour="none", violations=(VAGUE,)),
         id="di.v2",
         notes=[Note("ambiguous", "Either a.py or b.py."), Note("renamed", "Found as x.py.")],
@@ -53,7 +53,7 @@ def page(folder):
 
 
 def test_the_sheet(folder):
-    with (folder.root / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+    with (folder.root / "grades.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.reader(file))
     assert [",".join(row[:1] + row[2:10]) for row in rows] == [
         "id,status,score,max_score,average,total,receipt,essay,discount",
@@ -133,7 +133,10 @@ def test_what_needs_a_person(page):
 
 
 def test_mistakes_are_root_causes_grouped_by_behaviour_with_the_smallest_input(page):
-    assert page.texts("summary")[9:] == ["2 total total gave 2.", "1 total It doubles."]
+    assert page.texts("summary")[9:] == [
+        "2 total total([1, 2]) gives 2, not 3",
+        "1 total It doubles.",
+    ]
     assert page.texts("ul.names")[-2:] == ["boCy", "di.v2"]
     assert "total([1, 2])" in page.section("mistakes")
     assert "total([1, 2, 3, 4])" not in page.section("mistakes")

@@ -80,7 +80,7 @@ def test_the_class_page_links_to_an_odd_id(written):
 
 
 def test_the_sheet_holds_no_formula(written):
-    text = (written.root / "grades.csv").read_text(encoding="utf-8-sig")
+    text = (written.root / "grades.csv").read_text(encoding="utf-8")
     rows = list(csv.reader(text.splitlines()))
     assert_printable(text)
     assert [row[0] for row in rows[1:]] == ["'=a'#%&b", "b", "c", "'@x"]
