@@ -208,8 +208,7 @@ def _unpacked(pattern: ast.expr, name: str, body: ast.expr) -> ast.expr:
     names = [ast.unparse(part) for part in pattern.elts]
     for part, part_name in zip(pattern.elts, names, strict=True):
         body = _unpacked(part, part_name, body)
-    # A name may repeat, as in `(_, _, count)`; the last one holds.
-    parameters = [ast.arg(f"<{i}>" if n in names[i + 1 :] else n) for i, n in enumerate(names)]
+    parameters = [ast.arg(part_name) for part_name in names]
     function = ast.Lambda(ast.arguments([], parameters, None, [], [], None, []), body)
     return ast.Call(function, [ast.Starred(_load(name), ast.Load())], [])
 

@@ -15,6 +15,9 @@ from grader.source.model import Casualty, Parsed, SyntaxFault
 from grader.source.tokens import Line, logical_lines
 
 _CLAUSES = frozenset({"else", "elif", "except", "finally"})
+# Lines that begin so can look like a header that lacks its `def`.
+_NOT_HEADERS = frozenset({"match", "case", "print", "Traceback"})
+_BAD_UNINDENT = "unindent does not match any outer indentation level"
 _MERGE_MARKER = re.compile(r"<{7}|={7}\s*$|>{7}")
 
 
@@ -73,6 +76,8 @@ class _Salvager:
 
     def _parse(self, lines: list[Line], margin: int, ending: str = "") -> _Block:
         first, last = lines[0].first, lines[-1].last
+        if lines[0].indent < margin:
+            return _Block(lines, fault=SyntaxFault(first, _BAD_UNINDENT))
         source = "\n".join(self._source[first - 1 : last]) + ending + "\n"
         shift = first - (2 if margin else 1)
         try:
@@ -93,22 +98,16 @@ class _Salvager:
         if not whole.fault:
             return [whole]
         start = lines.index(whole.header) + 1
-        for index in range(start, len(lines)):
-            line, above = lines[index], lines[index - 1]
-            outdented = line.indent < lines[start].indent
-            if whole.is_definition:
-                set_apart = line.first > above.last + 1 and line.first >= whole.fault.line
-                if not outdented and not set_apart:
-                    continue
-            elif whole.header.words[-1] == ":" or whole.header.words[0] in ("if", "for", "while"):
-                break
+        if start > 1 and whole.fault.line <= lines[start - 2].last < whole.header.first - 1:
+            # A broken line that begins with "@", but stands apart, decorates nothing.
+            junk = _Block(lines[: start - 1], fault=whole.fault)
+            return [junk, *self._without_strays(lines[start - 1 :], margin)]
+        for index in _possible_ends(whole, start):
             head = self._parse(lines[:index], margin)
+            outdented = lines[index].indent < lines[start].indent
             if not whole.is_definition or _ends_before(head, lines[index:], outdented):
                 strays = _cut_at_definitions(lines[index:])
                 return [head, *(self._parse(stray, margin) for stray in strays)]
-            if head.fault and not outdented:
-                continue
-            break
         return [whole]
 
     def _rejoined(self, blocks: list[_Block], margin: int) -> list[_Block]:
@@ -160,7 +159,8 @@ def _cut(lines: list[Line], margin: int) -> list[list[Line]]:
 def _goes_on(block: list[Line], line: Line) -> bool:
     if line.words[0] in _CLAUSES:
         return block[0].words[0] in ("if", "for", "while", "try")
-    return block[-1].words[0] == "@" and (line.words[0] == "@" or _defined_name(line) is not None)
+    decorated = block[-1].words[0] == "@" and block[-1].indent == line.indent
+    return decorated and (line.words[0] == "@" or _defined_name(line) is not None)
 
 
 def _cut_at_definitions(lines: list[Line]) -> list[list[Line]]:
@@ -182,7 +182,7 @@ def _defined_name(line: Line) -> str | None:
             return next((word for word in rest[:2] if word.isidentifier()), "")
         case ["Def" | "DEF" | "Class" | "define" | "function", name, "(" | ":", *_]:
             return name if name.isidentifier() else ""
-        case [first, *_] if keyword.iskeyword(first) or first in ("match", "case", "print"):
+        case [first, *_] if keyword.iskeyword(first) or first in _NOT_HEADERS:
             return None
         case [_, name, "(", *_, ":"] if name.isidentifier():
             return name
@@ -191,14 +191,34 @@ def _defined_name(line: Line) -> str | None:
     return None
 
 
+def _possible_ends(block: _Block, start: int) -> list[int]:
+    """Where strays may begin in a broken block whose body begins at `start`."""
+    lines, header = block.lines, block.header
+    body = range(start, len(lines))
+    if not block.is_definition:
+        is_compound = header.words[-1] == ":" or header.words[0] in ("if", "for", "while", "try")
+        return [] if is_compound else list(body[:1])
+    fault_line = block.fault.line if block.fault else 0
+    set_apart = [i for i in body if lines[i].first >= max(fault_line, lines[i - 1].last + 2)]
+    outdented = [i for i in body if lines[i].indent < lines[start].indent]
+    return sorted({*set_apart[:1], *outdented[:1]})
+
+
 def _ends_before(head: _Block, rest: list[Line], outdented: bool) -> bool:
     """Whether a definition is over, although `rest` is indented under it."""
-    if outdented and rest[0].words[0] in ("def", "class", "@"):
+    if outdented and _Block(rest).is_definition:
         return head.header.words[0] != "class" and not _returns(rest)
     if head.fault or _returns(rest):
         return False
-    calls_it = any(_defined_name(head.header) in line.words for line in rest)
-    return _is_complete(head) or (outdented and calls_it and rest[0].words[0] not in _CLAUSES)
+    if _is_complete(head):
+        return True
+    return outdented and _mentions(rest, head) and rest[0].words[0] not in _CLAUSES
+
+
+def _mentions(lines: list[Line], definition: _Block) -> bool:
+    """Whether these lines name a definition, as the code that tries it out does."""
+    name = _defined_name(definition.header)
+    return any(name in line.words for line in lines)
 
 
 def _end_of_function(blocks: list[_Block], start: int, margin: int) -> int:
@@ -215,15 +235,10 @@ def _end_of_function(blocks: list[_Block], start: int, margin: int) -> int:
         touching = touching and block.lines[0].first == blocks[index - 1].lines[-1].last + 1
         if not block.fault:
             continue
-        indented = block.lines[0].indent > margin
-        if indented and index == start + 1:
+        if block.lines[0].indent > margin and index == start + 1:
             break  # already found to be a stray
-        under_function = indented or block.lines[0].words[0] in _CLAUSES
-        if (
-            _returns(block.lines)
-            or (touching and under_function)
-            or (index == end + 1 and (function.fault or end > start) and indented)
-        ):
+        resumes_body = touching and block.lines[-1].indent > margin
+        if _returns(block.lines) or (resumes_body and not _mentions(block.lines, function)):
             end = index
     return end
 

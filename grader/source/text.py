@@ -12,8 +12,6 @@ _MARKS = (
 )
 _CODING_LINE = re.compile(rb"(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 _ASCII_SAMPLE = b"a+b-c ~{ \\n \\u0041 xn--a.\n"
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_LITTER = re.compile("[\0\x1a]|^\ufeff+", re.MULTILINE)
 _PAGE_BREAK = re.compile(r"^[ \t\f]*\f", re.MULTILINE)
 
 
@@ -21,7 +19,9 @@ def decode(data: bytes) -> str:
     """The text of a file, in which only "\\n" ends a line. Never fails."""
     wide = _wide_encoding(data)
     text = data.decode(wide, "replace").removesuffix("\ufffd") if wide else _decode_narrow(data)
-    text = _LITTER.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.replace("\0", "").replace("\x1a", "").replace("\r\n", "\n").replace("\r", "\n")
+    # Files that were joined together have a byte order mark in the middle too.
+    text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
     if "\f" in text:
         # Python counts a line's indentation from its last form feed.
         text = _PAGE_BREAK.sub("", text).replace("\f", " ")
@@ -50,9 +50,16 @@ def _decode_narrow(data: bytes) -> str:
                 return data.decode(encoding)
         except (LookupError, ValueError):
             pass
-    # Byte by byte, since text pasted from elsewhere leaves both encodings in one file.
-    return _STRAY_BYTE.sub(_as_cp1252, data.decode("utf-8", "surrogateescape"))
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        # Line by line, since text pasted from elsewhere leaves both encodings in one file.
+        lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+        return "".join(map(_decode_line, lines))
 
 
-def _as_cp1252(stray: re.Match[str]) -> str:
-    return stray[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+def _decode_line(line: bytes) -> str:
+    try:
+        return line.decode("utf-8")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", "replace")
