@@ -13,8 +13,7 @@ from grader.reports.charts import histogram, meter
 from grader.reports.evidence import facts
 from grader.reports.markup import Content, Html, definitions, document, prose, section, tag
 from grader.reports.rows import NEEDS, Mistake, Need, Row, by_need
-from grader.reports.sheet import roster_id
-from grader.reports.wording import counted
+from grader.reports.wording import counted, roster_id
 from grader.scoring.points import display
 from grader.spec.model import Assignment, Part
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 from grader.intake.model import Person
 from grader.reports.plain import one_line
 from grader.reports.rows import Row
+from grader.reports.wording import roster_id
 from grader.scoring.points import display
 from grader.spec.model import Assignment
 from grader.tables import as_text
@@ -41,11 +42,6 @@ def grade_sheet(assignment: Assignment, rows: Sequence[Row], missing: Sequence[P
         first = (_text(roster_id(person)), _text(person.name), "missing", "", maximum)
         writer.writerow([*first, *blanks, *_contacts([person])])
     return sheet.getvalue()
-
-
-def roster_id(person: Person) -> str:
-    """What to call someone who handed nothing in, and so has no ID."""
-    return person.username or person.email or person.student_id or person.system_id or person.name
 
 
 def _contacts(people: Sequence[Person]) -> tuple[str, str]:

@@ -26,9 +26,8 @@ from grader.reports.fixes import (
 )
 from grader.reports.plain import one_line
 from grader.reports.rows import NEEDS, Row, by_need
-from grader.reports.sheet import roster_id
 from grader.reports.visibility import student_view
-from grader.reports.wording import counted
+from grader.reports.wording import counted, roster_id
 from grader.scoring.model import Grade, PartGrade
 from grader.scoring.points import display
 from grader.spec.model import Assignment

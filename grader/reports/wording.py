@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from fractions import Fraction
 
+from grader.intake.model import Person
 from grader.judge.findings import TestFindings, Violation
 from grader.reports.fixes import Standing, costly_violations, standing
 from grader.scoring.model import Grade, PartGrade
@@ -65,6 +66,11 @@ def source_line(sources: dict[str, str], file: str, line: int) -> str:
 
 def names(grade: Grade) -> str:
     return ", ".join(person.name for person in grade.judged.receipt.people if person.name)
+
+
+def roster_id(person: Person) -> str:
+    """What to call someone who handed nothing in, and so has no ID."""
+    return person.username or person.email or person.student_id or person.system_id or person.name
 
 
 def stale_marks(grade: Grade) -> list[str]:
