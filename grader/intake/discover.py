@@ -52,8 +52,9 @@ class _Search:
         singles: dict[str, list[Entry]] = {}
         for whole, path in sorted(distinct.items()):
             entry = _checked(path)
+            download = self._download([entry])
             # An entry of a download is one student's, whatever it holds.
-            several = [] if self._download([entry]) else self._several(entry, _MOST_WRAPPERS)
+            several = [] if download and download.is_certain else self._several(entry)
             yield from several
             if not several:
                 singles.setdefault(names.tidy(whole.parent.name), []).append(entry)
@@ -66,48 +67,62 @@ class _Search:
     def _download(self, entries: Sequence[Entry]) -> Download | None:
         return recognise(entries, self._assignment, self._layout)
 
-    def _several(self, holder: Entry, wrappers: int) -> list[_Student]:
+    def _several(self, holder: Entry, wrappers: int = _MOST_WRAPPERS) -> list[_Student]:
         """The students in a download or a class; none if `holder` is one hand-in."""
         everything = layout.entries_of(holder, limits.CLASS_ENTRIES)
         place = layout.stem(holder)
-        if download := self._download(everything):
+        download = self._download(everything)
+        if download and download.is_certain:
             return list(_from_download(download, place))
         entries = [entry for entry in everything if not layout.is_paperwork(entry)]
-        if len(entries) == 1:
-            return self._several(entries[0], wrappers - 1) if wrappers else []
-        if len(entries) <= _MOST_SECTIONS and (students := self._sections(entries, place)):
+        if wrappers and (students := self._further_in(entries, place, wrappers - 1)):
             return students
+        if download:
+            return list(_from_download(download, place))
         if self._layout.is_class(entries, place, zipped=not isinstance(holder, DiskFolder)):
-            return [_plain(entry, layout.stem(entry), place) for entry in entries]
+            return [_plain(entry, place) for entry in entries]
         return []
 
-    def _sections(self, entries: Sequence[Entry], place: str) -> list[_Student]:
-        """The students in a folder that holds downloads, or nothing but classes."""
-        if entries and all(map(self._is_section, entries)):
-            return [student for entry in entries for student in self._several(entry, 1)]
+    def _further_in(self, entries: Sequence[Entry], place: str, wrappers: int) -> list[_Student]:
+        """The students in a wrapping folder, or in one that holds downloads or only classes."""
+        if len(entries) > _MOST_SECTIONS:
+            return []
+        if len(entries) == 1:
+            return self._several(entries[0], wrappers)
         downloads = [self._download_in(entry) for entry in entries]
+        sections = (
+            d or self._layout.is_section(e) for e, d in zip(entries, downloads, strict=True)
+        )
+        all_sections = all(sections)
+        if not all_sections and not any(downloads):
+            return []
         students: list[_Student] = []
-        for entry, download in zip(entries, downloads, strict=True) if any(downloads) else ():
-            name = layout.stem(entry)
-            students += _from_download(download, name) if download else [_plain(entry, name, place)]
+        for entry, download in zip(entries, downloads, strict=True):
+            if download:
+                students += _from_download(download, layout.stem(entry))
+            else:
+                section = self._several(entry, 0) if all_sections else []
+                students += section or [_plain(entry, place)]
         return students
 
-    def _is_section(self, entry: Entry) -> bool:
-        return self._layout.is_class(layout.entries_of(entry), layout.stem(entry), zipped=True)
-
     def _download_in(self, entry: Entry) -> Download | None:
+        """`entry` may well be a student's, and nothing in it may stop or rename the class."""
         entries = layout.entries_of(entry, limits.CLASS_ENTRIES)
         if len(entries) == 1 and isinstance(entries[0], Folder):
-            return self._download(entries) or self._download(layout.entries_of(entries[0]))
-        return self._download(entries)
+            entries = layout.entries_of(entries[0])
+        try:
+            download = self._download(entries)
+        except UserError:
+            return None
+        return download if download and download.owners > 1 else None
 
     def _single(self, entry: Entry, place: str) -> _Student:
         """One hand-in. A folder whose only entry has a student's name is a class of one."""
         if isinstance(entry, Folder):
             inside = [inner for inner in entry.entries() if not layout.is_paperwork(inner)]
             if len(inside) == 1 and self._layout.is_personal(inside[0], entry.name):
-                return _plain(inside[0], layout.stem(inside[0]), entry.name)
-        return _plain(entry, layout.stem(entry), place)
+                return _plain(inside[0], entry.name)
+        return _plain(entry, place)
 
 
 def _checked(path: Path) -> Entry:
@@ -126,9 +141,14 @@ def _checked(path: Path) -> Entry:
     return entry
 
 
-def _plain(entry: Entry, name: str, place: str) -> _Student:
-    whole = getattr(entry, "path", entry.name).rpartition(place)[2]
-    choices = (name, entry.name, f"{name}-{place}", f"{name}-{ids.fingerprint(whole)}")
+def _plain(entry: Entry, place: str) -> _Student:
+    name = layout.stem(entry)
+    choices = (
+        name,
+        f"{name}-folder" if isinstance(entry, Folder) else entry.name,
+        f"{name}-{place}",
+        f"{name}-{ids.fingerprint(f'{place}/{entry.name}')}",
+    )
     piece = Piece(Owner(choices), entry.name, (entry,), unpacked=isinstance(entry, Folder))
     return _Student(choices, (piece,))
 
@@ -141,7 +161,7 @@ def _from_download(download: Download, place: str) -> Iterator[_Student]:
         yield _Student((*owner.ids, f"{owner.ids[-1]}-{place}"), tuple(pieces), download.system)
     for entry in download.others:
         if not layout.is_paperwork(entry):
-            yield _plain(entry, layout.stem(entry), place)
+            yield _plain(entry, place)
 
 
 def _hand_in(

@@ -32,7 +32,8 @@ class HandIn:
         except Refusal as refusal:
             return Submission(replace(self.receipt, form=reading.form, refusal=str(refusal)))
         notes = (*self.receipt.notes, *reading.notes[:_MOST_NOTES])
-        given = {name: given for name, given in self.given_names if name in files}
+        bare = {found.steps[0] for found in reading.found if len(found.steps) == 1}
+        given = {name: given for name, given in self.given_names if name in bare}
         return Submission(replace(self.receipt, form=reading.form, notes=notes), files, given)
 
 
@@ -96,10 +97,14 @@ class _Reading:
         entries = folder.entries()
         if not nesting:
             self.budget.count_entries(len(entries))
-        if len(steps) > 1 and (tree.is_generated(entries) or self._is_reports(steps, nesting)):
+        if self._is_reports(steps, nesting):
             return
-        for entry in tree.without_environment(entries):
-            self._visit(entry, steps, nesting)
+        folders = {entry.name for entry in entries if isinstance(entry, Folder)}
+        for entry in tree.own_entries(entries):
+            # An archive beside its unpacked folder goes inside it, so that the two never tie.
+            stem, extension = names.split_extension(entry.name)
+            beside = isinstance(entry, File) and names.is_archive(extension) and stem in folders
+            self._visit(entry, (*steps, stem) if beside else steps, nesting)
 
     def _visit_file(self, file: File, steps: tuple[str, ...], nesting: int) -> None:
         if nesting and not isinstance(file, HeldFile):  # a tar's files were counted as it was read
@@ -164,9 +169,10 @@ class _Reading:
     def _by_path(self, wrapping: int) -> dict[str, bytes]:
         """Of entries with one path the last keeps it, as it would if the archive were unpacked."""
         files: dict[str, bytes] = {}
+        folders = {f.steps[:end] for f in self.found for end in range(len(f.steps))}
         for number, found in reversed(list(enumerate(self.found, 1))):
             path = "/".join(found.steps[wrapping:])
-            if files.setdefault(path, found.data) != found.data:
+            if found.steps in folders or files.setdefault(path, found.data) != found.data:
                 files[f"earlier copy {number}/{path}"] = found.data
                 self.notes.append(f"The hand-in holds {path} twice. The later copy comes first.")
         return dict(sorted(files.items()))

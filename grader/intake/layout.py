@@ -5,13 +5,12 @@ row, but two students merged into one lose a grade.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 
 from grader.intake import archives, limits, names, tree
 from grader.intake.limits import Budget, Refusal
-from grader.intake.tree import Barred, Entry, File, Folder
+from grader.intake.tree import Entry, File, Folder
 from grader.spec.model import Assignment
 
 # What students call the parts and the copies of their own work.
@@ -28,20 +27,22 @@ _COMMON_WORDS = frozenset(
     version work writeup zip
     """.split()  # noqa: SIM905
 )
-_NUMBERED = re.compile(r"(?<![^\W_])(v|version|p|part|problem|q|question|ex|task)[ _-]?\d\d?(?!\d)")
-_COPY_NUMBER = re.compile(r"\(\d+\)|(?<=copy )\d+|(?<=[ _-])\d\Z")
+_VERSION = re.compile(r"(?<![^\W_])(v|version)[ _-]?\d\d?(?!\d)")
+_PROBLEM = re.compile(r"(?<![^\W_])(p|part|problem|q|question|ex|task)[ _-]?\d\d?(?!\d)")
+_COPY_NUMBER = re.compile(r"\(\d+\)|(?<=copy )\d+")
 _PAPERWORK = re.compile(
     r"(readme|license|licence|notes|makefile|requirements|index)(\.(md|txt|rst|html|pdf))?"
     r"|.*(roster|grades|gradebook).*\.(csv|tsv|xlsx)|\.(git\w+|editorconfig|env)"
 )
 _DEFINITION = re.compile(r"(?:^|\r)\W{0,3}(?:(?:def|class)[ \t]+(\w+)|(\w+) *= *lambda)", re.M)
-_FILES_TO_SAMPLE = 200
+_ENTRIES_TO_SAMPLE, _ARCHIVES_TO_SAMPLE = 200, 3
+_MOST_DRAFTS = 4  # more copies of one problem are a class, whatever they are called
 
 
 def is_paperwork(entry: Entry) -> bool:
     """What staff and course systems leave among the hand-ins."""
     if isinstance(entry, Folder):
-        return entry.name == ".github" or tree.is_generated(entries_of(entry))
+        return entry.name in (".github", "reports", "venv") or tree.is_output(entries_of(entry))
     return _PAPERWORK.fullmatch(entry.name.lower()) is not None
 
 
@@ -84,29 +85,44 @@ class Layout:
             text = _COPY_NUMBER.sub("", text)
         for title in [*self._titles, _spelling(owner)]:
             text = re.sub(title, " ", text)
-        words = re.findall(r"[^\W_]+", _NUMBERED.sub(" ", text))
+        if len(self._functions) > 1:
+            text = _PROBLEM.sub(" ", text)
+        words = re.findall(r"[^\W_]+", _VERSION.sub(" ", text))
         return not _COMMON_WORDS.issuperset(words)
 
     def is_class(self, entries: Sequence[Entry], owner: str, *, zipped: bool) -> bool:
         """A class needs two students, and more proof in a zip, which is often one student's."""
         if len(entries) < 2:
             return False
-        own = {self._named(entry) for entry in entries if not _is_container(entry)} - {None}
+        own = {work for entry in entries if (work := self._named(entry))}
         personal = [e for e in entries if self.is_personal(e, owner) and not self._named(e)]
         containers = [entry for entry in personal if _is_container(entry)]
-        claims = Counter(own)
         # Beside several rightly named files, other loose files are the same student's drafts.
-        for entry in containers if len(own) > 1 else personal:
-            claims.update(self._work_in(entry))
-            if max(claims.values(), default=0) > 1:
-                return True
+        suspects = containers if len(own) > 1 else personal
+        if self._is_done_more_than(1, suspects, () if zipped else own):
+            return True
+        if not zipped and self._is_done_more_than(_MOST_DRAFTS, entries, ()):
+            return True
         if own:
             return False
         if len(containers) > 1 and not (zipped and self._is_divided(containers)):
             return True
-        if zipped:
-            return False
-        return self._has_outsider(entries, personal)
+        return not zipped and self._has_outsider(entries, personal)
+
+    def is_section(self, entry: Entry) -> bool:
+        """Whether an entry of a class folder is a class itself, which takes the most proof."""
+        entries = entries_of(entry, limits.CLASS_ENTRIES)
+        personal = (inner for inner in entries if self.is_personal(inner, stem(entry)))
+        return not any(map(self._named, entries)) and self._is_done_more_than(1, personal, ())
+
+    def _is_done_more_than(self, times: int, entries: Iterable[Entry], done: Iterable[str]) -> bool:
+        """Whether some problem is. Reads no more entries than it takes to tell."""
+        copies = Counter(done)
+        for entry in entries:
+            copies.update(self._work_in(entry))
+            if max(copies.values(), default=0) > times:
+                return True
+        return False
 
     def _is_divided(self, containers: Sequence[Entry]) -> bool:
         """Whether these are folders over which one student spread the problems."""
@@ -132,7 +148,7 @@ class Layout:
         """The problems' files that `entry` is or holds, by name or by what they define."""
         if names.is_archive(entry.name) and not entries_of(entry):
             return set(self._functions)  # a broken archive is somebody's whole hand-in
-        files = islice(_files_in(entry, limits.NESTING), _FILES_TO_SAMPLE)
+        files = _sample(entry)
         return {work for file in files if (work := self._named(file) or self._defined(file))}
 
     def _defined(self, file: Entry) -> str | None:
@@ -157,18 +173,23 @@ def _spelling(title: str) -> str:
     return r"(?<![^\W_])" + r"[\W_]*".join(pieces) + r"(?![^\W_])" if pieces else r"(?!)"
 
 
-def _files_in(entry: Entry, nesting: int) -> Iterator[Entry]:
-    if not _is_container(entry):
-        yield entry
-    elif nesting:
-        entries = entries_of(entry)
-        for inner in [] if tree.is_generated(entries) else sorted(entries, key=_is_container):
-            yield from _files_in(inner, nesting - 1)
+def _sample(entry: Entry) -> Iterator[Entry]:
+    """The least deeply nested files in `entry`: few enough that no archive can hold up a class."""
+    waiting = deque([entry])
+    opened = 0
+    for _ in range(_ENTRIES_TO_SAMPLE):
+        if not waiting:
+            return
+        inner = waiting.popleft()
+        if not _is_container(inner):
+            yield inner
+        elif isinstance(inner, Folder) or (opened := opened + 1) <= _ARCHIVES_TO_SAMPLE:
+            waiting += tree.own_entries(entries_of(inner))
 
 
 def _text(entry: Entry) -> str:
     """Enough of a decoding to find names in, whatever the encoding."""
-    if isinstance(entry, Barred) or not isinstance(entry, File) or names.is_media(entry.name):
+    if not isinstance(entry, File) or names.is_media(entry.name):
         return ""
     try:
         data = entry.read(entry.size) if entry.size <= limits.SOURCE_BYTES else b""
@@ -180,4 +201,7 @@ def _text(entry: Entry) -> str:
 def _is_used(entry: Entry, code: str) -> bool:
     """Whether `code` imports or opens this file or folder."""
     module, name = re.escape(stem(entry)), re.escape(entry.name)
-    return re.search(rf"\b(import|from) [\w, ]*\b{module}\b|['\"/]{name}['\"/]", code) is not None
+    return (
+        re.search(rf"\b(import|from) [\w, ]{{0,200}}\b{module}\b|['\"/]{name}['\"/]", code)
+        is not None
+    )

@@ -80,8 +80,9 @@ def _signatures(receipts: Sequence[Receipt]) -> list[_Signature]:
         signatures += [_Signature(receipt, person) for person in receipt.people]
         if not receipt.people:
             labels = [receipt.id, receipt.id.removeprefix(prefix)]
-            if receipt.origin and receipt.form != "folder":
-                labels.append(names.split_extension(receipt.origin)[0])
+            # A clash changes the ID, but not the name that the hand-in came under.
+            is_file = receipt.form != "folder"
+            labels.append(names.split_extension(receipt.origin)[0] if is_file else receipt.origin)
             signatures.append(_Signature(receipt, Person(), tuple(labels)))
     return signatures
 

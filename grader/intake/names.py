@@ -6,6 +6,7 @@ import unicodedata
 from grader.intake import limits
 from grader.intake.limits import Refusal
 
+_LONGEST_NAME = 500  # twice what a file system allows
 _LITTER = {
     "__macosx", ".ds_store", ".appledouble", ".spotlight-v100", ".trashes", ".fseventsd",
     ".localized", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin",
@@ -54,7 +55,8 @@ def fold(name: str) -> str:
 
 def steps(path: str) -> list[str]:
     """The folders and the name in an archive's path, with either kind of slash."""
-    return [step for step in tidy(path).replace("\\", "/").split("/") if step not in ("", ".")]
+    pieces = tidy(path).replace("\0", "_").replace("\\", "/").split("/")
+    return [step[-_LONGEST_NAME:] for step in pieces if step not in ("", ".")]
 
 
 def escapes(path: str) -> bool:

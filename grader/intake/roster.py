@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from pathlib import Path
 
 from grader.errors import UserError
@@ -73,8 +74,12 @@ def people_in(table: Table) -> list[tuple[Record, Person]]:
                     f"{table.path}:{row.line}: a spreadsheet has rounded the ID {cells[field]}. "
                     "Export the list again, and keep that column as text."
                 )
+            cells[field] = re.sub(r"(?<=\d)[.,]0\Z", "", cells[field])
         person = _person(cells, own_ids)
-        if person != Person() and person.name.lower() not in _NOT_STUDENTS:
+        if (
+            any(map(str.isalnum, "".join(astuple(person))))
+            and person.name.lower() not in _NOT_STUDENTS
+        ):
             found.append((row, person))
     return found
 

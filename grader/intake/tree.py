@@ -3,6 +3,7 @@
 Entries are small and picklable, and read nothing until they are asked to.
 """
 
+import errno
 import io
 import os
 import stat
@@ -17,7 +18,7 @@ from grader.errors import UserError
 from grader.intake import limits, names
 
 HEAD_BYTES = 512
-_ENVIRONMENT = {"pyvenv.cfg", "bin", "include", "lib", "lib64", "scripts", "share"}
+_ENVIRONMENT = {"pyvenv.cfg", "bin", "include", "lib", "etc", "lib64", "man", "scripts", "share"}
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ class DiskFolder(Folder):
     def everything(self) -> Iterable[Entry]:
         with os.scandir(self.path) as listing:
             found = sorted(islice(listing, limits.CLASS_ENTRIES + 1), key=lambda item: item.name)
+        if len(found) > limits.CLASS_ENTRIES:
+            raise OSError(errno.E2BIG, f"it has more than {limits.CLASS_ENTRIES:,} entries")
         return map(_disk_entry, found)
 
 
@@ -131,18 +134,20 @@ def open_origin(origin: str | bytes) -> BinaryIO:
     return open(origin, "rb") if isinstance(origin, str) else io.BytesIO(origin)
 
 
-def is_generated(entries: Iterable[Entry]) -> bool:
-    """Whether a folder with these entries is a Python environment or the grader's own output."""
+def is_output(entries: Iterable[Entry]) -> bool:
+    """Whether a folder with these entries holds the grader's reports on a class."""
     held = {entry.name for entry in entries}
-    if any(map(names.is_source, held)):
-        return False  # `python -m venv .` makes an environment of the working folder itself
-    return bool(held & {"pyvenv.cfg", "conda-meta"}) or {"students", "grades.csv"} <= held
+    return {"students", "grades.csv", "index.html"} <= held and not any(map(names.is_source, held))
 
 
-def without_environment(entries: list[Entry]) -> list[Entry]:
-    if not any(entry.name == "pyvenv.cfg" for entry in entries):
-        return entries
-    return [entry for entry in entries if entry.name.lower() not in _ENVIRONMENT]
+def own_entries(entries: list[Entry]) -> list[Entry]:
+    """A folder's entries without those of a Python environment, whatever the folder is called."""
+    held = {entry.name for entry in entries}
+    if "conda-meta" in held or is_output(entries):
+        return []
+    if "pyvenv.cfg" in held:  # `python -m venv .` leaves the work beside the environment
+        return [entry for entry in entries if entry.name.lower() not in _ENVIRONMENT]
+    return entries
 
 
 def grow(name: str, members: Iterable[tuple[list[str], Entry | None]]) -> HeldFolder:
@@ -161,8 +166,8 @@ def grow(name: str, members: Iterable[tuple[list[str], Entry | None]]) -> HeldFo
 
 def escaping(path: str) -> tuple[list[str], Barred]:
     """A member whose path leaves the archive. In a class's zip, it refuses only its own student."""
-    first, *rest = names.steps(path)
-    refusal = str(names.escape_refusal(path))
-    if rest and first != ".." and not names.escapes(path.partition("..")[0]):
-        return ([] if names.is_litter(first) else [first]), Barred("outside", refusal)
-    return [], Barred("outside", refusal)
+    first = names.steps(path)[0]
+    inside = (
+        path.startswith(first) and not names.escapes(f"{first}/") and not names.is_litter(first)
+    )
+    return [first] if inside else [], Barred("outside", str(names.escape_refusal(path)))

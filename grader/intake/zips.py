@@ -20,6 +20,12 @@ _DEFLATE64 = 9
 _LOCAL_HEADER = struct.Struct("<4s22xHH")
 _DIRECTORY_BYTES_PER_ENTRY = 400
 _BZIP2_BLOCK = 1_000_000
+_RECORD = b"PK\x01\x02"  # starts each entry of the directory
+_UNICODE_PATH = 0x7075
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, struct.error, NotImplementedError, OSError, EOFError,
+    ValueError, OverflowError,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -39,23 +45,23 @@ class ZipMember(File):
                 "Zip your files again without one."
             )
         whole = count >= self.size
-        try:
-            # One byte too many shows up a header that understates the size.
-            data = self._inflate(self.size + 1 if whole else count)
-        except (zlib.error, struct.error, OSError, EOFError, ValueError, OverflowError) as error:
-            raise limits.damaged(self.archive_name) from error
+        with tree.open_origin(self.archive) as file:
+            try:
+                # One byte too many shows up a header that understates the size.
+                data = self._inflate(file, self.size + 1 if whole else count)
+            except _DAMAGE as error:
+                raise limits.damaged(self.archive_name) from error
         if whole and (len(data) != self.size or zlib.crc32(data) != self.checksum):
             raise limits.damaged(self.archive_name)
         return data
 
-    def _inflate(self, count: int) -> bytes:
-        with tree.open_origin(self.archive) as file:
-            file.seek(self.offset)
-            signature, *lengths = _LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))
-            if signature != b"PK\x03\x04":
-                raise ValueError("no member starts here")
-            file.seek(sum(lengths), 1)
-            packed = file.read(min(self.packed_size, count + count // 8 + _BZIP2_BLOCK))
+    def _inflate(self, file: BinaryIO, count: int) -> bytes:
+        file.seek(self.offset)
+        signature, *lengths = _LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))
+        if signature != b"PK\x03\x04":
+            raise ValueError("no member starts here")
+        file.seek(sum(lengths), 1)
+        packed = file.read(min(self.packed_size, count + count // 8 + _BZIP2_BLOCK))
         if self.method == zipfile.ZIP_STORED:
             return packed[:count]
         if self.method == zipfile.ZIP_DEFLATED:
@@ -95,7 +101,7 @@ class _DirectoryGuard:
     def read(self, count: int = -1) -> bytes:
         most = self._budget.most_entries * _DIRECTORY_BYTES_PER_ENTRY
         data = self._file.read(min(count, most + 1))
-        if len(data) > most or data.count(b"PK\x01\x02") > self._budget.most_entries:
+        if len(data) > most or data.count(_RECORD) > self._budget.most_entries:
             raise self._budget.too_many_entries()
         return data
 
@@ -103,25 +109,46 @@ class _DirectoryGuard:
 def list_zip(file: File, budget: Budget) -> HeldFolder:
     origin = file.origin()
     with tree.open_origin(origin) as stream:
+        guard = _DirectoryGuard(stream, budget)
         try:
-            listing = zipfile.ZipFile(cast(BinaryIO, _DirectoryGuard(stream, budget))).infolist()
-        except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError) as error:
+            listing = zipfile.ZipFile(cast(BinaryIO, guard)).infolist()
+        except _DAMAGE as error:
             raise limits.damaged(file.name) from error
+    if sum(info.compress_size for info in listing) > file.size:
+        raise limits.damaged(file.name)  # members that overlap, to be read over and over
+    if any(map(_has_swallowed_others, listing)):
+        raise limits.damaged(file.name)
     budget.count_entries(len(listing))
     return tree.grow(file.name, (_member(info, origin, file.name) for info in listing))
+
+
+def _has_swallowed_others(info: zipfile.ZipInfo) -> bool:
+    """With a wrong length in one entry, `zipfile` silently takes the next ones for part of it."""
+    name = info.orig_filename.encode()
+    return b"\0" in name or any(_RECORD in field for field in (name, info.extra, info.comment))
+
+
+def _path(info: zipfile.ZipInfo) -> str:
+    if info.flag_bits & _UTF8_NAME:
+        return info.orig_filename
+    raw, extra = info.orig_filename.encode("cp437"), info.extra
+    while len(extra) >= 4:  # tools that write a local code page often add the name in UTF-8
+        kind, length = struct.unpack_from("<HH", extra)
+        field, extra = extra[4 : 4 + length], extra[4 + length :]
+        if kind == _UNICODE_PATH and field[5:] and field[1:5] == struct.pack("<I", zlib.crc32(raw)):
+            return names.decode(field[5:])
+    return names.decode(raw)
 
 
 def _member(
     info: zipfile.ZipInfo, archive: str | bytes, archive_name: str
 ) -> tuple[list[str], Entry | None]:
-    path = info.orig_filename
-    if not info.flag_bits & _UTF8_NAME:
-        path = names.decode(path.encode("cp437"))
+    path = _path(info)
     steps = names.steps(path)
     if names.escapes(path):
         return tree.escaping(path)
     kind = stat.S_IFMT(info.external_attr >> 16)
-    if not steps or path.endswith(("/", "\\")) or kind == stat.S_IFDIR:
+    if not steps or path.endswith(("/", "\\")) or (kind == stat.S_IFDIR and not info.file_size):
         return steps, None
     *parents, name = steps
     if kind in (stat.S_IFLNK, stat.S_IFCHR, stat.S_IFBLK, stat.S_IFSOCK):

@@ -4,26 +4,28 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.intake.downloads.model import Owner, Piece
+from grader.intake.downloads.model import Owner, Piece, first_match
 from grader.intake.model import Person
 from grader.intake.tree import Entry, Folder
 
 _EMAIL = r"(?P<email>[^@\s]+@[^@\s_]+)"
-_USUAL = re.compile(rf"{_EMAIL}_(?P<version>\d{{1,6}})_(?P<name>[^_]+)")
+_USUAL = re.compile(rf"{_EMAIL}_(?P<version>\d{{1,6}})_(?P<name>.+)")
 # Autolab places the email by counting underscores from the right, so one in NAME displaces it.
 _DISPLACED = re.compile(rf"(?P<version>\d{{1,6}})_{_EMAIL}_(?P<name>.+)")
-_UNDISTURBED = re.compile(rf"{_EMAIL}_(?P<version>\d{{1,6}})_(?P<name>.+)")
 
 
 def read(entries: Sequence[Entry]) -> list[Piece]:
-    return [piece for entry in entries if "@" in entry.name and (piece := _piece(entry))]
+    named = [entry for entry in entries if "@" in entry.name]
+    # A name can fit two patterns, but the whole download follows one.
+    patterns = sorted(
+        (_DISPLACED, _USUAL),
+        key=lambda pattern: sum(not pattern.fullmatch(entry.name) for entry in named),
+    )
+    matches = ((entry, first_match(patterns, entry.name)) for entry in named)
+    return [_piece(entry, match) for entry, match in matches if match]
 
 
-def _piece(entry: Entry) -> Piece | None:
-    matches = (pattern.fullmatch(entry.name) for pattern in (_USUAL, _DISPLACED, _UNDISTURBED))
-    match = next(filter(None, matches), None)
-    if not match:
-        return None
+def _piece(entry: Entry, match: re.Match[str]) -> Piece:
     email = match["email"]
     return Piece(
         Owner((email.partition("@")[0], email), (Person(email=email),)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.intake.downloads.model import Owner, Piece
+from grader.intake.downloads.model import Owner, Piece, first_match
 from grader.intake.layout import Layout, is_paperwork
 from grader.intake.model import Person
 from grader.intake.tree import Entry, Folder
@@ -26,16 +26,17 @@ def read(entries: Sequence[Entry], layout: Layout) -> list[Piece]:
     pieces = [piece for entry in entries if (piece := _piece(entry))]
     if not pieces or 2 * len(pieces) < sum(not is_paperwork(entry) for entry in entries):
         return []
-    if len({piece.owner for piece in pieces}) == 1:
-        uploads = [upload for piece in pieces for upload in piece.uploads]
-        if layout.is_class(uploads, pieces[0].owner.ids[0], zipped=True):
+    if len({piece.owner.ids[0] for piece in pieces}) == 1:  # as in essay_2026_10_STUDENT.py
+        uploads: dict[Owner, list[Entry]] = {}
+        for piece in pieces:
+            uploads.setdefault(piece.owner, []).extend(piece.uploads)
+        if any(layout.is_class(own, owner.ids[0], zipped=True) for owner, own in uploads.items()):
             return []
     return pieces
 
 
 def _piece(entry: Entry) -> Piece | None:
-    matches = (pattern.fullmatch(entry.name) for pattern in (_ANONYMOUS, *_NAMED))
-    match = next(filter(None, matches), None)
+    match = first_match((_ANONYMOUS, *_NAMED), entry.name)
     if not match:
         return None
     name, user = match["name"], match["user"]

@@ -33,7 +33,7 @@ def read(entries: Sequence[Entry], zone: tzinfo) -> list[Piece]:
                 _owner(name, fields.get(":submitters")),
                 name,
                 (entry,) if entry else (),
-                _time(str(fields.get(":created_at")), zone),
+                _time(_text(fields.get(":created_at")), zone),
                 version=int(number[0]) if number else 0,
                 unpacked=isinstance(entry, Folder),
             )
@@ -51,8 +51,12 @@ def _owner(name: str, submitters: object) -> Owner:
 
 
 def _person(fields: dict[str, object]) -> Person:
-    name, email, sid = (str(fields.get(key) or "") for key in (":name", ":email", ":sid"))
-    return Person(name=names.tidy(name), email=email, student_id=sid)
+    name, email, sid = (_text(fields.get(key)) for key in (":name", ":email", ":sid"))
+    return Person(name=name, email=email, student_id=sid)
+
+
+def _text(value: object) -> str:
+    return names.tidy(value) if isinstance(value, str) else ""
 
 
 def _time(text: str, zone: tzinfo) -> datetime | None:
@@ -110,7 +114,7 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, object]) -> obj
             items.append(_value(inner, events, anchors))
         if isinstance(event, yaml.MappingStartEvent):
             pairs = zip(items[::2], items[1::2], strict=True)
-            value = {str(key): held for key, held in pairs if key not in _UNUSED}
+            value = {_text(key): held for key, held in pairs if key not in _UNUSED}
         else:
             value = items
     if event.anchor:

@@ -1,6 +1,7 @@
 """What a download says about each of its entries."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -28,6 +29,10 @@ class Piece:
     late: bool = False
     given_name: str | None = None  # as in a submission's `given_names`
     unpacked: bool = False  # what the student uploaded can no longer be seen
+
+
+def first_match(patterns: Iterable[re.Pattern[str]], name: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.fullmatch(name) for pattern in patterns)), None)
 
 
 def name_as_id(name: str) -> str:

@@ -18,6 +18,15 @@ class Download:
     pieces: list[Piece]
     others: list[Entry]  # entries that are not in the system's style
 
+    @property
+    def owners(self) -> int:
+        return len({piece.owner for piece in self.pieces})
+
+    @property
+    def is_certain(self) -> bool:
+        """One name in Canvas's style proves little: `cs101_2026_4_class.zip` is in that style."""
+        return self.system != "canvas" or self.owners > 1
+
 
 def recognise(entries: Sequence[Entry], assignment: Assignment, layout: Layout) -> Download | None:
     zone = ZoneInfo(assignment.policy.timezone)
