@@ -10,7 +10,9 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.files import write_file
+from grader.intake.downloads.model import name_as_id
 from grader.intake.model import Person, Receipt
+from grader.intake.roster import missing
 from grader.marks.file import MarksFile
 from grader.marks.lock import locked
 from grader.marks.row import student_key
@@ -61,7 +63,7 @@ class Gradebook:
         self._ledger_path = self.out / "staff" / "scored.json"
         self._due = due
         self._earlier_dues: dict[str, datetime | None] = {}
-        self._roster = tuple(roster) or self._read_ledger().roster
+        self.roster = tuple(roster) or self._read_ledger().roster
 
     @classmethod
     def reopen(
@@ -75,12 +77,12 @@ class Gradebook:
     ) -> "Gradebook":
         """The class as last graded, under the `due` and `roster` of that time unless given."""
         book = cls(location, assignment, out, due=due, roster=roster)
-        if not book.previous_rows():
+        if not (rows := book.previous_rows()):
             raise UserError(
                 f"No graded class is in {book.out}. Run `grader grade {assignment.name} PATH` "
                 "to its end first, or name the folder that it wrote."
             )
-        book.check_marks(())
+        book._check_marks((), rows)
         if due is None:
             book._earlier_dues = {id: was.due for id, was in book._read_ledger().students.items()}
         return book
@@ -97,10 +99,7 @@ class Gradebook:
 
     def check_marks(self, ids: Iterable[str]) -> None:
         """Refuse marks for anyone but these students, those graded before and the roster's."""
-        graded = [row.id for row in self.previous_rows()]
-        known = [*ids, *graded]
-        self.marks.check_students([*known, *_ids_to_come(self._roster, known)])
-        self._stamp_marks(graded)  # now, before a regrade replaces the work that they are about
+        self._check_marks(ids, self.previous_rows())
 
     def record(self, judged: Judged) -> Row:
         """Score one hand-in and write its outputs."""
@@ -149,8 +148,7 @@ class Gradebook:
         with locked(self._ledger_path.parent):
             self.marks = self.marks_file.read()
             everyone = {row.id: row for row in self.previous_rows()}
-            self.marks.check_students([*everyone, *_ids_to_come(self._roster, everyone)])
-            self._stamp_marks(everyone)
+            self._check_marks((), list(everyone.values()))
             scored = self._read_ledger().students
             for id in {*(everyone if ids is None else ids), *self._outdated(everyone, scored)}:
                 everyone[id] = self.folder.save(self.grade(id))
@@ -176,8 +174,8 @@ class Gradebook:
 
     def _publish(self, everyone: Mapping[str, Row], scored: dict[str, _Scored]) -> list[Row]:
         rows = sorted(everyone.values(), key=lambda row: (row.id.casefold(), row.id))
-        self.folder.finish(self.assignment, rows, _missing(self._roster, rows))
-        write_file(self._ledger_path, to_json(_Ledger(scored, self._roster)))
+        self.folder.finish(self.assignment, rows, missing(self.roster, _receipts(rows)))
+        write_file(self._ledger_path, to_json(_Ledger(scored, self.roster)))
         return rows
 
     def _read_ledger(self) -> _Ledger:
@@ -202,6 +200,13 @@ class Gradebook:
                     f"That result is kept in staff/earlier/students/{id}.)"
                 )
         return ""
+
+    def _check_marks(self, ids: Iterable[str], rows: Sequence[Row]) -> None:
+        graded = {receipt.id: receipt for receipt in _receipts(rows)}
+        present = {id: Receipt(id) for id in ids} | graded
+        to_come = missing(self.roster, present.values())
+        self.marks.check_students([*present, *(id for one in to_come for id in _likely_ids(one))])
+        self._stamp_marks(graded)  # now, before a regrade replaces the work that they are about
 
     def _stamp_marks(self, ids: Iterable[str]) -> None:
         """Note in each row that was typed by hand which work it is about."""
@@ -236,20 +241,20 @@ def _changed_parts(assignment: Assignment, judged: Judged) -> list[str]:
     return sorted({id for id, _ in now ^ then})
 
 
-def _names(person: Person) -> set[str]:
-    names = (person.username, person.email, person.email.partition("@")[0], person.student_id)
-    return {student_key(name) for name in names if name}
+def _receipts(rows: Iterable[Row]) -> list[Receipt]:
+    return [Receipt(row.id, row.people) for row in rows]
 
 
-def _missing(roster: Sequence[Person], rows: Sequence[Row]) -> list[Person]:
-    present = {student_key(row.id) for row in rows}
-    present.update(name for row in rows for person in row.people for name in _names(person))
-    return [person for person in roster if not _names(person) & present]
-
-
-def _ids_to_come(roster: Sequence[Person], ids: Iterable[str]) -> list[str]:
-    present = set(map(student_key, ids))
-    return [name for person in roster if not _names(person) & present for name in _names(person)]
+def _likely_ids(person: Person) -> list[str]:
+    """What someone's ID could turn out to be, once they hand in."""
+    email = person.email
+    return [
+        person.username,
+        email,
+        email.partition("@")[0],
+        person.student_id,
+        name_as_id(person.name),
+    ]
 
 
 def _digest(value: object) -> str:

@@ -1,10 +1,9 @@
 """One row of the marks file: what it may say, and how a mark is written in it."""
 
-import difflib
 import hashlib
 import typing
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -14,6 +13,7 @@ from grader.scoring.marks import Action, Mark
 from grader.scoring.points import display
 from grader.spec.model import Assignment, Part
 from grader.spec.times import parse_time
+from grader.spec.wording import quoted, suggestion
 from grader.tables import as_text, heading_key, parse_number
 
 # People type the first four. Each has other headings that mean the same.
@@ -85,7 +85,7 @@ def read_entry(cells: Mapping[str, str], assignment: Assignment) -> Entry | None
 
 
 def cells_of(student: str, mark: Mark, decimal_mark: str = ".") -> dict[str, str]:
-    points = f"{float(mark.points):.10f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
+    points = exactly(mark.points).replace(".", decimal_mark)
     return {
         "student": as_text(student),
         "part": as_text(mark.part),
@@ -98,9 +98,9 @@ def cells_of(student: str, mark: Mark, decimal_mark: str = ".") -> dict[str, str
     }
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    close = difflib.get_close_matches(word, list(choices), n=1)
-    return f" Did you mean {close[0]!r}?" if close else ""
+def exactly(points: Fraction) -> str:
+    """Points as they were typed, not rounded for display."""
+    return f"{float(points):.10f}".rstrip("0").rstrip(".")
 
 
 def _seal(student: str, part: str) -> str:
@@ -117,15 +117,15 @@ def _part(text: str, assignment: Assignment) -> Part | None:
         if part.id.casefold() == text.casefold():
             return part
     ids = [part.id for part in parts]
-    advice = suggestion(text, ids) or f" Its parts are {', '.join(ids)}."
-    raise BadMark(f"{assignment.name} has no part {text!r}.{advice}")
+    advice = suggestion(text, ids, f"Its parts are {', '.join(ids)}.")
+    raise BadMark(f"{assignment.name} has no part {quoted(text)}. {advice}")
 
 
 def _action(cells: Mapping[str, str], part: Part | None) -> Action:
     action: Action | None = _ACTIONS.get(heading_key(cells["action"]))
     if cells["action"] and action is None:
         raise BadMark(
-            f"{cells['action']!r} is not an action. "
+            f"{quoted(cells['action'])} is not an action. "
             f"Leave it blank, or use one of: {', '.join(_ACTIONS.values())}."
         )
     if action is None:
@@ -133,23 +133,23 @@ def _action(cells: Mapping[str, str], part: Part | None) -> Action:
     if action == "mark" and part and not part.manual:
         action = "override"
     if part is None and action in ("mark", "override"):
-        raise BadMark("points need a part. To take points off the total, use the action deduct.")
+        raise BadMark("points need a part. To take points off the total, use the action `deduct`.")
     if part and action in _WITHOUT_PART:
-        raise BadMark(f"{action!r} is about the whole hand-in. Leave the part blank.")
+        raise BadMark(f"{quoted(action)} is about the whole hand-in. Leave the part blank.")
     return action
 
 
 def _points(text: str, action: Action, part: Part | None, assignment: Assignment) -> Fraction:
     if action not in _WITH_POINTS:
         if text:
-            raise BadMark(f"{action!r} takes no points. Leave them blank.")
+            raise BadMark(f"{quoted(action)} takes no points. Leave them blank.")
         return Fraction(0)
     most = part.points if part else sum((each.points for each in assignment.parts), Fraction(0))
     wanted = f"Give a number from 0 to {display(most)}."
     try:
         points = parse_number(text)
     except ValueError:
-        cause = f"{text!r} is not a number of points." if text else "the points are blank."
+        cause = f"{quoted(text)} is not a number of points." if text else "the points are blank."
         raise BadMark(f"{cause} {wanted}") from None
     if action == "deduct":
         points = abs(points)  # "deduct -2" can mean only one thing
@@ -162,10 +162,10 @@ def _points(text: str, action: Action, part: Part | None, assignment: Assignment
 def _time(text: str, action: Action, assignment: Assignment) -> datetime | None:
     if action not in _WITH_TIME:
         if text:
-            raise BadMark("a time needs the action 'extend' or 'handed in'. Give one of them.")
+            raise BadMark("a time needs the action `extend` or `handed in`. Give one of them.")
         return None
     if not text:
-        raise BadMark(f"{action!r} needs a time. Give one like 2030-01-31T22:00.")
+        raise BadMark(f"{quoted(action)} needs a time. Give one like 2030-01-31T22:00.")
     try:
         return parse_time(text, assignment.policy.timezone)
     except ValueError as error:

@@ -6,18 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.marks.row import (
-    COLUMNS,
-    BadMark,
-    Entry,
-    Slot,
-    cells_of,
-    read_entry,
-    student_key,
-    suggestion,
-)
+from grader.marks.row import COLUMNS, BadMark, Entry, Slot, cells_of, read_entry, student_key
 from grader.scoring.marks import Mark, StudentMarks
 from grader.spec.model import Assignment
+from grader.spec.wording import quoted, suggestion
 from grader.tables import Record, Table, format_table, heading_key, read_table
 
 _NEEDED = ("student", "part", "points")
@@ -61,14 +53,16 @@ class MarkSheet:
             for line, entry in self._by_line.items()
             if student_key(entry.student) not in keys
         }
-        self._refuse(
-            {
-                line: f"no student has the ID {student!r}."
-                + (suggestion(student_key(student), keys) if count < _FAULTS_SHOWN else "")
-                + " Use the ID in grades.csv or, for someone yet to be graded, give a --roster."
-                for count, (line, student) in enumerate(unknown.items())
-            }
-        )
+        faults: dict[int, str] = {}
+        for line, student in unknown.items():
+            advice = "Use the ID that grades.csv has."
+            if len(faults) < _FAULTS_SHOWN:  # a search of the whole class is slow
+                advice = suggestion(student, keys, advice)
+            faults[line] = (
+                f"no student has the ID {quoted(student)}. {advice} "
+                "For someone who has not handed in yet, give a --roster."
+            )
+        self._refuse(faults)
 
     def after(self, changes: Mapping[Slot, Entry | None]) -> bytes:
         """The file with these slots filled or emptied, and all else as people left it."""
@@ -112,13 +106,13 @@ class MarkSheet:
         lacking = [name for name in _NEEDED if self._columns[name] is None]
         if table.header and lacking:
             raise UserError(
-                f"{table.path} has no column named {lacking[0]!r}. "
+                f"{table.path} has no column named {quoted(lacking[0])}. "
                 "Start the file with the row: student,part,points,comment"
             )
         headings = [heading_key(heading) for heading in table.header]
         for name in COLUMNS:
             if headings.count(name) > 1:
-                raise UserError(f"{table.path} has two columns named {name!r}. Rename one.")
+                raise UserError(f"{table.path} has two columns named {quoted(name)}. Rename one.")
 
     def _add(self, record: Record, assignment: Assignment) -> None:
         cells = {name: record.text(column) for name, column in self._columns.items()}
@@ -133,7 +127,7 @@ class MarkSheet:
         if _decision(first.mark) != _decision(entry.mark):
             line = next(line for line, seen in self._by_line.items() if seen is first)
             raise BadMark(
-                f"this disagrees with line {line} about {entry.student!r} "
+                f"this disagrees with line {line} about {quoted(entry.student)} "
                 f"({entry.mark.part or entry.mark.action}). Keep one of the two rows."
             )
         self._by_line[record.line] = entry
@@ -143,7 +137,7 @@ class MarkSheet:
         if any(cell.strip() for cell in record.cells[len(table.header) :]):
             raise BadMark(
                 "this row has more cells than the header. "
-                f'Put quotes (") around any cell that holds {table.delimiter!r}.'
+                f'Put quotes (") around any cell that holds {quoted(table.delimiter)}.'
             )
         split = cells["points"].isdigit() and cells["comment"].isdigit() and not cells["stamp"]
         if split and table.delimiter == ",":

@@ -57,6 +57,14 @@ def rule(policy: Policy, receipt: Receipt, marks: StudentMarks, due: datetime | 
     return Ruling(own_due, True, " ".join(rejections), share, reason)
 
 
+def another_attempt_counts(receipt: Receipt, due: datetime | None) -> bool:
+    """Whether a deadline that has moved now favours an attempt that was passed over."""
+    if receipt.time is None:
+        return False
+    on_time = [time for time in (receipt.time, *receipt.other_times) if not is_late(time, due)]
+    return max(on_time, default=receipt.time) != receipt.time
+
+
 def _wrong_format(policy: Policy, form: Form) -> list[str]:
     if form == "folder" or form in policy.accept:
         return []

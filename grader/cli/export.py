@@ -1,0 +1,88 @@
+"""`grader export`"""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.options import assignment_argument, course_option
+from grader.errors import UserError
+from grader.export.model import TARGETS, Target
+from grader.files import write_file
+
+
+@click.command("export")
+@assignment_argument
+@course_option
+@click.option(
+    "--to",
+    "target",
+    type=click.Choice(TARGETS, case_sensitive=False),
+    required=True,
+    help="The course system.",
+)
+@click.option(
+    "--sheet",
+    type=click.Path(path_type=Path),
+    metavar="CSV",
+    help="A fresh download of the system's grade sheet, to fill in. For Autolab, its roster.",
+)
+@click.option(
+    "--column",
+    default="",
+    metavar="NAME",
+    help="The assignment's name in the system. Default: found from its title.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="PATH",
+    help="The file to write. Default: export/SYSTEM.csv in the reports' folder.",
+)
+@click.option(
+    "--reports",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="Where `grader grade` wrote. Default: reports/ASSIGNMENT in the course.",
+)
+def command(
+    assignment: str,
+    course: Path | None,
+    target: Target,
+    sheet: Path | None,
+    column: str,
+    out: Path | None,
+    reports: Path | None,
+) -> None:
+    """Write the grades as a file that a course system imports.
+
+    \b
+    Example:
+      grader export hw1 --to canvas --sheet gradebook.csv
+    """
+    from grader.export.export import export
+    from grader.gradebook import Gradebook
+    from grader.reports.wording import counted, printable
+    from grader.spec.course import locate
+    from grader.spec.loader import load_assignment
+
+    location = locate(assignment, course)
+    book = Gradebook.reopen(location, load_assignment(location), reports)
+    path = out or book.out / "export" / f"{target}.csv"
+    if path.is_dir():
+        path /= f"{target}.csv"
+    if any(
+        path.resolve() == source.resolve() for source in (sheet, book.marks_file.path) if source
+    ):
+        raise UserError(f"The export is made from {path}. Give --out another name.")
+
+    book.refresh(ids=())  # so that the reports agree with what is exported
+    done = export(book.assignment, book.grades(), target, sheet, column, book.roster)
+    write_file(path, done.content)
+    click.echo(f"Wrote {counted(done.count, 'grade')} to {path}")
+    click.echo(printable(done.layout))
+    if done.feedback:
+        feedback = path.with_name(f"{path.stem}-feedback.zip")
+        write_file(feedback, done.feedback)
+        click.echo(f"Wrote their reports to {feedback}")
+    for warning in done.warnings:
+        click.echo(f"Warning: {printable(warning)}", err=True)
