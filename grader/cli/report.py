@@ -4,21 +4,22 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import assignment_argument, course_option, reports_option
-from grader.errors import UserError
+from grader.cli.options import (
+    assignment_argument,
+    course_option,
+    due_option,
+    read_due,
+    reports_option,
+    roster_option,
+)
 
 
 @click.command("report")
 @assignment_argument
 @course_option
 @reports_option
-@click.option("--due", metavar="TIME", help="A deadline for the class, in place of the last one.")
-@click.option(
-    "--roster",
-    type=click.Path(path_type=Path),
-    metavar="CSV",
-    help="The class list, to show who is missing. Default: the last one.",
-)
+@due_option
+@roster_option
 def command(
     assignment: str, course: Path | None, out: Path | None, due: str | None, roster: Path | None
 ) -> None:
@@ -37,14 +38,10 @@ def command(
     from grader.scoring.policy import another_attempt_counts
     from grader.spec.course import locate
     from grader.spec.loader import load_assignment
-    from grader.spec.times import parse_time
 
     location = locate(assignment, course)
     spec = load_assignment(location)
-    try:
-        deadline = None if due is None else parse_time(due, spec.policy.timezone)
-    except ValueError as error:
-        raise UserError(f"--due: {error}") from None
+    deadline = read_due(due, spec.policy.timezone)
     people = read_roster(roster) if roster else ()
     book = Gradebook.reopen(location, spec, out, due=deadline, roster=people)
     before = {row.id: row.score for row in book.previous_rows()}

@@ -119,6 +119,7 @@ class PartFindings:
     lead: str = ""  # the failed test, never a secret one, that shows the mistake best
     violations: tuple[Violation, ...] = ()
     caused_by: str = ""  # the part whose wrong function this one fails through
+    fails_alone: bool = False  # it was rerun with right helpers, and still failed
     behaviour: str = ""  # equal for two students whose code fails the same cases in the same way
     answer: Answer | None = None  # for a manual part
 

@@ -84,6 +84,12 @@ class ReportFolder:
         """The rows of the last `finish`; none if there was none, or its record is damaged."""
         return list(self._last_class().rows)
 
+    def holds(self, id: str) -> bool:
+        """Whether all of a student's files are there."""
+        own, staff = self.root / "students" / id, self.root / "staff" / "reports"
+        files = own / "report.html", own / "result.json", staff / f"{id}.html"
+        return all(path.is_file() for path in (*files, self._judged / f"{id}.json"))
+
     def missing(self) -> list[Person]:
         """Who had handed nothing in at the last `finish`."""
         return list(self._last_class().missing)

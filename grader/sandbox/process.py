@@ -86,6 +86,9 @@ class Worker:
     def pid(self) -> int:
         return self._process.pid
 
+    def cpu_seconds(self) -> float:
+        return self._process.cpu_seconds() if self._running else 0.0
+
     def send(self, message: object) -> None:
         """Queue a message of plain data. If the worker is dead, the next `receive` says so."""
         self._small_reads = 0

@@ -73,6 +73,11 @@ class Test:
     hint: str = ""
     limits: Limits = Limits()
 
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The code that it runs in the student's module."""
+        return tuple(example.source for example in self.transcript) or (self.call,)
+
 
 @dataclass(frozen=True)
 class Forbid:
@@ -135,6 +140,13 @@ class Design:
     names: Names | None = None
     sequence: Sequence | None = None
     abstract: Abstract | None = None
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        """All that `forbid` and `require` name."""
+        named = [rule.use for rule in self.forbid]
+        named += [use for rule in self.require for use in (rule.use, rule.before) if use]
+        return tuple(dict.fromkeys(named))
 
 
 @dataclass(frozen=True)

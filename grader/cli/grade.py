@@ -1,0 +1,74 @@
+"""`grader grade`: a whole class."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.options import (
+    assignment_argument,
+    course_option,
+    due_option,
+    read_due,
+    reports_option,
+    roster_option,
+)
+from grader.errors import GraderError
+
+
+@click.command("grade")
+@assignment_argument
+@click.argument(
+    "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
+)
+@course_option
+@reports_option
+@due_option
+@roster_option
+@click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Students at once. Default: all cores."
+)
+@click.option("--no-cache", is_flag=True, help="Run everything again, and remember nothing.")
+@click.option("--unconfined", is_flag=True, help="Grade even where code cannot be confined.")
+def command(
+    assignment: str,
+    paths: tuple[Path, ...],
+    course: Path | None,
+    out: Path | None,
+    due: str | None,
+    roster: Path | None,
+    jobs: int | None,
+    no_cache: bool,
+    unconfined: bool,
+) -> None:
+    """Grade a class and write its reports.
+
+    PATH is a folder with one entry for each student, a course system's download, or one hand-in.
+
+    \b
+    Example:
+      grader grade hw1 submissions/hw1
+    """
+    from grader.gradebook import Gradebook
+    from grader.grading.classroom import Options, grade_class
+    from grader.intake.roster import read_roster
+    from grader.reports.terminal import progress, show_class
+    from grader.reports.wording import counted
+    from grader.spec.course import locate
+    from grader.spec.loader import load_assignment
+
+    location = locate(assignment, course)
+    spec = load_assignment(location)
+    people = read_roster(roster) if roster else ()
+    book = Gradebook(location, spec, out, due=read_due(due, spec.policy.timezone), roster=people)
+    result = grade_class(location, book, paths, Options(jobs, not no_cache, unconfined), progress)
+
+    if kept := len(result.rows) - len(result.ids):
+        click.echo(
+            f"Kept {counted(kept, 'hand-in')} from earlier runs, not judged again. "
+            "Delete the reports' folder to start afresh.\n"
+        )
+    show_class(spec, result.rows, book.out, result.previous, book.folder.missing())
+    if failed := [row for row in result.rows if row.status == "error" and row.id in result.ids]:
+        raise GraderError(
+            f"{counted(len(failed), 'hand-in')} got no score. The class page says why."
+        )

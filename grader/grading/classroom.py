@@ -1,0 +1,99 @@
+"""Grades a class, from the paths that staff name to the class page."""
+
+import contextlib
+import json
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.files import remove_drafts, write_file
+from grader.gradebook import Gradebook
+from grader.grading.clerk import Clerk, LocalJudging, Receipted
+from grader.grading.planning import course_cache, course_secrets, plan_for
+from grader.intake.discover import discover
+from grader.intake.handin import HandIn
+from grader.reports.rows import Row
+from grader.runner.runner import Runner
+from grader.spec.course import Location
+
+Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[], None]]]
+
+
+@dataclass(frozen=True)
+class Options:
+    jobs: int | None = None
+    cache: bool = True
+    unconfined: bool = False
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    rows: list[Row]
+    previous: list[Row]  # as they stood before this run
+    ids: set[str]  # of this run; other rows are classmates' from earlier runs
+
+
+def grade_class(
+    location: Location, book: Gradebook, paths: Sequence[Path], options: Options, progress: Progress
+) -> ClassResult:
+    hidden = [*course_secrets(location), *paths, book.out]
+    cache = course_cache(location, enabled=options.cache)
+    with Runner(hidden) as runner:
+        hand_ins = discover(paths, book.assignment, book.deadline)
+        book.check_marks(hand_in.receipt.id for hand_in in hand_ins)
+        level = runner.sandbox.level
+        if level == "none" and not options.unconfined:
+            raise UserError(_unconfined_warning(runner.sandbox.shortfalls))
+        plan = plan_for(location, book.assignment, runner, cache)
+
+    previous = book.previous_rows()
+    stamps = _take_stamps(book.out, previous if options.cache else [])
+    with contextlib.closing(LocalJudging(plan, hidden, level)) as judging:
+        clerk = Clerk(plan, judging, cache, book, dict(stamps))
+        rows = []
+        with progress(len(hand_ins)) as advance:
+            for done in _process(clerk, hand_ins, options.jobs or _cores()):
+                stamps[done.id] = done.stamp
+                rows += [done.row] if done.row else []
+                advance()
+    everyone = book.finish(rows)
+    write_file(_stamps_file(book.out), json.dumps(stamps, sort_keys=True))
+    return ClassResult(everyone, previous, {hand_in.receipt.id for hand_in in hand_ins})
+
+
+def _process(clerk: Clerk, hand_ins: Sequence[HandIn], jobs: int) -> Iterable[Receipted]:
+    if min(jobs, len(hand_ins)) == 1:
+        return map(clerk.process, hand_ins)
+    from grader.grading.pool import process_in_pool
+
+    return process_in_pool(clerk, hand_ins, min(jobs, len(hand_ins)))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _stamps_file(out: Path) -> Path:
+    return out / "staff" / "stamps.json"
+
+
+def _take_stamps(out: Path, rows: Sequence[Row]) -> dict[str, str]:
+    """What these rows' outputs were made from. The file is gone until the run has ended well."""
+    try:
+        stamps = json.loads(_stamps_file(out).read_bytes())
+        _stamps_file(out).unlink()
+        return {row.id: stamps[row.id] for row in rows if row.id in stamps}
+    except (OSError, ValueError, TypeError):
+        remove_drafts(out / "students")  # the last run may have been killed
+        remove_drafts(out / "staff")
+        return {}
+
+
+def _unconfined_warning(shortfalls: Sequence[str]) -> str:
+    why = f" ({'; '.join(shortfalls)})" if shortfalls else ""
+    return (
+        f"Students' code cannot be confined on this machine{why}, so it could read the answers "
+        "and your own files. Grade on Linux, or add --unconfined if you trust these hand-ins."
+    )

@@ -1,0 +1,28 @@
+"""Grades one hand-in, with no deadline and no marks: what a student or a test wants to know."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.intake.single import read_hand_in
+from grader.judge.findings import Findings
+from grader.judge.judge import Judge
+from grader.plan.model import Plan
+from grader.runner.runner import Runner
+from grader.scoring.model import Grade, Judged
+from grader.scoring.score import score
+
+
+def grade_one(
+    plan: Plan, runner: Runner, path: Path, parts: Collection[str] | None = None
+) -> Grade:
+    assignment = plan.assignment
+    known = [part.id for part in assignment.parts]
+    for id in parts or ():
+        if id not in known:
+            raise UserError(f"{assignment.name} has no part {id!r}. Its parts: {', '.join(known)}.")
+    submission, findings = read_hand_in(path, assignment), Findings()
+    if not submission.receipt.refusal:
+        with Judge(plan, runner) as judge:
+            findings = judge.judge(submission, parts=parts or None)
+    return score(assignment, Judged(submission.receipt, findings), enforce_policy=False)

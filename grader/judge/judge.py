@@ -1,0 +1,220 @@
+"""Judges a whole submission. The findings depend on the plan and the submission alone."""
+
+import math
+from collections.abc import Collection, MutableMapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from grader.intake.model import Submission
+from grader.judge.causes import with_causes
+from grader.judge.findings import Answer, Failure, Findings, Note, PartFindings, TestFindings
+from grader.judge.locate import Located, Locator
+from grader.judge.notes import header_notes, skipped_notes, syntax_notes
+from grader.judge.part import Context, PartJudge, plain_setup
+from grader.judge.work import Starter
+from grader.plan.model import Plan, digest_of
+from grader.plan.reference import Reference
+from grader.plan.support import Support
+from grader.runner.program import Program, Sources
+from grader.runner.runner import Runner
+from grader.runner.session import Session
+from grader.spec.model import Part, Problem
+
+
+@dataclass(frozen=True)
+class PartRun:
+    """What running one part gave: the unit that is worth remembering."""
+
+    findings: PartFindings
+    notes: tuple[Note, ...] = ()
+    repeatable: bool = True
+
+
+Memo = MutableMapping[str, PartRun]
+
+
+class Judge:
+    """`brief` gives verdicts as fast as may be, with rougher feedback."""
+
+    def __init__(self, plan: Plan, runner: Runner, *, brief: bool = False) -> None:
+        materials = plan.materials
+        reference = Reference(runner, plan.assignment, materials) if materials.reference else None
+        support = Support(materials.support, materials.provided)
+        self._context = Context(plan, support, Starter(runner, plan), reference, brief)
+        self._runner = runner
+
+    def __enter__(self) -> "Judge":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._context.reference:
+            self._context.reference.close()
+
+    def judge(
+        self,
+        submission: Submission,
+        *,
+        parts: Collection[str] | None = None,
+        deadline: float = math.inf,
+        memo: Memo | None = None,
+    ) -> Findings:
+        """Judge all parts, or those named.
+
+        Tests that cannot end by `deadline`, a `time.monotonic()`, are "not run". `memo` holds
+        earlier runs of this same submission, and gains the new ones.
+        """
+        hearing = _Hearing(
+            self._context, self._runner, submission, deadline, {} if memo is None else memo
+        )
+        return hearing.findings(parts)
+
+
+class _Hearing:
+    def __init__(
+        self, context: Context, runner: Runner, submission: Submission, deadline: float, memo: Memo
+    ) -> None:
+        plan = context.plan
+        self._context = context
+        self._runner = runner
+        self._deadline = deadline
+        self._memo = memo
+        self._assignment = plan.assignment
+        self._sources = Sources(runner, plan.assignment, submission.files, plan.materials.provided)
+        self._locator = Locator(plan.assignment, submission, self._sources, context.starter)
+        self._problems = {part.id: held for held in plan.assignment.problems for part in held.parts}
+        self._runs: dict[tuple[str, str, int], PartRun] = {}
+        self._notes: list[Note] = []
+        self._texts: dict[str, str] = {}
+
+    def findings(self, ids: Collection[str] | None) -> Findings:
+        wanted = [part for part in self._assignment.parts if ids is None or part.id in ids]
+        located = {part.id: self._locate(part) for part in wanted}
+        self._notes += filter(None, (place.note for place in located.values()))
+        judged: dict[str, PartFindings] = {}
+        programs: dict[str, Program] = {}
+        for path in dict.fromkeys(place.path for place in located.values() if place.path):
+            here = [part for part in wanted if located[part.id].path == path]
+            automatic = [part for part in here if not part.manual]
+            if automatic:
+                program = self._best_reading(path, automatic)
+                programs |= {part.id: program for part in automatic}
+                judged |= self._judge_program(program, automatic)
+            judged |= {part.id: self._manual(part, path) for part in here if part.manual}
+            outline = program.outlines[path] if automatic else self._sources.outline(path)
+            self._notes += header_notes(self._assignment.header, path, outline)
+            self._texts.setdefault(path, self._sources.text(path))
+        judged = with_causes(self._assignment, judged, programs)
+        return Findings(
+            tuple(
+                replace(judged[part.id], renamed=located[part.id].renamed)
+                if part.id in judged
+                else self._absent(part, located[part.id])
+                for part in wanted
+            ),
+            tuple(dict.fromkeys(self._notes)),
+            self._texts,
+            self._runner.sandbox.level,
+            all(run.repeatable for run in self._runs.values()),
+        )
+
+    def _locate(self, part: Part) -> Located:
+        return self._locator.locate(self._problems[part.id], part)
+
+    def _best_reading(self, path: str, parts: list[Part]) -> Program:
+        """Where a file could be either version of Python, the student gets the better result."""
+        tried: list[tuple[tuple[Fraction, int], Program]] = []
+        for python in self._sources.readings(path):
+            program = self._sources.program(path, python)
+            found = [(part, self._run(part, program).findings) for part in parts]
+            merit = (
+                sum((_worth(*pair) for pair in found), Fraction()),
+                sum(bool(f.correct) for _, f in found),
+            )
+            tried.append((merit, program))
+            if merit == (sum(part.points for part in parts), len(parts)):
+                break
+        best = max(tried, key=lambda reading: reading[0])[1]
+        if len(tried) > 1 and tried[0][0] != tried[1][0]:
+            message = (
+                f"`{path}` could be Python 2 or 3, so it was judged both ways. "
+                f"The better result was kept: Python {best.python}."
+            )
+            self._notes.append(Note("python2", message, path))
+        elif best.python == 2:
+            self._notes.append(Note("python2", f"`{path}` was graded as Python 2.", path))
+        return best
+
+    def _judge_program(self, program: Program, parts: list[Part]) -> dict[str, PartFindings]:
+        runs = {part.id: self._run(part, program) for part in parts}
+        for path, outline in program.outlines.items():
+            self._notes += syntax_notes(path, outline)
+        self._notes += [note for run in runs.values() for note in run.notes]
+        self._texts |= program.texts
+        return {id: run.findings for id, run in runs.items()}
+
+    def _run(self, part: Part, program: Program, callers: tuple[str, ...] = ()) -> PartRun:
+        place = part.id, program.path, program.python
+        if place not in self._runs:
+            problem = self._problems[part.id]
+            wrong_helpers = self._wrong_helpers(part, program, callers)
+            key = digest_of(self._context.plan.problems[problem.name].digest, place, wrong_helpers)
+            run = self._memo.get(key) or self._run_afresh(problem, part, program, wrong_helpers)
+            self._runs[place] = run
+            if run.repeatable:
+                self._memo[key] = run
+        return self._runs[place]
+
+    def _run_afresh(
+        self, problem: Problem, part: Part, program: Program, wrong_helpers: tuple[str, ...]
+    ) -> PartRun:
+        with Session(self._runner, program, plain_setup(part), deadline=self._deadline) as session:
+            findings = PartJudge(self._context, problem, part, program, session).judge(
+                wrong_helpers
+            )
+        return PartRun(findings, tuple(skipped_notes(program)), session.repeatable)
+
+    def _wrong_helpers(
+        self, part: Part, program: Program, callers: tuple[str, ...]
+    ) -> tuple[str, ...]:
+        if not part.follow_through:
+            return ()
+        callers = (*callers, part.id)
+        return tuple(
+            rule.name
+            for rule in part.design.helpers
+            if any(
+                rule.name in owner.functions
+                and not (owner.manual or owner.design.abstract or owner.id in callers)
+                and self._problems[owner.id].files == self._problems[part.id].files
+                and not self._run(owner, program, callers).findings.correct
+                for owner in self._assignment.parts
+            )
+        )
+
+    def _manual(self, part: Part, path: str) -> PartFindings:
+        answer = self._context.starter.answer(self._problems[part.id], part, self._sources, path)
+        return PartFindings(part.id, path, answer=answer)
+
+    def _absent(self, part: Part, located: Located) -> PartFindings:
+        if part.manual:
+            return PartFindings(part.id, answer=Answer(""))
+        problem = self._problems[part.id]
+        message = located.note.message if located.note else f"No file defines `{part.id}`."
+        failure = Failure("missing", message, f"Hand it in as `{problem.files[0]}`.")
+        tests = (
+            TestFindings(t.name, t.show, t.weight, "failed", failure=failure) for t in part.tests
+        )
+        return PartFindings(part.id, tests=tuple(tests), behaviour="missing")
+
+
+def _worth(part: Part, findings: PartFindings) -> Fraction:
+    """Roughly the part's score: enough to choose between two readings of one file."""
+    weight = sum(test.weight for test in findings.tests)
+    earned = sum((test.weight for test in findings.tests if test.earns), Fraction())
+    if part.all_or_nothing and not all(test.earns for test in findings.tests):
+        return Fraction()
+    cost = max((violation.cost for violation in findings.violations), default=Fraction())
+    return part.points * (earned / weight if weight else 1) * (1 - cost)

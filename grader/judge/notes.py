@@ -1,0 +1,66 @@
+"""Remarks on a file as a whole: its header, its syntax errors, and what was skipped in loading."""
+
+import re
+
+from grader.judge.findings import Note
+from grader.plan.display import clipped
+from grader.runner.program import Program, Skipped
+from grader.source.model import Outline
+from grader.spec.model import Header
+
+_MOST_SKIPPED = 10
+_HEADER_CHARACTERS = 5000
+
+_HALTS = {
+    "steps": "it ran for too long",
+    "time": "it ran for too long",
+    "sleep": "it waited for too long",
+    "stalled": "it waited for too long",
+    "input": "it waits for someone to type",
+}
+_ERRORS = {
+    "EOFError": "it waits for someone to type",
+    "SystemExit": "it ends the program",
+    "AssertionError": "its assert failed",
+}
+
+
+def header_notes(header: Header | None, path: str, outline: Outline) -> list[Note]:
+    if header is None:
+        return []
+    text = outline.header[:_HEADER_CHARACTERS]
+    blank = [field for field, pattern in header.fields.items() if not _is_filled(pattern, text)]
+    if not blank:
+        return []
+    return [Note("header", f"Fill in the header of `{path}`: {', '.join(blank)}.", path, 1)]
+
+
+def syntax_notes(path: str, outline: Outline) -> list[Note]:
+    return [
+        Note("syntax", f"Syntax error: {fault.message}. {_loss(fault.names)}", path, fault.line)
+        for fault in outline.faults[:_MOST_SKIPPED]
+    ]
+
+
+def skipped_notes(program: Program) -> list[Note]:
+    return [
+        Note("skipped", f"This statement was skipped while loading: {_why(skipped)}.", path, line)
+        for (path, line), skipped in sorted(program.skipped.items())[:_MOST_SKIPPED]
+    ]
+
+
+def _is_filled(pattern: str, text: str) -> bool:
+    matches = re.finditer(pattern, text, re.IGNORECASE | re.MULTILINE)
+    return any(value.strip() for match in matches for value in match.groups("") or [match[0]])
+
+
+def _loss(names: tuple[str, ...]) -> str:
+    lost = ", ".join(f"`{name}`" for name in names)
+    return f"{lost} could not run." if names else "That statement was left out."
+
+
+def _why(skipped: Skipped) -> str:
+    if skipped.halted or skipped.raised is None:
+        return _HALTS.get(skipped.halted, "it brought Python down")
+    kind = skipped.raised.types[0]
+    return _ERRORS.get(kind) or clipped(f"{kind}: {skipped.raised.message}")

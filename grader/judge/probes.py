@@ -1,0 +1,160 @@
+"""The design rules that need a closer look: what helpers are given, and if they are heeded."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from grader.judge.findings import Violation
+from grader.judge.rules import Blame, worded
+from grader.plan.compare import same
+from grader.plan.display import call_text, clipped, literal
+from grader.plan.model import Case, PlannedTest
+from grader.plan.support import Support
+from grader.plan.verdict import mismatch
+from grader.runner.messages import Event
+from grader.runner.session import Session
+from grader.spec.model import Helper, Part, Require
+from grader.worker.values import decode
+
+_SPARE_ITEMS = 2  # such as a sentinel at the end of a list
+_MOST_CANDIDATES = 5
+
+
+class _Observed(NamedTuple):
+    case: Case
+    events: list[Event]
+
+    def of(self, kind: str, name: str | None = None) -> list[Event]:
+        return [event for event in self.events if event[0] == kind and name in (None, event[1])]
+
+    def wanted(self, expression: str) -> Any:
+        return decode(self.case.wanted)[expression]
+
+
+class Prober:
+    """Only cases that come out right count, so that one bug is not also a broken rule."""
+
+    def __init__(
+        self, part: Part, probe: PlannedTest, session: Session, support: Support, blame: Blame
+    ) -> None:
+        self._part = part
+        self._probe = probe
+        self._session = session
+        self._support = support
+        self._blame = blame
+
+    def violations(self, used: set[str]) -> Iterator[Violation]:
+        """`used` holds the watched uses that the tests saw at all."""
+        design = self._part.design
+        observed = self._passing(self._probe.cases)
+        if not observed:
+            return
+        for required in design.require:
+            if required.on and required.use in used:
+                yield from self._misapplied(required, observed)
+        for helper in design.helpers:
+            yield from (self._named if helper.name else self._unnamed)(helper, observed)
+
+    def _passing(self, cases: tuple[Case, ...], forced: str = "") -> list[_Observed]:
+        probe, profile = self._probe, any(rule.returns for rule in self._part.design.helpers)
+        batch = replace(probe.batch, probe=True, profile=profile, forced=forced)
+        results = list(self._session.run(batch, [probe.call(case) for case in cases]))
+        return [
+            _Observed(case, result.events)
+            for case, result in zip(cases, results, strict=False)
+            if mismatch(probe, case, result, self._support) is None
+        ]
+
+    def _is_heeded(self, function: str, observed: list[_Observed]) -> bool:
+        """Change the function's answers. If all still comes out right, nothing depends on them."""
+        unmoved = self._passing(tuple(seen.case for seen in observed), forced=function)
+        could_change = any(event[0] == "forced" for seen in unmoved for event in seen.events)
+        return len(unmoved) < len(observed) or not could_change
+
+    def _misapplied(self, rule: Require, observed: list[_Observed]) -> Iterator[Violation]:
+        for seen in observed:
+            if any(
+                _holds(event[2], seen.wanted(rule.on)) for event in seen.of("subject", rule.use)
+            ):
+                return
+        wanted = clipped(literal(observed[0].wanted(rule.on)))
+        message = (
+            f"{{function}} uses {worded(rule.use)}, but not on the right value. "
+            f"{self._example(observed[0])} that is `{wanted}`."
+        )
+        yield self._blame.at("require", rule.cost, message)
+
+    def _named(self, rule: Helper, observed: list[_Observed]) -> Iterator[Violation]:
+        calls = [event for seen in observed for event in seen.of("helper", rule.name)]
+        if not calls:
+            message = f"{{function}} must call `{rule.name}`, but never does."
+            yield self._blame.at("helpers", rule.cost, message)
+            return
+        place = calls[0][3:]
+        for seen in observed if rule.calls else ():
+            given = [event[2] for event in seen.of("helper", rule.name)]
+            for wanted in seen.wanted(rule.calls):
+                if not any(_match(wanted, arguments, rule) for arguments in given):
+                    message = self._missed_call(rule, seen, wanted, given)
+                    yield self._blame.at("helpers", rule.cost, message, *place)
+                    return
+        if not self._is_heeded(rule.name, observed):
+            message = f"{{function}} calls `{rule.name}`, but does not use its answer."
+            yield self._blame.at("helpers", rule.cost, message, *place)
+
+    def _unnamed(self, rule: Helper, observed: list[_Observed]) -> Iterator[Violation]:
+        makers: dict[str, tuple[str, int]] = {}
+        for seen in observed:
+            wanted = seen.wanted(rule.returns)
+            for _, function, made, given, path, line in seen.of("made"):
+                passed_on = any(_holds(held, wanted) for held in given)
+                if function not in self._part.functions and _holds(made, wanted) and not passed_on:
+                    makers.setdefault(function, (path, line))
+        if any(self._is_heeded(function, observed) for function in list(makers)[:_MOST_CANDIDATES]):
+            return
+        if makers:
+            message = (
+                f"{{function}} calls `{clipped(next(iter(makers)))}`, but does not use its answer."
+            )
+        else:
+            message = (
+                f"{{function}} must get its list from a helper function of your own. "
+                f"{self._example(observed[0])} the helper should return "
+                f"`{clipped(literal(observed[0].wanted(rule.returns)))}`."
+            )
+        yield self._blame.at("helpers", rule.cost, message)
+
+    def _missed_call(self, rule: Helper, seen: _Observed, wanted: Any, given: list[Any]) -> str:
+        variables = seen.case.scope()
+
+        def written(arguments: Any) -> str:
+            return f"`{rule.name}({', '.join(_argument(held, variables) for held in arguments)})`"
+
+        instead = f" It called {written(given[0])}." if len(given) == 1 else ""
+        return f"{self._example(seen)} {{function}} must call {written(wanted)}.{instead}"
+
+    def _example(self, seen: _Observed) -> str:
+        bulky = [name for name, value in seen.case.scope().items() if len(literal(value)) > 80]
+        return f"For `{call_text(self._probe.test.call, seen.case, bulky)}`,"
+
+
+def _argument(value: Any, variables: dict[str, Any]) -> str:
+    text = literal(value)
+    names = [name for name, held in variables.items() if len(text) > 80 and same(held, value)]
+    return names[0] if names else clipped(text)
+
+
+def _match(wanted: tuple[Any, ...], given: tuple[Any, ...], rule: Helper) -> bool:
+    """Further arguments are the student's own business."""
+    pairs = zip(wanted, given, strict=False)
+    return len(given) >= len(wanted) and all(same(want, got, rule.order) for want, got in pairs)
+
+
+def _holds(value: Any, wanted: Any) -> bool:
+    """Whether a list is in essence the wanted one: order, letter case and empty items aside."""
+    if type(wanted) not in (list, tuple) or type(value) not in (list, tuple):
+        return same(wanted, value)
+    want, have = (Counter(literal(item).casefold() for item in held) for held in (wanted, value))
+    del have["''"], want["''"]
+    return not want - have and (have - want).total() <= _SPARE_ITEMS

@@ -1,0 +1,97 @@
+"""Every case of an assignment with its expected outcome. Plain records, so a plan can travel."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from grader.records import to_json
+from grader.runner.messages import Effect, read_effects
+from grader.runner.session import Batch, Call
+from grader.spec.model import Assignment, Compare, Materials, Test
+from grader.worker.values import decode
+
+_PLACE = re.compile(r'"place":\{"file":"(?:[^"\\]|\\.)*","line":\d+\}')
+
+
+@dataclass(frozen=True)
+class Case:
+    """Values are held as `grader.worker.values` writes them."""
+
+    variables: str  # those that the call names: the only ones that a student's process gets
+    private: str = ""  # the rest, which may well hold the answer
+    typed: str = ""
+    wanted: str = ""  # in a probe: the value of each design rule's expression
+    expected: str = ""  # the reference's outcome
+    steps: int = 0  # that the reference took
+
+    def scope(self) -> dict[str, Any]:
+        return dict(decode(self.variables)) | dict(decode(self.private) if self.private else {})
+
+    def expected_effects(self) -> list[Effect]:
+        return read_effects(self.expected.encode("ascii"))
+
+
+@dataclass(frozen=True)
+class Statement:
+    source: str
+    compare: Compare = "value"
+    as_repr: bool = False  # a transcript shows a value that is no literal
+
+
+@dataclass(frozen=True)
+class PlannedTest:
+    test: Test
+    statements: tuple[Statement, ...]
+    cases: tuple[Case, ...]
+
+    @cached_property
+    def batch(self) -> Batch:
+        return Batch(
+            tuple(statement.source for statement in self.statements),
+            self.test.limits,
+            self.test.name,
+            keep_output=bool(self.test.check) or any(s.compare != "value" for s in self.statements),
+            keep_repr=any(statement.as_repr for statement in self.statements),
+        )
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [self.call(case) for case in self.cases]
+
+    def call(self, case: Case) -> Call:
+        limits = self.test.limits
+        return Call(case.variables, case.typed, max(limits.steps, limits.slowdown * case.steps))
+
+
+@dataclass(frozen=True)
+class PartPlan:
+    tests: tuple[PlannedTest, ...] = ()
+    probe: PlannedTest | None = None
+    to_write: tuple[str, ...] = ()  # the part's functions that the starter leaves to the student
+
+
+@dataclass(frozen=True)
+class ProblemPlan:
+    digest: str  # of all that decides how this problem is judged
+    parts: dict[str, PartPlan] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Without a reference in its materials, judging goes without shrinking and follow-through."""
+
+    assignment: Assignment
+    materials: Materials
+    problems: dict[str, ProblemPlan]
+
+    @cached_property
+    def digest(self) -> str:
+        assignment = self.assignment
+        return digest_of(assignment.header, [problem.digest for problem in self.problems.values()])
+
+
+def digest_of(*records: object) -> str:
+    """Where a test stands in its file is left out, since it changes no finding."""
+    return hashlib.sha256(_PLACE.sub("", to_json(records)).encode("ascii")).hexdigest()[:32]

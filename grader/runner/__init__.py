@@ -1,0 +1,1 @@
+"""Has code parsed and run in workers, and turns what they say into checked records."""

@@ -1,0 +1,146 @@
+"""A hand-in's files as source, and one of them made ready to load with the modules it imports."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from grader.runner.messages import Raised
+from grader.runner.runner import Runner
+from grader.source.compiled import Compiled
+from grader.source.model import Definition, Outline
+from grader.source.text import decode
+from grader.spec.model import Assignment, Python
+
+_SCRATCH_BYTES = 8 << 20
+_SCRATCH_FILES = 200
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A top-level statement that did not run to its end."""
+
+    halted: str = ""
+    raised: Raised | None = None
+
+
+@dataclass
+class Program:
+    path: str
+    python: Python
+    modules: dict[str, tuple[str, bytes]]  # by name, the main one first: path and code
+    outlines: dict[str, Outline]  # by path
+    texts: dict[str, str]
+    scratch: dict[str, bytes]  # the files that it finds in its folder
+    # Learnt by loading, so that a statement that hangs is waited for only once.
+    skipped: dict[tuple[str, int], Skipped] = field(default_factory=dict)
+    crashes: int = 0
+
+    def find(self, name: str) -> tuple[str, Definition] | None:
+        for path, outline in self.outlines.items():
+            if definition := outline.find(name):
+                return path, definition
+        return None
+
+    def has_line(self, path: str, line: int) -> bool:
+        return path in self.texts and 0 < line <= self.texts[path].count("\n") + 1
+
+    def reachable(self, names: tuple[str, ...]) -> list[str]:
+        """These definitions and those that they name, directly or not, nearest first."""
+        reached = [name for name in names if self.find(name)]
+        for name in reached:
+            found = self.find(name)
+            uses = found[1].uses if found else ()
+            reached += [used for used in uses if used not in reached and self.find(used)]
+        return reached
+
+
+class Sources:
+    """The files of one hand-in, or of the reference. Each is decoded and parsed on first use."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        assignment: Assignment,
+        files: Mapping[str, bytes],
+        provided: Mapping[str, bytes],
+    ) -> None:
+        self._runner = runner
+        self._allowed = assignment.python
+        self._uses = watched_uses(assignment)
+        self._provided = provided
+        self._texts: dict[str, str] = {}
+        self._programs: dict[tuple[str, Python], Program] = {}
+        self.files = {
+            path: data for path, data in files.items() if posixpath.basename(path) not in provided
+        }
+
+    def text(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = decode(self.files[path])
+        return self._texts[path]
+
+    def outline(self, path: str) -> Outline:
+        """For a file that will not be run."""
+        return self._runner.compile(path, self.text(path), self._allowed, None, None).outline
+
+    def readings(self, path: str) -> tuple[Python, ...]:
+        """The versions of Python worth trying, for the file or a module that it imports."""
+        paths = self.program(path).outlines
+        return tuple(dict.fromkeys(read for held in paths for read in self._compile(held).readings))
+
+    def program(self, path: str, python: Python | None = None) -> Program:
+        python = python or self._compile(path).outline.python
+        if (path, python) not in self._programs:
+            self._programs[path, python] = self._assemble(path, python)
+        return self._programs[path, python]
+
+    def _compile(self, path: str, python: Python | None = None) -> Compiled:
+        likeliest = self._runner.compile(path, self.text(path), self._allowed, None, self._uses)
+        if python in (None, likeliest.outline.python):
+            return likeliest
+        return self._runner.compile(path, self.text(path), self._allowed, python, self._uses)
+
+    def _assemble(self, main: str, python: Python) -> Program:
+        beside = _beside(main, self.files)
+        importable = {
+            name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
+            for name, path in beside.items()
+            if name.endswith(".py") and path != main
+        }
+        paths = {posixpath.basename(main).removesuffix(".py") or "main": main}
+        compiled: dict[str, Compiled] = {}
+        pending = [main]
+        for path in pending:
+            compiled[path] = self._compile(path, python)
+            # Whole packages are taken, since `from pkg import mod` does not say what `mod` is.
+            packages = {name.partition(".")[0] for name in compiled[path].outline.imports}
+            for name, imported in importable.items():
+                if name.partition(".")[0] in packages and name not in paths:
+                    paths[name] = imported
+                    pending.append(imported)
+        return Program(
+            main,
+            python,
+            {name: (path, compiled[path].code) for name, path in paths.items()},
+            {path: held.outline for path, held in compiled.items()},
+            {path: self.text(path) for path in compiled},
+            self._scratch(beside),
+        )
+
+    def _scratch(self, beside: dict[str, str]) -> dict[str, bytes]:
+        files, room = {}, _SCRATCH_BYTES
+        for name in sorted(beside, key=lambda name: name.count("/"))[:_SCRATCH_FILES]:
+            if len(data := self.files[beside[name]]) <= room:
+                files[name] = data
+                room -= len(data)
+        return files | dict(self._provided)
+
+
+def watched_uses(assignment: Assignment) -> tuple[str, ...]:
+    return tuple(sorted({use for part in assignment.parts for use in part.design.uses}))
+
+
+def _beside(main: str, files: Mapping[str, bytes]) -> dict[str, str]:
+    """The files in and below the folder of `main`, by their paths from there."""
+    folder = main[: main.rfind("/") + 1]
+    return {path.removeprefix(folder): path for path in files if path.startswith(folder)}

@@ -1,0 +1,30 @@
+"""An exception as plain data, cut down to the student's own lines."""
+
+from collections.abc import Container
+
+from grader.worker.meter import Site
+
+_MAX_MESSAGE = 1000
+_MAX_SITES = 12
+
+
+def summarise(error: BaseException, student_files: Container[str]) -> list[object]:
+    """Its type's name and its bases' names, its message, and where it went through."""
+    try:
+        message = str.__str__(str(error))[:_MAX_MESSAGE]
+    except BaseException:
+        message = ""
+    sites: list[Site] = []
+    link = error.__traceback__
+    while link is not None:
+        code = link.tb_frame.f_code
+        if code.co_filename in student_files:
+            sites.append((code.co_filename, link.tb_lineno or 0, code.co_name))
+        link = link.tb_next
+    return [[kind.__name__ for kind in type(error).__mro__], message, shorten(sites)]
+
+
+def shorten(sites: list[Site]) -> list[list[object]]:
+    """A runaway recursion has thousands of frames, and a few distinct ones."""
+    distinct = list(dict.fromkeys(reversed(sites)))[:_MAX_SITES]
+    return [list(site) for site in reversed(distinct)]

@@ -1,0 +1,84 @@
+"""Counts the steps of student code, and halts it in a way that it cannot swallow."""
+
+import sys
+from collections.abc import Container, Iterator
+from itertools import chain, repeat
+from operator import length_hint
+from types import FrameType
+from typing import Any, NoReturn
+
+STEP = "<step>"  # the instrumented code calls this name, which no student can type
+_STEPS_PER_SECOND_ASLEEP = 100_000
+_GRACE = 2000  # steps past the budget, in which to see which loop is the one that spins
+
+Site = tuple[str, int, str]  # file, line and function
+
+
+class Halt(BaseException):
+    """Once raised, every later step raises it again, so no `except` can keep a loop alive."""
+
+
+class Meter:
+    def __init__(self, builtins: dict[str, Any], student_files: Container[str]) -> None:
+        self._builtins = builtins
+        self._student_files = student_files
+        self.start(0)
+
+    def start(self, budget: int) -> None:
+        self.reason = ""
+        self.sites: list[Site] = []
+        self._budget = budget
+        self._charged = 0
+        self._allowance = repeat(True, budget)
+        self._depths: dict[FrameType, int] = {}
+        self._overrun: list[tuple[int, int, FrameType]] = []
+        # Both iterators are written in C, so a step within the budget runs no Python of ours.
+        self._builtins[STEP] = chain(self._allowance, iter(self._step_past_budget, None)).__next__
+
+    @property
+    def used(self) -> int:
+        return self._budget - length_hint(self._allowance) + self._charged
+
+    def halt(self, reason: str) -> NoReturn:
+        if not self.reason:
+            self.reason = reason
+            self.sites = self.sites or [site_of(frame) for frame in self.stack()][::-1]
+            self._builtins[STEP] = self._halt_again
+        raise Halt
+
+    def sleep(self, seconds: float) -> None:
+        """Stands in for `time.sleep`: waiting costs steps, so it ends alike on every machine."""
+        self._charged += int(seconds * _STEPS_PER_SECOND_ASLEEP)
+        if self._charged > self._budget:
+            self.halt("sleep")
+
+    def stack(self) -> Iterator[FrameType]:
+        """The student's frames, innermost first."""
+        frame: FrameType | None = sys._getframe(1)
+        while frame is not None:
+            if frame.f_code.co_filename in self._student_files:
+                yield frame
+            frame = frame.f_back
+
+    def _halt_again(self) -> NoReturn:
+        raise Halt
+
+    def _step_past_budget(self) -> bool:
+        frame = sys._getframe(1)
+        if not self._depths:
+            self._depths = {held: -height for height, held in enumerate(self.stack())}
+        self._overrun.append((self._depths.get(frame, 1), frame.f_lineno, frame))
+        if len(self._overrun) >= _GRACE:
+            self._halt_where_spinning()
+        return True
+
+    def _halt_where_spinning(self) -> NoReturn:
+        """The loop that spins is the outermost one that still turns."""
+        depth, line, spinning = min(self._overrun, key=lambda turn: turn[:2])
+        callers = [site_of(held) for held, level in self._depths.items() if level < depth]
+        self.sites = [*callers[::-1], (spinning.f_code.co_filename, line, spinning.f_code.co_name)]
+        self.halt("steps")
+
+
+def site_of(frame: FrameType) -> Site:
+    return frame.f_code.co_filename, frame.f_lineno or 0, frame.f_code.co_name

@@ -1,0 +1,141 @@
+"""Loads a student's modules, one top-level statement at a time, so that a bad one costs little."""
+
+import builtins
+import contextlib
+import importlib
+import marshal
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec
+from types import CodeType, ModuleType
+from typing import Any
+
+from grader.worker import python2
+from grader.worker.console import Console
+from grader.worker.errors import summarise
+from grader.worker.meter import Meter
+
+Report = Callable[..., None]
+Wrap = Callable[[str, Any], Any]
+
+# Python finds these before any file of the same name.
+_NEVER_SHADOWED = {*sys.builtin_module_names, "os", "abc", "io", "stat", "codecs"}
+
+
+class Program:
+    """A student's main module and their own modules that it imports, with private built-ins."""
+
+    def __init__(self, request: dict[str, Any], report: Report) -> None:
+        self._modules: dict[str, tuple[str, bytes]] = request["modules"]
+        self._skip: set[tuple[str, int]] = request["skip"]
+        self._only_definitions: bool = request["only_definitions"]
+        self._load_steps: int = request["steps"]
+        self._python2: bool = request["python"] == 2
+        self._report = report
+        self._shadows: dict[str, ModuleType] = {}
+        self._intercepted: dict[str, Wrap] = {}
+        self._wrappers: dict[str, object] = {}
+        self._loading = False
+        self._has_spun = False
+
+        self.files = {path for path, _ in self._modules.values()}
+        self.module = ModuleType(request["main"])
+        self.builtins = vars(builtins) | {
+            "__import__": self._import,
+            "input": Console.input,
+            "exit": sys.exit,
+            "quit": sys.exit,
+        }
+        if self._python2:
+            self.builtins |= python2.BUILTINS
+        self.meter = Meter(self.builtins, self.files)
+        self.console = Console(self.meter)
+        self.on_import: Callable[[str], object] = lambda name: None
+
+    def intercept(self, names: Sequence[str], wrap: Wrap) -> None:
+        """Wrap these functions as soon as they are bound, so that later aliases are wrapped too."""
+        self._intercepted |= dict.fromkeys(names, wrap)
+
+    def load(self) -> None:
+        builtins.input, time.sleep = Console.input, self.meter.sleep  # type: ignore[assignment]
+        sys.meta_path[:] = [self, *(old for old in sys.meta_path if type(old) is not Program)]
+        for name in self._modules.keys() - sys.stdlib_module_names:
+            sys.modules.pop(name, None)
+        sys.modules.setdefault(self.module.__name__, self.module)
+        self._loading = True
+        self.exec_module(self.module)
+        self._loading = False
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self._modules or name in sys.stdlib_module_names:
+            return None
+        package = self._modules[name][0].endswith("__init__.py")
+        return ModuleSpec(name, self, is_package=package)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        path, compiled = self._modules[module.__name__]
+        namespace = vars(module)
+        namespace |= {"__builtins__": self.builtins, "__file__": os.path.basename(path)}
+        for line, role, *attempts in marshal.loads(compiled) if compiled else ():
+            if (path, line) in self._skip or (self._only_definitions and role != "definition"):
+                continue
+            if self._loading and role != "definition":
+                self._report("at", path, line)
+            self._execute(attempts, namespace, path, line, role)
+            if self._intercepted:
+                self._wrap_new_bindings(namespace)
+
+    def _execute(
+        self, attempts: list[CodeType], namespace: dict[str, Any], path: str, line: int, role: str
+    ) -> None:
+        """Try the statement, and then any simpler form of it that the compiler offered."""
+        for code in attempts:
+            if self._loading:
+                # A student's ten asserts on one endless loop need not each get the whole budget.
+                hurried = role == "check" and self._has_spun
+                self.meter.start(self._load_steps // 20 if hurried else self._load_steps)
+                self.console.reset()
+            try:
+                exec(code, namespace)
+                break
+            except BaseException as error:
+                if self._loading:
+                    self._has_spun |= self.meter.reason == "steps"
+                    summary = summarise(error, self.files)
+                    self._report("skipped", path, line, self.meter.reason, summary)
+                elif self.meter.reason:
+                    raise
+        if self._loading:
+            self.meter.start(self._load_steps)  # for the module whose import this was
+            self.console.take_output()
+
+    def _wrap_new_bindings(self, namespace: dict[str, Any]) -> None:
+        for name, wrap in self._intercepted.items():
+            bound = namespace.get(name)
+            if callable(bound) and bound is not self._wrappers.get(name):
+                namespace[name] = self._wrappers[name] = wrap(name, bound)
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        if not level:
+            self.on_import(name)
+            if name in self._modules and name in sys.stdlib_module_names - _NEVER_SHADOWED:
+                return self._shadow(name)
+            if self._python2 and (module := python2.import_module(name)):
+                return module
+        return builtins.__import__(name, globals, locals, fromlist, level)
+
+    def _shadow(self, name: str) -> ModuleType:
+        """A student's `random.py` lies over the real one, for their own imports alone."""
+        if name not in self._shadows:
+            module = self._shadows[name] = ModuleType(name)
+            with contextlib.suppress(ImportError):  # not every system has every module
+                vars(module).update(vars(importlib.import_module(name)))
+            self.exec_module(module)
+        return self._shadows[name]

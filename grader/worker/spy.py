@@ -1,0 +1,168 @@
+"""Observes the student's helpers, changes their answers, or has the judge answer for them."""
+
+import builtins
+import copy
+import itertools
+import sys
+from collections.abc import Callable
+from types import FrameType, FunctionType
+from typing import Any
+
+from grader.worker.program import Program, Report
+from grader.worker.values import decode, encode
+
+_GENERATOR = 0x20  # a flag of code objects
+_COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
+_MAX_REPORTS = 2000  # in one case
+_MAX_ITEMS = 1000  # probes are small, so a longer list is not the one that a rule is about
+
+
+class Spy:
+    """Named helpers are wrapped. Any other function is seen by the profiler as it returns."""
+
+    def __init__(self, program: Program, report: Report, ask: Callable[[str, str], str]) -> None:
+        self._program = program
+        self._report = report
+        self._ask = ask
+        self._answered: set[str] = set()
+        self._answers: dict[tuple[str, str], str] = {}
+        self._active: set[str] = set()
+        self._yielded: dict[FrameType, list[object]] = {}
+        self._given: dict[FrameType, list[list[object]]] = {}
+        self._probing = False
+        self._forced = ""
+        self._reports = 0
+
+    def answer(self, names: list[str]) -> None:
+        """From now on the judge answers for these helpers, even those that were never defined."""
+        self._answered = set(names)
+        for name in names:
+            vars(self._program.module).setdefault(name, self.wrap(name, None))
+
+    def start(self, *, forced: str, profile: bool) -> None:
+        self._probing, self._forced, self._reports = True, forced, 0
+        if profile:
+            sys.setprofile(self._profile)
+
+    def stop(self) -> None:
+        sys.setprofile(None)
+        self._probing, self._forced = False, ""
+        self._yielded.clear()
+        self._given.clear()
+
+    def saw_subject(self, use: str, subject: object) -> None:
+        self._note("subject", use, subject)
+
+    def wrap(self, name: str, function: Any) -> Callable[..., Any]:
+        def helper(*arguments: Any, **options: Any) -> Any:
+            if name in self._active:  # only the outermost call of a recursion is the caller's
+                return function(*arguments, **options)
+            given = positional(function, arguments, options)
+            if self._probing:
+                caller = next(self._program.meter.stack(), None)
+                place = (caller.f_code.co_filename, caller.f_lineno) if caller else ("", 0)
+                self._note("helper", name, given, *place)
+            self._active.add(name)
+            try:
+                if name in self._answered:
+                    answer = self._judge_says(name, given)
+                else:
+                    answer = function(*arguments, **options)
+            finally:
+                self._active.discard(name)
+            return self._force(answer) if name == self._forced else answer
+
+        # An earlier name for the same function is as honest as a later one.
+        namespace = vars(self._program.module)
+        if type(function) is FunctionType and function.__name__ != helper.__name__:
+            namespace |= {alias: helper for alias, bound in namespace.items() if bound is function}
+        return helper
+
+    def _judge_says(self, name: str, arguments: tuple[Any, ...]) -> Any:
+        question = name, encode(arguments)
+        if question not in self._answers:
+            self._answers[question] = self._ask(*question)
+        error, answer = decode(self._answers[question])
+        if error:
+            raise getattr(builtins, error, Exception)(f"{name} cannot use what it was given")
+        return answer
+
+    def _force(self, answer: Any) -> Any:
+        changed = _changed(answer)
+        if changed is not answer:
+            self._note("forced")
+        return changed
+
+    def _profile(self, frame: FrameType, event: str, result: Any) -> None:
+        code = frame.f_code
+        if code.co_filename not in self._program.files or code.co_name in _COMPREHENSIONS:
+            return
+        if event == "call" and frame not in self._given:
+            self._given[frame] = [list(held) for held in _lists_at_hand(frame)]
+        elif event == "return" and code.co_flags & _GENERATOR and result is not None:
+            self._yielded.setdefault(frame, []).append(result)
+        elif event == "return":
+            given, yielded = self._given.pop(frame, []), self._yielded.pop(frame, None)
+            for made in [tuple(yielded)] if yielded else _products(frame, result):
+                self._note("made", code.co_name, made, given, code.co_filename, code.co_firstlineno)
+                if code.co_name == self._forced and isinstance(made, list):
+                    made[:] = self._force(made)
+
+    def _note(self, *event: object) -> None:
+        self._reports += 1
+        if self._probing and self._reports <= _MAX_REPORTS:
+            self._report(*event)
+
+
+def positional(
+    function: Any, arguments: tuple[Any, ...], options: dict[str, Any]
+) -> tuple[Any, ...]:
+    """A call's arguments in the order of the function's parameters."""
+    if not options:
+        return arguments
+    parameters = function.__code__.co_varnames if type(function) is FunctionType else options
+    return (*arguments, *(options[name] for name in parameters if name in options))
+
+
+def _products(frame: FrameType, result: Any) -> list[Any]:
+    """The lists that a function returned; failing that, those that it may have filled."""
+    if result is None:
+        return _lists_at_hand(frame)
+    if hasattr(result, "__next__"):
+        return _lists([_peek(result)])
+    return _lists([result, *result] if type(result) is tuple else [result])
+
+
+def _lists_at_hand(frame: FrameType) -> list[Any]:
+    code = frame.f_code
+    parameters = code.co_varnames[: code.co_argcount] + code.co_freevars
+    return _lists([*map(frame.f_locals.get, parameters), *map(frame.f_globals.get, code.co_names)])
+
+
+def _lists(values: list[Any]) -> list[Any]:
+    return [
+        held for held in values if isinstance(held, list | tuple) and 0 < len(held) < _MAX_ITEMS
+    ]
+
+
+def _peek(iterator: Any) -> tuple[Any, ...]:
+    """The items of a `filter` or `map` over a list, without using them up."""
+    try:
+        return tuple(itertools.islice(copy.deepcopy(iterator), _MAX_ITEMS))
+    except Exception:
+        return ()
+
+
+def _changed(value: Any) -> Any:
+    """Another value of the same shape, or the same object if we know of none."""
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        return value + 1
+    if isinstance(value, str):
+        return value + "Q"
+    if type(value) in (list, tuple, set, frozenset) and value:
+        return type(value)(map(_changed, value))
+    if isinstance(value, dict) and value:
+        return {key: _changed(held) for key, held in value.items()}
+    return value
