@@ -82,7 +82,7 @@ def test_any_text_comes_back_as_it_was_written(tmp_path_factory, cells):
     assert [from_text(as_text(cell)) for cell in cells] == cells
 
 
-@pytest.mark.parametrize("cell", ["1.5", "1,5", " 1,50 ", "+1.5"])
+@pytest.mark.parametrize("cell", ["1.5", "1,5", " 1,50 ", "+1.5", "1,5E+00"])
 def test_a_decimal_comma_is_a_decimal_point(cell):
     assert parse_number(cell) == Fraction(3, 2)
 
