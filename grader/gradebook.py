@@ -20,10 +20,10 @@ from grader.marks.sheet import MarkSheet
 from grader.records import from_json, to_json
 from grader.reports.folder import ReportFolder
 from grader.reports.rows import Row, row_of
-from grader.scoring.marks import work_digest
+from grader.scoring.marks import WITH_POINTS, work_digest
 from grader.scoring.model import Grade, Judged
 from grader.scoring.points import display
-from grader.scoring.policy import deadline
+from grader.scoring.policy import another_attempt_counts, deadline
 from grader.scoring.score import score
 from grader.spec.course import Location
 from grader.spec.model import Assignment
@@ -62,6 +62,7 @@ class Gradebook:
         self.marks: MarkSheet = self.marks_file.read()
         self._ledger_path = self.out / "staff" / "scored.json"
         self._due = due
+        self._in_this_run: set[str] = set()
         self._earlier_dues: dict[str, datetime | None] = {}
         self.roster = tuple(roster) or self._read_ledger().roster
 
@@ -98,8 +99,9 @@ class Gradebook:
         return self.folder.rows()
 
     def check_marks(self, ids: Iterable[str]) -> None:
-        """Refuse marks for anyone but these students, those graded before and the roster's."""
-        self._check_marks(ids, self.previous_rows())
+        """Begin a run of `ids`. Marks must be theirs, earlier runs' or the roster's students'."""
+        self._in_this_run = set(ids)
+        self._check_marks(self._in_this_run, self.previous_rows())
 
     def record(self, judged: Judged) -> Row:
         """Score one hand-in and write its outputs."""
@@ -111,7 +113,9 @@ class Gradebook:
         """Write the class's outputs, and give its rows: these, and classmates' of earlier runs."""
         with locked(self._ledger_path.parent):
             scored = self._read_ledger().students | {row.id: self._scored(row.id) for row in rows}
-            self._earlier_dues = {id: was.due for id, was in scored.items()}
+            self._earlier_dues = {
+                id: was.due for id, was in scored.items() if id not in self._in_this_run
+            }
             everyone = {row.id: row for row in (*self.previous_rows(), *rows)}
             # Someone may have marked during the run. A slip of theirs can wait for the next one.
             with contextlib.suppress(UserError):
@@ -142,6 +146,25 @@ class Gradebook:
 
     def grades(self) -> list[Grade]:
         return [self.grade(row.id) for row in self.previous_rows()]
+
+    def cautions(self) -> list[str]:
+        """What staff have decided, but is not yet in any score."""
+        rows = self.previous_rows()
+        graded = {student_key(row.id) for row in rows}
+        found = {
+            "Marks that do not count, since no hand-in in these reports has the ID": {
+                entry.student
+                for entry in self.marks.entries()
+                if entry.mark.action in WITH_POINTS and student_key(entry.student) not in graded
+            },
+            "Under the present deadline another attempt counts, so run `grader grade` again": {
+                row.id
+                for row in rows
+                if row.time
+                and another_attempt_counts(self.folder.load(row.id).receipt, self.deadline(row.id))
+            },
+        }
+        return [f"{cause}: {'; '.join(sorted(ids))}" for cause, ids in found.items() if ids]
 
     def refresh(self, ids: Iterable[str] | None = None) -> list[Row]:
         """Rewrite the outputs of `ids` (default: all), of anyone out of date, and of the class."""

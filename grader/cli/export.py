@@ -1,4 +1,4 @@
-"""`grader export`"""
+"""`grader export`: grades for a course system."""
 
 from pathlib import Path
 
@@ -84,5 +84,5 @@ def command(
         feedback = path.with_name(f"{path.stem}-feedback.zip")
         write_file(feedback, done.feedback)
         click.echo(f"Wrote their reports to {feedback}")
-    for warning in done.warnings:
+    for warning in (*done.warnings, *book.cautions()):
         click.echo(f"Warning: {printable(warning)}", err=True)

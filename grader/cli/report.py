@@ -1,4 +1,4 @@
-"""`grader report`"""
+"""`grader report`: new reports from stored findings."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from grader.cli.options import (
 def command(
     assignment: str, course: Path | None, out: Path | None, due: str | None, roster: Path | None
 ) -> None:
-    """Update the reports after a change of marks, points or deadline.
+    """Update the reports after new marks or a new deadline.
 
     Runs no student code. After a change to the tests, use `grader grade`.
 
@@ -33,9 +33,8 @@ def command(
     """
     from grader.gradebook import Gradebook
     from grader.intake.roster import read_roster
-    from grader.reports.wording import counted, printable
-    from grader.scoring.points import display
-    from grader.scoring.policy import another_attempt_counts
+    from grader.reports.terminal import show_class
+    from grader.reports.wording import printable
     from grader.spec.course import locate
     from grader.spec.loader import load_assignment
 
@@ -44,19 +43,7 @@ def command(
     deadline = read_due(due, spec.policy.timezone)
     people = read_roster(roster) if roster else ()
     book = Gradebook.reopen(location, spec, out, due=deadline, roster=people)
-    before = {row.id: row.score for row in book.previous_rows()}
-    rows = book.refresh()
-
-    for row in rows:
-        old = before.get(row.id)
-        if old is not None and row.score is not None and old != row.score:
-            click.echo(f"{printable(row.id)}: {display(old)} -> {display(row.score)}")
-        if row.time and another_attempt_counts(
-            book.folder.load(row.id).receipt, book.deadline(row.id)
-        ):
-            click.echo(
-                f"Warning: under this deadline, another of {printable(row.id)}'s attempts counts. "
-                "Run `grader grade` again to grade it.",
-                err=True,
-            )
-    click.echo(f"Updated {counted(len(rows), 'report')}. Open {book.out / 'index.html'}")
+    previous = book.previous_rows()
+    show_class(spec, book.refresh(), book.out, previous, book.folder.missing())
+    for caution in book.cautions():
+        click.echo(f"Warning: {printable(caution)}", err=True)

@@ -1,4 +1,4 @@
-"""`grader review`"""
+"""`grader review`: marking in a browser."""
 
 import threading
 import webbrowser

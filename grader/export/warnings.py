@@ -1,7 +1,6 @@
 """What staff should know before they upload, gathered by cause."""
 
 from grader.scoring.model import Grade
-from grader.scoring.policy import another_attempt_counts
 
 
 class Warnings:
@@ -20,8 +19,6 @@ class Warnings:
             self.add("Still waiting for a marker (`grader review`), so not final", grade.id)
         if grade.stale_mark or any(graded.stale_mark for graded in grade.parts):
             self.add("The work has changed since it was marked (`grader review`)", grade.id)
-        if another_attempt_counts(receipt, grade.due):
-            self.add("Another attempt counts under today's deadline (`grader grade`)", grade.id)
 
     def lines(self) -> tuple[str, ...]:
         return tuple(

@@ -9,7 +9,7 @@ from datetime import datetime
 from fractions import Fraction
 
 from grader.errors import UserError
-from grader.scoring.marks import Action, Mark
+from grader.scoring.marks import WITH_POINTS, Action, Mark
 from grader.scoring.points import display
 from grader.spec.model import Assignment, Part
 from grader.spec.times import parse_time
@@ -28,7 +28,6 @@ COLUMNS = {
 }
 
 _ACTIONS: dict[str, Action] = {heading_key(action): action for action in typing.get_args(Action)}
-_WITH_POINTS = ("mark", "override", "deduct")
 _WITH_TIME = ("extend", "handed in")
 _WITHOUT_PART = ("waive late", "waive format", *_WITH_TIME)
 
@@ -89,7 +88,7 @@ def cells_of(student: str, mark: Mark, decimal_mark: str = ".") -> dict[str, str
     return {
         "student": as_text(student),
         "part": as_text(mark.part),
-        "points": points if mark.action in _WITH_POINTS else "",
+        "points": points if mark.action in WITH_POINTS else "",
         "comment": as_text(mark.comment),
         "action": "" if mark.action in ("mark", "comment") else mark.action,
         # With its T and its offset, a spreadsheet leaves a time as it is.
@@ -140,7 +139,7 @@ def _action(cells: Mapping[str, str], part: Part | None) -> Action:
 
 
 def _points(text: str, action: Action, part: Part | None, assignment: Assignment) -> Fraction:
-    if action not in _WITH_POINTS:
+    if action not in WITH_POINTS:
         if text:
             raise BadMark(f"{quoted(action)} takes no points. Leave them blank.")
         return Fraction(0)

@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.marks.row import exactly
 from grader.reports import wording
-from grader.scoring.marks import Mark, StudentMarks, is_stale, work_digest
+from grader.scoring.marks import WITH_POINTS, Mark, StudentMarks, is_stale, work_digest
 from grader.scoring.model import Deduction, Grade, PartGrade
 from grader.scoring.points import number
 from grader.scoring.policy import another_attempt_counts
@@ -61,7 +61,7 @@ def mark_view(mark: Mark) -> View:
     return {
         "action": mark.action,
         "part": mark.part,
-        "points": exactly(mark.points) if mark.action in ("mark", "override", "deduct") else "",
+        "points": exactly(mark.points) if mark.action in WITH_POINTS else "",
         "comment": mark.comment,
         "time": mark.time.isoformat(" ", "seconds") if mark.time else "",
         "work": mark.work,

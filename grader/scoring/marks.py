@@ -22,6 +22,9 @@ Action = Literal[
     "handed in",  # the true time of the hand-in
 ]
 
+# These carry points, and so rest on the work as staff saw it.
+WITH_POINTS: tuple[Action, ...] = ("mark", "override", "deduct")
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -65,8 +68,7 @@ NO_MARKS = StudentMarks()
 
 
 def is_stale(mark: Mark, findings: Findings) -> bool:
-    judges_work = mark.action in ("mark", "override", "deduct")
-    return judges_work and mark.work not in ("", work_digest(findings, mark.part))
+    return mark.action in WITH_POINTS and mark.work not in ("", work_digest(findings, mark.part))
 
 
 def work_digest(findings: Findings, part: str = "") -> str:

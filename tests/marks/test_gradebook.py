@@ -71,6 +71,7 @@ def test_classmates_marks_survive_deleting_the_reports_and_grading_one_student(c
     course.grade(ADA, BO)
     shutil.rmtree(course.out)
     course.grade(ADA)
+    assert "no hand-in in these reports has the ID: bo" in report(course).stderr
     course.grade(BO)
     assert course.scores() == {"ada": "9", "bo": "2"}
 
@@ -125,11 +126,19 @@ def test_a_regrade_without_the_flag_goes_back_to_the_spec(course):
     assert course.scores() == {"ada": "0"}
 
 
+def test_a_run_s_flag_reaches_students_whom_it_had_no_need_to_judge(course):
+    course.grade(handin("ada", time=LATE))
+    book = Gradebook(course.location, course.assignment, due=LATE)
+    book.check_marks(["ada"])
+    book.finish([])
+    assert course.scores() == {"ada": "8"}
+
+
 def test_report_moves_the_deadline_for_good(course):
     course.grade(handin("ada", time=LATE), handin("bo", time=DUE, other_times=(LATE,)))
     done = report(course, "--due", "2030-03-02 03:00")
     assert "ada: 0 -> 8" in done.stdout
-    assert "another of bo's attempts counts" in done.stderr
+    assert "another attempt counts, so run `grader grade` again: bo" in done.stderr
     report(course)
     assert course.scores() == {"ada": "8", "bo": "8"}
 

@@ -21,8 +21,8 @@ export const ACTIONS = {
   "waive late": { name: "Waive lateness", help: "The hand-in is neither rejected nor penalised for being late." },
   "waive format": { name: "Waive the format", help: "The hand-in counts, whatever form it came in." },
   "waive renamed": { name: "Waive renaming", help: "A changed file name costs nothing." },
-  "waive design": { name: "Waive the design", help: "Broken design rules are still listed, but cost nothing." },
-  "waive header": { name: "Waive the header", help: "An incomplete header costs nothing." },
+  "waive design": { name: "Waive the design cost", help: "Broken design rules are still listed, but cost nothing." },
+  "waive header": { name: "Waive the header cost", help: "An incomplete header costs nothing." },
   extend: { name: "Extend the deadline", time: "New deadline", help: "For this student only." },
   "handed in": {
     name: "Set the hand-in time",
@@ -49,7 +49,7 @@ export function edit(student, part, action, revisit) {
   const { name, help, points, time, reason } = ACTIONS[action];
   const slot = { student: student.id, part: part?.id ?? "", action };
   const old = markOf(student, slot.part, action);
-  const title = part ? `${name}: ${part.id}` : name;
+  const title = part ? `${name} (${part.id})` : name;
   const commentLabel = reason && points ? "Reason" : reason ? "Comment" : "Comment, if any";
   $("editor-title").textContent = title;
   $("editor-help").textContent = help;

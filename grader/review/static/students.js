@@ -38,7 +38,7 @@ function listed() {
 }
 
 function actionButton(student, part, action, label = ACTIONS[action].name) {
-  const about = part ? `${label} ${part.id}` : label;
+  const about = `${ACTIONS[action].name} ${part?.id ?? ""}`.trim();
   const onclick = () => edit(student, part, action, () => show(student.id));
   return el("button", { onclick, "aria-label": about }, label);
 }
@@ -52,7 +52,7 @@ function decision(student, part, mark) {
     "li",
     { className: "decision" },
     el("b", {}, `${name} ${mark.points}${mark.time}`),
-    el("span", {}, mark.comment),
+    el("span", { className: "words" }, mark.comment),
     mark.stale && el("span", { className: "tag changed" }, "the work has changed since"),
     actionButton(student, part, mark.action, mark.stale ? "Confirm" : "Edit"),
     el("button", { onclick: remove, "aria-label": `Remove ${name} ${mark.part}`.trim() }, "Remove"),
@@ -66,8 +66,8 @@ function adjustments(student, part, deductions) {
       "li",
       {},
       el("b", { className: "lost" }, `−${points}`),
-      el("span", {}, reason),
-      actionButton(student, kind === "renamed" ? null : part, `waive ${kind}`),
+      el("span", { className: "words" }, reason),
+      actionButton(student, part, `waive ${kind}`, "Waive"),
     );
   const marks = student.marks.filter((mark) => mark.part === (part?.id ?? ""));
   return el(
@@ -105,6 +105,7 @@ function drawStudent(student) {
     "handed in",
     student.status === "rejected" && student.late && "waive late",
     student.status === "rejected" && "waive format",
+    tagsOf(student).includes("renamed") && "waive renamed",
   ];
   const wouldEarn = student.wouldEarn === null ? "" : ` It would earn ${student.wouldEarn}.`;
   const parts = store.assignment.parts.filter((part) => part.id in student.parts);
