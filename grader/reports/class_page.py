@@ -8,12 +8,11 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from grader.intake.model import Person
-from grader.judge.findings import Failure
 from grader.reports.charts import histogram, meter
 from grader.reports.evidence import facts
 from grader.reports.markup import Content, Html, definitions, document, prose, section, tag
 from grader.reports.rows import NEEDS, Mistake, Need, Row, by_need
-from grader.reports.wording import counted, roster_id
+from grader.reports.wording import counted, headline, opens_with, roster_id
 from grader.scoring.points import display
 from grader.spec.model import Assignment, Part
 
@@ -151,11 +150,9 @@ def _mistakes(rows: Sequence[Row], links: dict[str, Html]) -> Content:
     groups = []
     for students in ranked[:_MOST_MISTAKES]:
         smallest = min((mistake for _, mistake in students), key=_size)
-        failure = smallest.failure
-        title = tag("code.part", smallest.part), " ", _headline(failure)
         who = tag("ul.names", (tag("li", links[id]) for id, _ in students))
-        content = facts(failure, {}, whose="Their"), who
-        groups.append(_group(title, len(students), content, pressing=False))
+        content = facts(smallest.failure, {}, whose="Their"), who
+        groups.append(_group(_title(smallest), len(students), content, pressing=False))
     if rarer := groups[_SHORT_LIST:]:
         groups[_SHORT_LIST:] = [_group("Less common mistakes", len(rarer), rarer, pressing=False)]
     about = "Students are grouped when their code fails the same cases in the same way."
@@ -166,13 +163,10 @@ def _mistakes(rows: Sequence[Row], links: dict[str, Html]) -> Content:
     )
 
 
-def _headline(failure: Failure) -> Content:
-    """The case itself where it fits on a line, since many mistakes have the same message."""
-    pieces = (failure.call, failure.actual or "", failure.expected or "")
-    if failure.about == "output" or failure.grids or not all(pieces) or len("".join(pieces)) > 90:
-        return prose(failure.message)
-    call, actual, expected = (tag("code", piece) for piece in pieces)
-    return tag("span.case", call, " gives ", actual, ", not ", expected)
+def _title(mistake: Mistake) -> Content:
+    message = headline(mistake.failure)
+    part = None if opens_with(message, mistake.part) else (tag("code", mistake.part), " ")
+    return part, prose(message)
 
 
 def _size(mistake: Mistake) -> int:

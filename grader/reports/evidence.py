@@ -37,7 +37,7 @@ def explained_violation(violation: Violation, sources: dict[str, str]) -> Html:
     return join(
         tag("p.message", prose(violation.message)),
         definitions("dl.facts", [("Where", violation.file and _frames([frame], sources))]),
-        tag("p.quiet", wording.cost(violation)),
+        wording.cost(violation) and tag("p.quiet", wording.cost(violation)),
     )
 
 

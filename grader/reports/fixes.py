@@ -91,6 +91,15 @@ def costly_violations(graded: PartGrade) -> list[Violation]:
     return [violation for violation in violations(graded) if violation.cost]
 
 
+def free_violations(graded: PartGrade) -> list[Violation]:
+    """Mere notes. Misuse of an abstract type has no cost of its own, but it fails tests."""
+    return [
+        violation
+        for violation in violations(graded)
+        if not violation.cost and (violation.rule != "abstract" or graded.findings.correct)
+    ]
+
+
 def passed(grade: Grade) -> bool:
     """Whether `check` succeeds. An untried bonus and a manual part are not failures."""
     return (
@@ -118,9 +127,12 @@ def to_fix(grade: Grade) -> list[Fix]:
 
 def _part_fixes(graded: PartGrade, *, breaks_others: bool) -> list[Fix]:
     parts, stands = (graded.part.id,), standing(graded)
+    test = lead_test(graded.findings) if stands in ("failed", "not started") else None
+    free = free_violations(graded)
     fixes = [
         Fix(Urgency.DESIGN, violation.message, parts, violation=violation)
-        for violation in costly_violations(graded)
+        for violation in violations(graded)
+        if violation not in free and not (test and _message(test) == violation.message)
     ]
     fixes += [
         Fix(Urgency.PENALTY, deduction.reason, parts)
@@ -129,7 +141,7 @@ def _part_fixes(graded: PartGrade, *, breaks_others: bool) -> list[Fix]:
     ]
     if stands == "unanswered":
         fixes.append(Fix(Urgency.UNANSWERED, "No written answer was found.", parts))
-    if stands in ("failed", "not started") and (test := lead_test(graded.findings)):
+    if test:
         urgency = _urgency(graded.findings, test.failure, breaks_others)
         fixes.append(Fix(urgency, _message(test), parts, test, cause=graded.findings.caused_by))
     return fixes

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from grader.reports import wording
-from grader.reports.fixes import violations
+from grader.reports.fixes import free_violations, violations
 from grader.reports.highlight import highlighted
 from grader.reports.markup import Html, join, preformatted, prose, tag
 from grader.scoring.model import Grade
@@ -45,13 +45,14 @@ def _anchor(sources: dict[str, str], file: str, line: int) -> str:
 
 def _remarks(grade: Grade) -> Iterator[tuple[str, int, str, bool]]:
     for graded in grade.parts:
+        free = free_violations(graded)
         for violation in violations(graded):
-            yield violation.file, violation.line, violation.message, bool(violation.cost)
+            yield violation.file, violation.line, violation.message, violation not in free
         for test in graded.findings.tests:
             if test.failure and test.failure.traceback:
                 *callers, last = test.failure.traceback
                 yield from ((frame.file, frame.line, "", False) for frame in callers)
-                yield last.file, last.line, test.failure.message, True
+                yield last.file, last.line, test.failure.message, test.failure.kind != "not started"
     for note in grade.judged.findings.notes:
         yield note.file, note.line, note.message, note.kind == "syntax"
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from grader.judge.findings import TestFindings
 from grader.reports import wording
 from grader.reports.evidence import explained_test, explained_violation
-from grader.reports.fixes import costly_violations, lead_test, standing, violations
+from grader.reports.fixes import costly_violations, free_violations, lead_test, standing, violations
 from grader.reports.markup import Content, Html, definitions, preformatted, prose, section, tag
 from grader.scoring.model import Deduction, Grade, PartGrade
 from grader.scoring.points import display
@@ -84,8 +84,9 @@ class Parts:
     def _findings(self, graded: PartGrade) -> Content:
         findings, sources = graded.findings, self.grade.judged.findings.sources
         lead = None if findings.caused_by else lead_test(findings)
+        free = free_violations(graded)
         rules = [
-            tag("div.rule.bad" if each.cost else "div.rule", explained_violation(each, sources))
+            tag("div.rule" if each in free else "div.rule.bad", explained_violation(each, sources))
             for each in violations(graded)
         ]
         tests = [
@@ -136,7 +137,9 @@ def _test(test: TestFindings, account: Html, *, is_open: bool) -> Html:
 
 def _verdict(test: TestFindings) -> str:
     words = f"secret test, {test.verdict}" if test.show == "secret" else test.verdict
-    if test.failure and test.failed_cases and test.cases > 1:
+    if test.failure and test.failed_cases == test.cases > 1:
+        words += " on every case"
+    elif test.failure and 0 < test.failed_cases < test.cases:
         # A limit or a crash ends a test early, so more cases may be wrong than were seen to be.
         bound = "at least " if test.failure.kind in ("limit", "crash") else ""
         words += f" on {bound}{test.failed_cases:,} of {test.cases:,} cases"
@@ -151,7 +154,7 @@ def _sign(graded: PartGrade) -> Html:
     stands = standing(graded)
     if stands in ("failed", "not started", "unanswered"):
         return _icon("mixed" if graded.findings.caused_by else "bad")
-    if costly_violations(graded):
+    if costly_violations(graded) or graded.deductions:
         return _icon("mixed")
     if stands == "marked":
         return _icon("good" if graded.score == graded.part.points else "mixed")

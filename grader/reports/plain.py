@@ -51,7 +51,7 @@ def violation_text(violation: Violation, sources: dict[str, str] | None = None) 
     where = wording.place(violation.file, violation.line, violation.function)
     code = wording.source_line(sources or {}, violation.file, violation.line)
     paragraphs = (
-        one_line(f"{violation.message} {wording.cost(violation)}"),
+        one_line(f"{violation.message} {wording.cost(violation)}".rstrip()),
         "\n".join(_labelled("Where", f"{where}\n    {code}".rstrip())),
     )
     return "\n\n".join(filter(None, paragraphs))
@@ -121,12 +121,17 @@ def _grid(grid: Grid) -> list[str]:
 
 def _comparison(failure: Failure) -> list[str]:
     expected, actual = difference(failure.expected, failure.actual, SYMBOLS)
+    legend = SYMBOLS.legend(expected, actual) if failure.about == "output" else ""
+    if all(span.kind == "changed" for span in expected + actual):  # carets would add nothing
+        expected, actual = (
+            [Span("same", span.text) for span in side] for side in (expected, actual)
+        )
     lines = []
     if failure.expected is not None:
         lines += _labelled("Expected", _underlined(expected))
     if failure.actual is not None:
         lines += _labelled("Yours", _underlined(actual))
-    if failure.about == "output" and (legend := SYMBOLS.legend(expected, actual)):
+    if legend:
         lines += _labelled("", f"({legend})", gutter="")
     return lines
 

@@ -10,7 +10,7 @@ from grader.intake.model import Person
 from grader.judge.findings import Failure
 from grader.reports import wording
 from grader.reports.difference import excerpts
-from grader.reports.fixes import lead_test, standing
+from grader.reports.fixes import free_violations, lead_test, standing
 from grader.scoring.model import Grade, PartGrade, Status
 from grader.scoring.points import display
 
@@ -149,9 +149,8 @@ def _needs(grade: Grade) -> Iterator[tuple[Need, str]]:
     if stale := wording.stale_marks(grade):
         yield "stale", ", ".join(stale)
     for graded in grade.parts:
-        for violation in graded.findings.violations:
-            if not violation.cost:
-                yield "note", violation.message
+        for violation in free_violations(graded):
+            yield "note", violation.message
 
 
 def _mistake(graded: PartGrade) -> Mistake | None:

@@ -19,10 +19,10 @@ from grader.reports.fixes import (
     Fix,
     Urgency,
     costly_violations,
+    free_violations,
     passed,
     standing,
     to_fix,
-    violations,
 )
 from grader.reports.plain import one_line
 from grader.reports.rows import NEEDS, Row, by_need
@@ -47,9 +47,9 @@ def show_check(grade: Grade, *, public_only: bool) -> None:
     fixes = [fix for fix in to_fix(grade) if fix.urgency != Urgency.PENALTY]
     if fixes:
         _show_first(fixes[0], grade)
-    _section("Then", [_brief(fix) for fix in fixes[1:]])
+    _section("Then", _in_brief(fixes[1:]))
     _section("Penalties", _penalties(grade, public_only))
-    _section("Notes", _notes(grade))
+    _section("Notes", _notes(grade, said={fix.message for fix in fixes}))
     _say()
     if public_only:
         if all_passed:
@@ -167,13 +167,27 @@ def _encodable(test: TestFindings) -> TestFindings:
     return replace(test, failure=failure)
 
 
+def _in_brief(fixes: Sequence[Fix]) -> list[str]:
+    """A line for each fix; parts that need the same thing share one."""
+    lines: dict[str, list[str]] = {}
+    for fix in fixes:
+        lines.setdefault(_brief(fix), []).extend(fix.parts)
+    return [
+        line if wording.opens_with(line, ", ".join(parts)) else f"{', '.join(parts)}: {line}"
+        for line, parts in lines.items()
+    ]
+
+
 def _brief(fix: Fix) -> str:
-    message = fix.message
     if fix.cause:
-        message = f"Fix `{fix.cause}` first."
-    elif fix.violation and fix.violation.line:
-        message += f" ({wording.place(fix.violation.file, fix.violation.line)})"
-    return f"{', '.join(fix.parts)}: {wording.shortened(message, 240)}"
+        return f"Fix `{fix.cause}` first."
+    if fix.urgency == Urgency.NOT_STARTED:
+        return "Not started."
+    failure = fix.test.failure if fix.test else None
+    message = wording.shortened(wording.headline(failure) if failure else fix.message, 240)
+    if fix.violation and fix.violation.line:
+        return f"{message} ({wording.place(fix.violation.file, fix.violation.line)})"
+    return message
 
 
 def _penalties(grade: Grade, public_only: bool) -> list[str]:
@@ -185,14 +199,15 @@ def _penalties(grade: Grade, public_only: bool) -> list[str]:
     ]
 
 
-def _notes(grade: Grade) -> list[str]:
+def _notes(grade: Grade, said: set[str]) -> list[str]:
     located: list[Note | Violation] = [
         *grade.judged.findings.notes,
-        *(each for graded in grade.parts for each in violations(graded) if not each.cost),
+        *(each for graded in grade.parts for each in free_violations(graded)),
     ]
     notes = [
-        f"{wording.place(each.file, each.line)}: {each.message}" if each.line else each.message
+        f"{each.message} ({wording.place(each.file, each.line)})" if each.line else each.message
         for each in located
+        if each.message not in said
     ]
     return list(dict.fromkeys([*grade.judged.receipt.notes, *notes]))
 

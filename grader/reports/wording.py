@@ -5,7 +5,7 @@ from datetime import datetime
 from fractions import Fraction
 
 from grader.intake.model import Person
-from grader.judge.findings import TestFindings, Violation
+from grader.judge.findings import Failure, TestFindings, Violation
 from grader.reports.fixes import Standing, costly_violations, standing
 from grader.scoring.model import Grade, PartGrade
 from grader.scoring.points import display, percent
@@ -84,10 +84,13 @@ def outcome(graded: PartGrade) -> str:
     stands, tests = standing(graded), graded.findings.tests
     if stands in _STANDINGS:
         return _STANDINGS[stands]
+    if stands == "passed" and costly_violations(graded):
+        return "Right answers, but breaks a design rule"
     if stands == "passed":
-        return "Right answers, but breaks a design rule" if costly_violations(graded) else "Passed"
-    if graded.findings.caused_by:
-        return f"Fails through {graded.findings.caused_by}"
+        return "Passed, with a penalty" if graded.deductions else "Passed"
+    if cause := graded.findings.caused_by:
+        kept = all(test.earns for test in tests)
+        return f"Fails because of {cause}{', but keeps its points' if kept else ''}"
     kinds = {test.failure.kind for test in tests if test.failure}
     if kinds == {"missing"}:
         return "Function not found" if graded.findings.file else "File not found"
@@ -97,16 +100,31 @@ def outcome(graded: PartGrade) -> str:
     return f"{failed} of {counted(len(tests), 'test')} failed"
 
 
+def headline(failure: Failure) -> str:
+    """The case itself where it fits on a line, since many mistakes have the same message."""
+    pieces = (failure.call, failure.actual or "", failure.expected or "")
+    whole = "".join(pieces)
+    is_plain = failure.kind == "wrong" and failure.about == "value" and not failure.grids
+    if is_plain and all(pieces) and len(whole) <= 90 and not {"`", "\n"} & set(whole):
+        return "`{}` gives `{}`, not `{}`.".format(*pieces)
+    return failure.message
+
+
+def opens_with(message: str, part: str) -> bool:
+    """Whether a message says by itself which part it is about."""
+    return message.startswith((f"`{part}`", f"`{part}("))
+
+
 def cost(violation: Violation) -> str:
     if not violation.cost:
-        return "This costs no points."
+        return "" if violation.rule == "abstract" else "This costs no points."
     if violation.cost == 1:
         return "This costs all the points of the part."
     return f"This costs {percent(violation.cost)} of what the part earns."
 
 
 def knock_on(cause: str) -> str:
-    return f"This part relies on `{cause}`, which has a mistake. Fix `{cause}` first."
+    return f"This part relies on `{cause}`, which does not work yet. Fix `{cause}` first."
 
 
 def followed_through(test: TestFindings) -> str:

@@ -134,7 +134,7 @@ def test_what_needs_a_person(page):
 
 def test_mistakes_are_root_causes_grouped_by_behaviour_with_the_smallest_input(page):
     assert page.texts("summary")[9:] == [
-        "2 total total([1, 2]) gives 2, not 3",
+        "2 total([1, 2]) gives 2, not 3.",
         "1 total It doubles.",
     ]
     assert page.texts("ul.names")[-2:] == ["boCy", "di.v2"]

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.judge.findings import Failure, Frame, Grid, Note
+from grader.judge.findings import Failure, Frame, Grid, Note, Violation
+from grader.reports.fixes import to_fix
 from grader.reports.highlight import highlighted
+from grader.reports.rows import row_of
 from grader.reports.student import both_pages, student_page
 from grader.scoring.marks import Mark, StudentMarks
 from tests.reports.grades import COSTLY, FILE, LATE, WRONG, changed, grade, part
@@ -79,6 +81,16 @@ def test_every_deduction_and_comment_is_shown():
 def test_a_waived_rule_is_not_said_to_cost():
     waiver = StudentMarks((Mark("waive design", "total"),))
     assert "costs no points" in page(part("total", violations=(COSTLY,)), marks=waiver).text
+
+
+def test_misuse_that_fails_a_test_is_a_thing_to_fix_and_not_a_free_note():
+    misuse = [Violation("abstract", "total", FILE, line, f"Opened at {line}.") for line in (4, 7)]
+    graded = grade(part("total", Failure("misuse", "Opened at 4."), violations=tuple(misuse)))
+    shown = Page(student_page(graded))
+    assert "costs no points" not in shown.text
+    assert len(shown.find("li.bad")) == 2
+    assert [fix.message for fix in to_fix(graded)] == ["Opened at 4.", "Opened at 7."]
+    assert "note" not in {flag.need for flag in row_of(graded).flags}
 
 
 def test_follow_through_is_explained():

@@ -1,5 +1,6 @@
 import io
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from grader.judge.findings import Failure, Frame, Grid
 from grader.reports.plain import failure_text, violation_text
 from grader.reports.rows import row_of
 from grader.reports.terminal import progress, show_check, show_class
-from tests.reports.grades import ASSIGNMENT, COSTLY, FILE, SOURCE, WRONG, grade, part
+from tests.reports.grades import ASSIGNMENT, COSTLY, FILE, NOT_STARTED, SOURCE, WRONG, grade, part
 
 
 class Terminal(io.StringIO):
@@ -70,11 +71,20 @@ def test_check_shows_one_thing_in_full_and_the_rest_in_a_line_each(capsys):
     shown = capsys.readouterr().out
     assert "  FAIL  total     6 / 9   1 of 3 tests failed\n" in shown
     assert "Fix this first: total" in shown
-    assert "  Yours     | 2\n            | ^\n" in shown
+    assert "  Expected  | 3\n  Yours     | 2\n" in shown
     assert "  - receipt: No tax.\n" in shown
     assert "receipt(9)" not in shown
     assert "name was changed, which costs 50%. (-3)" in shown
     assert shown.endswith("Score: 10 / 20, with 2 points waiting for a marker\n")
+
+
+def test_parts_that_need_the_same_thing_share_a_line(capsys):
+    unwritten = (part(id, replace(NOT_STARTED, message=id)) for id in ("average", "receipt"))
+    other = replace(WRONG, call="discount(5)")
+    show_check(grade(part("total", WRONG), part("discount", other), *unwritten), public_only=False)
+    assert (
+        "Then\n  - `discount(5)` gives `2`, not `3`.\n  - average, receipt: Not started.\n"
+    ) in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("failure", [None, WRONG])
