@@ -23,6 +23,13 @@ reports_option = click.option(
     help="The reports' folder. Default: reports/ASSIGNMENT in the course.",
 )
 
+junit_option = click.option(
+    "--junit",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="FILE",
+    help="Also write the results as JUnit XML.",
+)
+
 due_option = click.option("--due", metavar="TIME", help="Another deadline for the whole class.")
 
 roster_option = click.option(

@@ -1,0 +1,1 @@
+"""Results for continuous integration: JUnit XML, GitHub Actions and the pytest plugin."""
