@@ -15,6 +15,7 @@ _SURPRISING_SPACE = re.compile(r"[ \t]*[\t\n][ \t]*| {2,}")
 _MOST_TOKENS = 300  # matching takes quadratic time
 _CONTEXT = 60  # characters kept on each side of a cut
 _LONGEST = 600  # characters shown of one text
+_LONGEST_UNMARKED = 2000  # more, since the fault could be anywhere in it
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,8 @@ def difference(
 ) -> tuple[list[Span], list[Span]]:
     """Each text as printable spans. Where there is only one text, nothing is marked."""
     if expected is None or actual is None:
-        left, right = [Span("same", expected or "")], [Span("same", actual or "")]
-    else:
-        left, right = _spans(_TOKEN.findall(expected), _TOKEN.findall(actual))
+        return _unmarked(expected or ""), _unmarked(actual or "")
+    left, right = _spans(_TOKEN.findall(expected), _TOKEN.findall(actual))
     return _visible(_windowed(left), symbols), _visible(_windowed(right), symbols)
 
 
@@ -60,6 +60,11 @@ def excerpts(expected: str | None, actual: str | None, limit: int) -> tuple[str 
         return text and ("..." if start else "") + shortened(text[start:], limit)
 
     return excerpt(expected), excerpt(actual)
+
+
+def _unmarked(text: str) -> list[Span]:
+    rest = len(text) - _LONGEST_UNMARKED
+    return [Span("same", printable(text[:_LONGEST_UNMARKED])), *([_cut(rest)] if rest > 0 else [])]
 
 
 def _spans(left: list[str], right: list[str]) -> tuple[list[Span], list[Span]]:

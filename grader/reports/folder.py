@@ -42,13 +42,16 @@ class ReportFolder:
 
     def save(self, grade: Grade) -> Row:
         """Write one student's files. Several processes may save different students at once."""
-        own = self.root / "students" / _file_name(grade.id)
         for_student, for_staff = both_pages(grade)
-        write_file(self._judged / f"{grade.id}.json", to_json(_StoredHandIn(_FORMAT, grade.judged)))
-        write_file(self.root / "staff" / "reports" / f"{grade.id}.html", for_staff)
-        write_file(own / "report.html", for_student)
-        write_file(own / "result.json", result_json(grade))
+        record = to_json(_StoredHandIn(_FORMAT, grade.judged))
+        contents = (record, for_staff, for_student, result_json(grade))
+        for path, content in zip(self._files(grade.id), contents, strict=True):
+            write_file(path, content)
         return row_of(grade)
+
+    def holds(self, id: str) -> bool:
+        """Whether all of a student's files are there."""
+        return all(path.is_file() for path in self._files(id))
 
     def finish(
         self, assignment: Assignment, rows: Sequence[Row], missing: Sequence[Person] = ()
@@ -84,15 +87,14 @@ class ReportFolder:
         """The rows of the last `finish`; none if there was none, or its record is damaged."""
         return list(self._last_class().rows)
 
-    def holds(self, id: str) -> bool:
-        """Whether all of a student's files are there."""
-        own, staff = self.root / "students" / id, self.root / "staff" / "reports"
-        files = own / "report.html", own / "result.json", staff / f"{id}.html"
-        return all(path.is_file() for path in (*files, self._judged / f"{id}.json"))
-
     def missing(self) -> list[Person]:
         """Who had handed nothing in at the last `finish`."""
         return list(self._last_class().missing)
+
+    def _files(self, id: str) -> tuple[Path, ...]:
+        own = self.root / "students" / _file_name(id)
+        staff_page = self.root / "staff" / "reports" / f"{id}.html"
+        return self._judged / f"{id}.json", staff_page, own / "report.html", own / "result.json"
 
     def _last_class(self) -> _StoredClass:
         try:

@@ -48,6 +48,12 @@ def test_a_difference_deep_in_a_long_text_is_kept(filler):
     assert len(expected) < 400
 
 
+def test_a_text_with_nothing_to_compare_keeps_its_middle():
+    output = "turn\n" * 100 + "the fault\n" + "turn\n" * 100
+    assert marked(None, output) == ("", output)
+    assert marked("x" * 2001, None)[0] == "x" * 2000 + "[... 1 more character ...]"
+
+
 def test_an_excerpt_keeps_the_first_difference():
     assert excerpts("a" * 999 + "b", "a" * 999 + "c", 8) == ("...aaaab", "...aaaac")
     assert excerpts("short", None, 8) == ("short", None)

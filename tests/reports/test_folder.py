@@ -76,6 +76,12 @@ def test_what_was_saved_comes_back(folder):
     assert folder.missing() == [ABSENT]
 
 
+def test_a_student_is_held_only_with_every_file(tmp_path):
+    folder = write(tmp_path)
+    (tmp_path / "students/bo/result.json").unlink()
+    assert [folder.holds(id) for id in ("ada", "bo", "nobody")] == [True, False, False]
+
+
 def test_a_second_run_writes_the_same_bytes(folder, tmp_path):
     def contents(root):
         files = (path for path in root.rglob("*") if path.is_file())
