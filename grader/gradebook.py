@@ -197,9 +197,12 @@ class Gradebook:
 
     def _publish(self, everyone: Mapping[str, Row], scored: dict[str, _Scored]) -> list[Row]:
         rows = sorted(everyone.values(), key=lambda row: (row.id.casefold(), row.id))
-        self.folder.finish(self.assignment, rows, missing(self.roster, _receipts(rows)))
+        self.folder.finish(self.assignment, rows, self._missing(_receipts(rows)))
         write_file(self._ledger_path, to_json(_Ledger(scored, self.roster)))
         return rows
+
+    def _missing(self, receipts: Iterable[Receipt]) -> tuple[Person, ...]:
+        return missing(self.roster, receipts) if self.roster else ()  # matching is slow
 
     def _read_ledger(self) -> _Ledger:
         try:
@@ -227,7 +230,7 @@ class Gradebook:
     def _check_marks(self, ids: Iterable[str], rows: Sequence[Row]) -> None:
         graded = {receipt.id: receipt for receipt in _receipts(rows)}
         present = {id: Receipt(id) for id in ids} | graded
-        to_come = missing(self.roster, present.values())
+        to_come = self._missing(present.values())
         self.marks.check_students([*present, *(id for one in to_come for id in _likely_ids(one))])
         self._stamp_marks(graded)  # now, before a regrade replaces the work that they are about
 

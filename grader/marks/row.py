@@ -112,9 +112,9 @@ def _part(text: str, assignment: Assignment) -> Part | None:
     if not text:
         return None
     parts = assignment.parts
-    for part in sorted(parts, key=lambda part: part.id != text):
-        if part.id.casefold() == text.casefold():
-            return part
+    alike = [part for part in parts if part.id.casefold() == text.casefold()]
+    if alike:
+        return next((part for part in alike if part.id == text), alike[0])
     ids = [part.id for part in parts]
     advice = suggestion(text, ids, f"Its parts are {', '.join(ids)}.")
     raise BadMark(f"{assignment.name} has no part {quoted(text)}. {advice}")
@@ -144,18 +144,19 @@ def _points(text: str, action: Action, part: Part | None, assignment: Assignment
             raise BadMark(f"{quoted(action)} takes no points. Leave them blank.")
         return Fraction(0)
     most = part.points if part else sum((each.points for each in assignment.parts), Fraction(0))
-    wanted = f"Give a number from 0 to {display(most)}."
     try:
         points = parse_number(text)
     except ValueError:
         cause = f"{quoted(text)} is not a number of points." if text else "the points are blank."
-        raise BadMark(f"{cause} {wanted}") from None
-    if action == "deduct":
-        points = abs(points)  # "deduct -2" can mean only one thing
-    if not 0 <= points <= max(most, Fraction(display(most))):
-        where = part.id if part else assignment.name
-        raise BadMark(f"{text} points is out of range for {where}. {wanted}")
-    return min(points, most)
+    else:
+        if action == "deduct":
+            points = abs(points)  # "deduct -2" can mean only one thing
+        if 0 <= points <= most:
+            return points
+        if points == Fraction(display(most)):
+            return most  # as it is shown, rounded up
+        cause = f"{text} points is out of range for {part.id if part else assignment.name}."
+    raise BadMark(f"{cause} Give a number from 0 to {display(most)}.")
 
 
 def _time(text: str, action: Action, assignment: Assignment) -> datetime | None:

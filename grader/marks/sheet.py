@@ -116,7 +116,7 @@ class MarkSheet:
 
     def _add(self, record: Record, assignment: Assignment) -> None:
         cells = {name: record.text(column) for name, column in self._columns.items()}
-        if all(heading_key(cells[name]) == name for name in _NEEDED):
+        if all(cells[name].casefold() in COLUMNS[name] for name in _NEEDED):
             return  # the header again, where two files were joined
         self._check_commas(record, cells)
         entry = read_entry(cells, assignment)
@@ -124,7 +124,7 @@ class MarkSheet:
             return
         own = self._by_student.setdefault(student_key(entry.student), {})
         first = own.setdefault(entry.slot, entry)
-        if _decision(first.mark) != _decision(entry.mark):
+        if first is not entry and _decision(first.mark) != _decision(entry.mark):
             line = next(line for line, seen in self._by_line.items() if seen is first)
             raise BadMark(
                 f"this disagrees with line {line} about {quoted(entry.student)} "
