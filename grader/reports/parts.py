@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, lru_cache
 
 from grader.judge.findings import TestFindings
 from grader.reports import wording
@@ -146,6 +147,7 @@ def _verdict(test: TestFindings) -> str:
     return f"{words}, but you keep its points" if test.followed_through else words
 
 
+@lru_cache(maxsize=1024)  # a class has few distinct scores, and rounding fractions is slow
 def _points(score: Fraction | None, most: Fraction) -> Html:
     return Html(f"<strong>{'?' if score is None else display(score)}</strong> / {display(most)}")
 
@@ -161,6 +163,7 @@ def _sign(graded: PartGrade) -> Html:
     return _icon("good" if stands == "passed" else "none")
 
 
+@cache
 def _icon(tone: str) -> Html:
     """Only ever beside words that say the same."""
     return Html(f'<i class="icon {tone}" aria-hidden="true"></i>')

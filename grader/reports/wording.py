@@ -26,7 +26,7 @@ _STANDINGS: dict[Standing, str] = {
 
 def printable(text: str) -> str:
     """Spell out what could hide or do harm: control codes, bidi overrides, lone surrogates."""
-    return _UNUSUAL.sub(_spelt_out, text)
+    return text if text.replace("\n", "").isprintable() else _UNUSUAL.sub(_spelt_out, text)
 
 
 def _spelt_out(match: re.Match[str]) -> str:
