@@ -43,7 +43,8 @@ parts:
         check: check_random_boards(difficulty, result)
         limits: {steps: 40000000}
       - name: more moves as difficulty rises
-        call: "[[row[:] for row in generateSimpleSudoku(d)] for d in difficulties]"
-        for: difficulties in [[0.0] * 25 + [0.5] * 10 + [1.0] * 25]
-        check: check_rising_difficulty(difficulties, result)
+        call: |-
+          {d: [[row[:] for row in generateSimpleSudoku(d)] for _ in range(count)]
+           for d, count in [(0.0, 25), (0.5, 10), (1.0, 25)]}
+        check: check_rising_difficulty(result)
         limits: {steps: 200000000}

@@ -20,7 +20,8 @@ def is_graded_text(text):
 
 def plain_texts():
     """Texts that every way of finding the words agrees on, each with its words."""
-    texts = ["THE CAT SAW THE DOG AND THE DOG SAW A BIRD", "TO BE OR NOT TO BE THAT IS IT TO ME"]
+    # Both ends decide the winner, so that losing a word is a wrong answer and not a wrong design.
+    texts = ["YOU SEE I SAW YOU AND I SAW YOU", "TO BE OR NOT TO BE IS UP TO"]
     return [(text, text.split()) for text in texts]
 
 
@@ -56,8 +57,9 @@ def roughened(word):
     return word + random.choice([" ", " ", " ", "\n", "  ", " \n", " ... "])
 
 
-def messy_texts():
-    texts = ["a ", " a", "a\n", "\na", "a  b", "a\nb", "b\na\nb", "a - b", "a.", "'a", "a 1 1"]
+def tricky_texts():
+    texts = tidy_texts(tied=True)
+    texts += ["a ", " a", "a\n", "\na", "a  b", "a\nb", "b\na\nb", "a - b", "a.", "'a", "a 1 1"]
     texts += [f"a{mark}b" for mark in NON_LETTERS]
     for gap in ["  ", "   ", "\n", "\n\n", " \n", "\n ", " - ", ". ", ".\n", " 42 ", "--"]:
         texts += [gap.join(words) for words in ("ba", "abb", "bcab", ["", "b", "c", ""])]
@@ -347,11 +349,12 @@ def clearly_more(these, those, errors):
     return fmean(these) - fmean(those) >= max(1, errors * error)
 
 
-def check_rising_difficulty(difficulties, boards):
-    moves = {difficulty: [] for difficulty in sorted(difficulties)}
-    for difficulty, board in zip(difficulties, boards, strict=True):
-        check_simple(difficulty, board)
-        moves[difficulty].append(len(blanks_of(board)))
+def check_rising_difficulty(boards_by_difficulty):
+    moves = {}
+    for difficulty, boards in boards_by_difficulty.items():
+        for board in boards:
+            check_simple(difficulty, board)
+        moves[difficulty] = [len(blanks_of(board)) for board in boards]
     easy, middle, hard = moves.values()
     averages = ", ".join(f"{fmean(counts):.1f} at {level}" for level, counts in moves.items())
     refusal = f"A higher difficulty must take clearly more moves. Your boards average {averages}."

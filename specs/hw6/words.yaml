@@ -12,4 +12,4 @@ parts:
     tests:
       - {name: examples, for: text in EXAMPLE_TEXTS, show: public, weight: 0}
       - {name: one clear winner, for: text in tidy_texts(tied=False)}
-      - {name: "ties, punctuation and spacing", for: text in tidy_texts(tied=True) + messy_texts()}
+      - {name: ties and untidy text, for: text in tricky_texts(), limits: {slowdown: 5000}}

@@ -16,12 +16,13 @@ def mostFrequentWord(text):
 
     words = findWords()
     words.sort(reverse=True)
-    most = 0
+    answer = words[0]
     for word in words:
-        count = 0
+        lead = 0
         for other in words:
-            if other == word:
-                count += 1
-        if count >= most:
-            most, answer = count, word
+            lead += other == word
+        for other in words:
+            lead -= other == answer
+        if lead >= 0:
+            answer = word
     return answer

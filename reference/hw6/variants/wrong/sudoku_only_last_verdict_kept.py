@@ -1,6 +1,5 @@
 # file: 3.isLegalSudoku.py
 # fails: isLegalSudoku
-# breaks: isLegalSudoku
 
 def isLegalSudoku(board):
     for index in range(9):
