@@ -152,7 +152,7 @@ def dictionary_pairs(count):
 
 
 def extreme_sizes():
-    lists = [[], [0], ["a"], [0, 1], ["b", "a"], [0, 1, 2], [3, 1, 4, 2], [0, 1, 2, 3, 4]]
+    lists = [[], [0], ["a"], [0, 1], ["b", "a"], [0, 1, 2], [3, 1, 4, 2], list(range(6))]
     return [(lst, n) for lst in lists for n in range(len(lst) + 1) if n in (0, 1, len(lst))]
 
 

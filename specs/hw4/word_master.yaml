@@ -10,6 +10,9 @@ parts:
       - name: the handout's examples
         show: public
         weight: 0
+        hint: >-
+          The goal itself wins. A guess of another length, or outside the dictionary, gets its
+          message. Every other guess gets a count, even one with all of the goal's letters.
         transcript: |
           >>> master = make_word_master(make_word_from_string('least'))
           >>> master(make_word_from_string('water'))
@@ -33,38 +36,43 @@ parts:
         for: goal, guess in non_words() + near_misses()
       - name: the goal itself, and its letters in another order
         for: goal, guess in wins() + anagrams()
+        hint: Only the goal itself wins. Its letters in another order get a count.
       - name: a goal from a string and a guess from a list
         call: make_word_master(make_word_from_string(goal))(make_word_from_list(guess))
         for: goal, guess in spelt(guesses_of_every_kind(), str, list)
+        hint: &either_constructor >-
+          A word is the same whichever constructor made it, so compare what a selector gives.
       - name: a goal from a list and a guess from a string
         call: make_word_master(make_word_from_list(goal))(make_word_from_string(guess))
         for: goal, guess in spelt(guesses_of_every_kind(), list, str)
+        hint: *either_constructor
       - name: both words from lists
         call: make_word_master(make_word_from_list(goal))(make_word_from_list(guess))
         for: goal, guess in spelt(guesses_of_every_kind(), list, list)
       - name: two word masters, each asked many times
+        hint: An answer depends only on the letters of the goal and of this guess.
         transcript: |
-          >>> first = make_word_master(make_word_from_string('play'))
-          >>> second = make_word_master(make_word_from_list(['s', 't', 'o', 'n', 'e']))
-          >>> first(make_word_from_string('clay'))
+          >>> play_master = make_word_master(make_word_from_string('play'))
+          >>> stone_master = make_word_master(make_word_from_list(['s', 't', 'o', 'n', 'e']))
+          >>> play_master(make_word_from_string('clay'))
           3
-          >>> second(make_word_from_string('notes'))
+          >>> stone_master(make_word_from_string('notes'))
           5
-          >>> first(make_word_from_string('clay'))
+          >>> play_master(make_word_from_string('clay'))
           3
-          >>> first(make_word_from_string('stone'))
+          >>> play_master(make_word_from_string('stone'))
           'Wrong number of letters.'
-          >>> second(make_word_from_string('sssss'))
+          >>> stone_master(make_word_from_string('sssss'))
           'Not a valid word.'
-          >>> second(make_word_from_string('geese'))
+          >>> stone_master(make_word_from_string('geese'))
           2
-          >>> first(make_word_from_string('ball'))
+          >>> play_master(make_word_from_string('ball'))
           2
-          >>> first(make_word_from_string('play'))
+          >>> play_master(make_word_from_string('play'))
           'Congratulations! You win!'
-          >>> second(make_word_from_string('notes'))
+          >>> stone_master(make_word_from_string('notes'))
           5
-          >>> second(make_word_from_string('stone'))
+          >>> stone_master(make_word_from_string('stone'))
           'Congratulations! You win!'
       - name: counts for words from the whole dictionary
         show: secret

@@ -78,7 +78,9 @@ def compatible(guess, score, letter_list):
 
 def filter_subsets(word, score, possible_subsets):
     keep, i = [], 0
-    while i < len(possible_subsets):
+    for attempt in range(5000000):  # was a while loop but it froze my laptop
+        if i == len(possible_subsets):
+            break
         if compatible(word, score, possible_subsets[i]):
             keep.append(possible_subsets[i])
             i += 1

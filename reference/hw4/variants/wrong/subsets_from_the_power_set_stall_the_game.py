@@ -3,7 +3,5 @@
 
 
 def subsets(lst, n):
-    every = [[]]
-    for item in lst:
-        every += [subset + [item] for subset in every]
-    return [subset for subset in every if len(subset) == n]
+    masks = (mask for mask in range(2 ** len(lst)) if mask.bit_count() == n)
+    return [[item for i, item in enumerate(lst) if mask >> i & 1] for mask in masks]
