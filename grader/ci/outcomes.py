@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from grader.judge.findings import TestFindings
+from grader.plan.support import names_in
 from grader.reports import plain, wording
 from grader.reports.fixes import costly_violations, standing
 from grader.reports.visibility import student_view
@@ -16,8 +17,12 @@ from grader.spec.model import Design, Part
 State = Literal["passed", "failed", "skipped"]
 
 HAND_IN = "hand-in"
+ACCEPTED = "accepted"
 DESIGN = "design rules"
 MANUAL = "marked by staff"
+MARKED_BY_HAND = "A person marks this part."
+
+_NEVER_RAN = ("missing", "syntax", "not started")
 
 
 @dataclass(frozen=True)
@@ -33,14 +38,17 @@ class Outcome:
 
 def outcomes_of(grade: Grade, folder: Path) -> list[Outcome]:
     """One of them fails exactly when `check` does. `folder` is where the hand-in lies."""
+    # As for `check`, secret tests too tell whether a bonus was tried.
+    untried = {graded.part.id for graded in grade.parts if standing(graded) == "untried"}
     grade = student_view(grade)
+    sources = grade.judged.findings.sources
     outcomes = _penalties(HAND_IN, grade.deductions)
     if grade.status != "graded":
         reason = plain.one_line(grade.reason)
-        outcomes.append(Outcome(HAND_IN, "accepted", "failed", reason, reason))
+        outcomes.append(Outcome(HAND_IN, ACCEPTED, "failed", reason, reason))
     if grade.status != "error" and not grade.judged.receipt.refusal:
         for graded in grade.parts:
-            outcomes += _PartOutcomes(graded, grade.judged.findings.sources, folder).all()
+            outcomes += _PartOutcomes(graded, graded.part.id in untried, sources, folder).all()
     return outcomes
 
 
@@ -48,7 +56,8 @@ def has_design_rules(part: Part) -> bool:
     """Whether a hand-in can break a rule of this part, if only by leaving out a function."""
     if part.manual:
         return False
-    return part.design != Design(cost=part.design.cost) or len(part.functions) > 1
+    tested = {name for test in part.tests for source in test.sources for name in names_in(source)}
+    return part.design != Design(cost=part.design.cost) or not tested.issuperset(part.functions)
 
 
 def _penalties(
@@ -65,13 +74,14 @@ def _penalties(
 @dataclass(frozen=True)
 class _PartOutcomes:
     graded: PartGrade
+    untried: bool
     sources: dict[str, str]
     folder: Path
 
     def all(self) -> list[Outcome]:
         part, findings = self.graded.part, self.graded.findings
         if part.manual:
-            outcomes = [Outcome(part.id, MANUAL, "skipped", "A person marks this part.")]
+            outcomes = [Outcome(part.id, MANUAL, "skipped", MARKED_BY_HAND)]
         else:
             outcomes = list(map(self._test, findings.tests))
         if has_design_rules(part) or costly_violations(self.graded):
@@ -82,10 +92,10 @@ class _PartOutcomes:
 
     def _test(self, test: TestFindings) -> Outcome:
         id, cause = self.graded.part.id, self.graded.findings.caused_by
-        if standing(self.graded) == "untried":
-            return Outcome(id, test.name, "skipped", "This bonus was not tried.")
         if test.verdict == "passed":
             return Outcome(id, test.name, "passed")
+        if self.untried:
+            return Outcome(id, test.name, "skipped", "This bonus was not tried.")
         detail = plain.verdict_text(test, self.sources)
         message = detail.partition("\n")[0]
         if cause:
@@ -99,12 +109,14 @@ class _PartOutcomes:
 
     def _design(self) -> Outcome:
         id, findings = self.graded.part.id, self.graded.findings
-        if broken := costly_violations(self.graded):
+        if not self.untried and (broken := costly_violations(self.graded)):
             detail = "\n\n".join(plain.violation_text(each, self.sources) for each in broken)
             place = self._place(broken[0].file, broken[0].line)
             return Outcome(id, DESIGN, "failed", plain.one_line(broken[0].message), detail, *place)
-        if standing(self.graded) in ("untried", "not started") or not findings.file:
-            return Outcome(id, DESIGN, "skipped", "There is no work to check yet.")
+        kinds = {test.failure.kind for test in findings.tests if test.failure}
+        never_ran = kinds and kinds.issubset(_NEVER_RAN)
+        if self.untried or never_ran or not findings.file:
+            return Outcome(id, DESIGN, "skipped", "There is no working code to check yet.")
         return Outcome(id, DESIGN, "passed")
 
     def _definition(self, test: TestFindings) -> int:

@@ -1,0 +1,99 @@
+"""The Python API. Import its names from `grader`: no other module's names are a promise."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from grader.errors import GraderError as GraderError
+from grader.errors import SpecError as SpecError
+from grader.errors import UserError as UserError
+from grader.grading.planning import course_cache, course_secrets, plan_for
+from grader.grading.single import grade_one
+from grader.plan.model import Plan
+from grader.reports.result import result
+from grader.runner.runner import Runner
+from grader.scoring.model import Grade as Grade
+from grader.spec import loader
+from grader.spec.course import Location, locate
+
+
+class Assignment:
+    """A spec with its expected values, as they were when `load_assignment` made it."""
+
+    def __init__(self, location: Location, plan: Plan) -> None:
+        self._location = location
+        self._plan = plan
+
+    def __repr__(self) -> str:
+        return f"<Assignment {self.name!r}>"
+
+    @property
+    def name(self) -> str:
+        return self._plan.assignment.name
+
+    @property
+    def title(self) -> str:
+        return self._plan.assignment.title
+
+    @property
+    def max_score(self) -> Fraction:
+        """Without the bonus parts."""
+        return self._plan.assignment.max_score
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The ids of the parts, in the spec's order."""
+        return tuple(part.id for part in self._plan.assignment.parts)
+
+    def grade(
+        self,
+        submission: str | PathLike[str],
+        *,
+        parts: Iterable[str] | None = None,
+        unconfined: bool = False,
+    ) -> Grade:
+        """Grade one folder, archive or file, with no deadline and no marks from staff.
+
+        Where this machine cannot confine the code, it runs only if `unconfined` is true.
+        """
+        ids = None if parts is None else [parts] if isinstance(parts, str) else list(parts)
+        if ids == []:
+            raise UserError("`parts` is empty. Name a part, or leave it out to grade them all.")
+        refuse_own_reference(Path(submission), self._location)
+        with Runner(course_secrets(self._location)) as runner:
+            if runner.sandbox.level == "none" and not unconfined:
+                raise UserError(
+                    "This machine cannot confine students' code, which could then read and "
+                    "change your files. Grade on Linux, or pass unconfined=True if you trust it."
+                )
+            return grade_one(self._plan, runner, Path(submission), ids)
+
+
+def load_assignment(
+    assignment: str | PathLike[str], *, course: str | PathLike[str] | None = None
+) -> Assignment:
+    """Read a spec, and run its reference for the expected values.
+
+    `assignment` is a name under the course's specs/, or the path of a spec folder. By default
+    the course is the current folder or one above it.
+    """
+    location = locate(fspath(assignment), None if course is None else Path(course))
+    spec = loader.load_assignment(location)
+    with Runner(course_secrets(location)) as runner:
+        return Assignment(location, plan_for(location, spec, runner, course_cache(location)))
+
+
+def result_of(grade: Grade) -> dict[str, Any]:
+    """What `result.json` holds: plain data that the student may see."""
+    return result(grade)
+
+
+def refuse_own_reference(submission: Path, location: Location) -> None:
+    """In a folder that holds the course, the reference would be taken for the student's work."""
+    if submission.resolve() in location.reference.resolve().parents:
+        raise UserError(
+            f"{submission} holds the reference solutions, which would be graded as the hand-in. "
+            "Name the folder that holds only the student's work."
+        )
