@@ -16,7 +16,7 @@ parts:
         check: game_went(output, [], won=True)
         hint: &many_subsets >-
           The game needs Q1 to Q6. It starts from subsets(letters, 4), which has 14,950 subsets:
-          too many for a very slow method, or for one recursive call inside another for each.
+          too many for a very slow method, or for a recursion that goes one call deeper for each.
       - name: quitting
         call: play_game(make_word_from_string('bird'))
         input: "['q', 'bird']"
