@@ -12,7 +12,7 @@ from grader import __version__
 from grader.errors import GraderError, UserError
 
 # Each is a module of this package with a `command` in it.
-COMMANDS = ("new", "grade", "check", "review", "report", "export", "schema")
+COMMANDS = ("new", "grade", "check", "pack", "handout", "review", "report", "export", "package", "schema")
 
 
 class Commands(click.Group):

@@ -11,11 +11,16 @@ from grader.plan.model import Plan
 from grader.runner.runner import Runner
 from grader.scoring.model import Grade, Judged
 from grader.scoring.score import score
+from grader.spec.model import Assignment
 
 
 def grade_one(
     plan: Plan, runner: Runner, path: Path, parts: Collection[str] | None = None
 ) -> Grade:
+    return score_one(plan.assignment, judge_one(plan, runner, path, parts))
+
+
+def judge_one(plan: Plan, runner: Runner, path: Path, parts: Collection[str] | None) -> Judged:
     assignment = plan.assignment
     known = [part.id for part in assignment.parts]
     for id in parts or ():
@@ -25,4 +30,10 @@ def grade_one(
     if not submission.receipt.refusal:
         with Judge(plan, runner) as judge:
             findings = judge.judge(submission, parts=parts or None)
-    return score(assignment, Judged(submission.receipt, findings), enforce_policy=False)
+    return Judged(submission.receipt, findings)
+
+
+def score_one(assignment: Assignment, judged: Judged) -> Grade:
+    """Only an archive is held to the accepted formats: a file or a folder is work in progress."""
+    # Nothing here is ever late, since a hand-in that is read on its own has no time.
+    return score(assignment, judged, enforce_policy=judged.receipt.form in ("zip", "tar"))

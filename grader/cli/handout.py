@@ -1,0 +1,50 @@
+"""`grader handout`: the zip that students download."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.options import assignment_argument, course_option
+
+
+@click.command("handout")
+@assignment_argument
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE.zip",
+    help="Default: the spec's `archive`, in this folder.",
+)
+@course_option
+def command(assignment: str, out: Path | None, course: Path | None) -> None:
+    """Make the zip for students: starter files, provided files and public tests.
+
+    \b
+    Example:
+      grader handout hw1 --out hw1.zip
+    """
+    from grader.files import write_file
+    from grader.grading.planning import course_cache, course_secrets, plan_for
+    from grader.handout.archive import require_zip_name, zipped
+    from grader.handout.build import build_handout
+    from grader.reports.wording import counted
+    from grader.runner.runner import Runner
+    from grader.spec.course import locate
+    from grader.spec.loader import load_assignment
+
+    location = locate(assignment, course)
+    spec = load_assignment(location)
+    out = out or Path(spec.archive)
+    require_zip_name(out)
+    with Runner(course_secrets(location)) as runner:
+        built = build_handout(plan_for(location, spec, runner, course_cache(location)), runner)
+    write_file(out, zipped(built.files))
+    click.echo(f"Wrote {out}, with {counted(built.public_tests, 'public test')}:")
+    for path in sorted(built.files):
+        click.echo(f"  {path}")
+    if built.support_names:
+        click.echo(f"Students can read these from support.py: {', '.join(built.support_names)}.")
+    else:
+        click.echo("It holds no definition from support.py.")
+    for gap in built.gaps:
+        click.echo(gap)

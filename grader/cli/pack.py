@@ -1,0 +1,50 @@
+"""`grader pack`: the zip that a student hands in."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.check import Outputs, checker
+from grader.errors import UserError
+from grader.handout.archive import require_zip_name
+from grader.handout.find import FOLDER, handout_around
+from grader.handout.pack import pack
+from grader.handout.target import Target
+from grader.reports.plain import one_line
+from grader.runner.runner import Runner
+
+
+@click.command("pack")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE.zip",
+    help="Default: the name that the assignment asks for, in the handout's folder.",
+)
+def command(out: Path | None) -> None:
+    """Make the zip to hand in, and check it. Run this in the handout's folder.
+
+    \b
+    Example:
+      grader pack
+    """
+    handout = handout_around(Path.cwd())
+    if handout is None:
+        raise UserError(
+            f"{Path.cwd()} is not a handout: it has no hidden {FOLDER} folder. "
+            "Go to the folder where you unpacked the handout, and run `grader pack` there."
+        )
+    out = out or handout.root / handout.plan.assignment.archive
+    require_zip_name(out)
+    packed = pack(handout, out)
+    if packed.moved_aside:
+        click.echo(f"The {out.name} that was there is now called {packed.moved_aside.name}.")
+    click.echo(one_line(f"Packed: {', '.join(packed.files) or 'nothing'}"))
+    if packed.left_out:
+        click.echo(one_line(f"Left out: {', '.join(packed.left_out)}"))
+    click.echo()
+    with Runner() as runner:
+        passed = checker(Target(handout, out), runner, (), Outputs())()
+    advice = "Hand in" if passed else "Fix what you can and pack again, or hand in"
+    click.secho(f"\n{advice} {out}", bold=True)
+    raise click.exceptions.Exit(0 if passed else 1)

@@ -1,0 +1,37 @@
+"""Writes a zip whose bytes depend on its files alone."""
+
+import io
+import stat
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.intake import names
+
+_UNIX = 3
+
+
+def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.comment = comment
+        for path, data in sorted((names.tidy(path), data) for path, data in files.items()):
+            member = zipfile.ZipInfo(path)  # dated 1980
+            member.create_system = _UNIX
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def comment_of(path: Path) -> bytes:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.comment
+    except (OSError, zipfile.BadZipFile):
+        return b""
+
+
+def require_zip_name(out: Path) -> None:
+    if out.suffix.lower() != ".zip" or out.is_dir():
+        raise UserError(f"--out must name a zip file, such as work.zip, and {out} does not.")

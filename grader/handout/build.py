@@ -1,0 +1,43 @@
+"""The files of a handout."""
+
+from dataclasses import dataclass
+
+from grader.errors import UserError
+from grader.handout.find import PLAN_PATH
+from grader.handout.public import public_plan, public_support
+from grader.handout.readme import README, readme
+from grader.handout.vet import objections
+from grader.plan.model import Plan
+from grader.plan.stored import dump_plan
+from grader.runner.runner import Runner
+from grader.spec.model import Part
+
+
+@dataclass(frozen=True)
+class Built:
+    files: dict[str, bytes]
+    public_tests: int
+    support_names: tuple[str, ...]  # what students can read of support.py
+    gaps: tuple[str, ...]  # what `check` cannot tell them
+
+
+def build_handout(plan: Plan, runner: Runner) -> Built:
+    public = public_plan(plan)
+    if reasons := objections(plan, public, runner):
+        raise UserError("\n".join(["No handout was made.", *dict.fromkeys(reasons)]))
+    assignment, materials = public.assignment, public.materials
+    files = {README: readme(assignment)} | materials.starter | materials.provided
+    return Built(
+        files | {PLAN_PATH: dump_plan(public)},
+        sum(len(part.tests) for part in assignment.parts),
+        public_support(plan).names,
+        tuple(filter(None, map(_gap, plan.assignment.parts, assignment.parts))),
+    )
+
+
+def _gap(part: Part, public: Part) -> str:
+    if part.tests and not public.tests:
+        return f"{part.id} has no public test, so students learn only whether it is defined."
+    if part.design.probe and not public.design.probe:
+        return f"{part.id} has no public `probe`, so its `helpers` and `on` rules are left out."
+    return ""

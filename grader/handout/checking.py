@@ -1,0 +1,76 @@
+"""Grades work against a handout's plan, where some parts have no test to run."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+from grader.grading.single import judge_one, score_one
+from grader.judge.findings import PartFindings, TestFindings
+from grader.plan.model import Case, PartPlan, Plan, PlannedTest, Statement
+from grader.reports.fixes import standing
+from grader.runner.runner import Runner
+from grader.scoring.marks import NO_MARKS
+from grader.scoring.model import Grade, PartGrade
+from grader.scoring.parts import grade_part
+from grader.spec.model import Assignment, Design, Part, Test
+from grader.worker.values import encode
+
+_ROLL_CALL = "is defined"
+_NOT_THERE = ("missing", "syntax", "not started")
+
+
+def grade_public(
+    plan: Plan, runner: Runner, path: Path, parts: Collection[str] | None = None
+) -> Grade:
+    judged = judge_one(plan, runner, path, parts)
+    found = judged.findings.parts
+    if untested := [part.id for part in found if not part.tests and part.answer is None]:
+        roll = judge_one(_roll_call_plan(plan), runner, path, untested).findings.parts
+        called = {part.id: part for part in roll}
+        found = tuple(_with_absence(part, called.get(part.id)) for part in found)
+        judged = replace(judged, findings=replace(judged.findings, parts=found))
+    grade = score_one(plan.assignment, judged)
+    return replace(
+        grade, parts=tuple(_with_penalties(plan.assignment, grade, part) for part in grade.parts)
+    )
+
+
+def _roll_call_plan(plan: Plan) -> Plan:
+    problems, planned = [], {}
+    for problem in plan.assignment.problems:
+        held = plan.problems[problem.name]
+        tests = {part.id: _roll_call(part) for part in problem.parts if not part.manual}
+        parts = (
+            part if part.manual else replace(part, tests=(tests[part.id].test,), design=Design())
+            for part in problem.parts
+        )
+        problems.append(replace(problem, parts=tuple(parts)))
+        plans = {id: PartPlan((test,), None, held.parts[id].to_write) for id, test in tests.items()}
+        planned[problem.name] = replace(held, parts=plans)
+    return Plan(replace(plan.assignment, problems=tuple(problems)), plan.materials, planned)
+
+
+def _roll_call(part: Part) -> PlannedTest:
+    """Names the part's functions and always fails, so that the judge says what they lack."""
+    call = f"len([{', '.join(part.functions)}])"
+    test = Test(_ROLL_CALL, part.place, call, show="public", limits=part.limits)
+    return PlannedTest(test, (Statement(call),), (Case(encode({}), expected="=[[-1]]"),))
+
+
+def _with_absence(found: PartFindings, called: PartFindings | None) -> PartFindings:
+    if called is None:
+        return found
+    tests = (test for test in called.tests if test.failure and test.failure.kind in _NOT_THERE)
+    violations = (each for each in found.violations if each.rule != "functions")
+    return replace(found, tests=tuple(tests), violations=tuple(violations))
+
+
+def _with_penalties(assignment: Assignment, grade: Grade, graded: PartGrade) -> PartGrade:
+    """A part that has earned nothing yet still hears of what it is going to lose."""
+    if standing(graded) not in ("untested", "waiting"):
+        return graded
+    right = replace(graded.findings, tests=(TestFindings("", "public", Fraction(1), "passed"),))
+    part = replace(graded.part, manual=None)
+    to_come = grade_part(assignment, part, right, grade.judged.findings, NO_MARKS).deductions
+    return replace(graded, deductions=tuple(replace(each, points=Fraction(0)) for each in to_come))
