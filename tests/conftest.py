@@ -33,7 +33,7 @@ class Course:
     """The assignment `hw`, with one problem whose file is work.py unless `files` says otherwise."""
 
     def __init__(self, root, runner, parts, reference, policy, files):
-        self.root, self._runner, self._plan = root, runner, None
+        self.root, self.runner, self._plan = root, runner, None
         problem = "file: work.py\nparts:\n" + textwrap.indent(as_bytes(parts).decode(), "  ")
         assignment = "title: Homework\nproblems: [work.yaml]\n" + as_bytes(policy).decode()
         write_files(
@@ -55,14 +55,14 @@ class Course:
         if self._plan is None:
             location = locate("hw", self.root)
             assignment = load_assignment(location)
-            self._plan = build_plan(assignment, load_materials(location), self._runner)
+            self._plan = build_plan(assignment, load_materials(location), self.runner)
         return self._plan
 
     def judge(self, work, **options):
         """`work` is the text of work.py, or a dict of files."""
         files = work if isinstance(work, dict) else {"work.py": work}
         submission = Submission(Receipt("sam"), {n: as_bytes(c) for n, c in files.items()})
-        with Judge(self.plan, self._runner) as judge:
+        with Judge(self.plan, self.runner) as judge:
             return judge.judge(submission, **options)
 
     def part(self, work, id=None):

@@ -68,6 +68,8 @@ def command(
             "Delete the reports' folder to start afresh.\n"
         )
     show_class(spec, result.rows, book.out, result.previous, book.folder.missing())
+    for caution in book.cautions():
+        click.echo(f"Warning: {caution}", err=True)
     if failed := [row for row in result.rows if row.status == "error" and row.id in result.ids]:
         raise GraderError(
             f"{counted(len(failed), 'hand-in')} got no score. The class page says why."

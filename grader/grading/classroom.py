@@ -58,7 +58,7 @@ def grade_class(
                 stamps[done.id] = done.stamp
                 rows += [done.row] if done.row else []
                 advance()
-    everyone = book.finish(rows)
+    everyone = book.finish(sorted(rows, key=lambda row: row.id))
     write_file(_stamps_file(book.out), json.dumps(stamps, sort_keys=True))
     return ClassResult(everyone, previous, {hand_in.receipt.id for hand_in in hand_ins})
 

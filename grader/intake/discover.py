@@ -80,7 +80,7 @@ class _Search:
         if download:
             return list(_from_download(download, place))
         if self._layout.is_class(entries, place, zipped=not isinstance(holder, DiskFolder)):
-            return [_plain(entry, place) for entry in entries]
+            return [self._classmate(entry, place) for entry in entries]
         return []
 
     def _further_in(self, entries: Sequence[Entry], place: str, wrappers: int) -> list[_Student]:
@@ -102,7 +102,7 @@ class _Search:
                 students += _from_download(download, layout.stem(entry))
             else:
                 section = self._several(entry, 0) if all_sections else []
-                students += section or [_plain(entry, place)]
+                students += section or [self._classmate(entry, place)]
         return students
 
     def _download_in(self, entry: Entry) -> Download | None:
@@ -121,8 +121,13 @@ class _Search:
         if isinstance(entry, Folder):
             inside = [inner for inner in entry.entries() if not layout.is_paperwork(inner)]
             if len(inside) == 1 and self._layout.is_personal(inside[0], entry.name):
-                return _plain(inside[0], entry.name)
+                return self._classmate(inside[0], entry.name)
         return _plain(entry, place)
+
+    def _classmate(self, entry: Entry, place: str) -> _Student:
+        """A bare file that bears a student's name was so named by whoever gathered the class."""
+        gathered = not isinstance(entry, Folder) and self._layout.is_personal(entry)
+        return _plain(entry, place, given_name="" if gathered else None)
 
 
 def _checked(path: Path) -> Entry:
@@ -141,7 +146,7 @@ def _checked(path: Path) -> Entry:
     return entry
 
 
-def _plain(entry: Entry, place: str) -> _Student:
+def _plain(entry: Entry, place: str, given_name: str | None = None) -> _Student:
     name = layout.stem(entry)
     choices = (
         name,
@@ -149,7 +154,8 @@ def _plain(entry: Entry, place: str) -> _Student:
         f"{name}-{place}",
         f"{name}-{ids.fingerprint(f'{place}/{entry.name}')}",
     )
-    piece = Piece(Owner(choices), entry.name, (entry,), unpacked=isinstance(entry, Folder))
+    unpacked = isinstance(entry, Folder)
+    piece = Piece(Owner(choices), entry.name, (entry,), unpacked=unpacked, given_name=given_name)
     return _Student(choices, (piece,))
 
 

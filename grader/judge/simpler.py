@@ -158,6 +158,7 @@ def _below(leaf: Any) -> list[Any]:
     elif type(leaf) is float:
         proposals = [0.0, 1.0, 0.5, -1.0, round(leaf, 0), round(leaf, 1), round(leaf / 2, 0)]
     else:
-        step = 1 if leaf > 0 else -1
-        proposals = [0, 1, -1, 2, 3, abs(leaf) // 2 * step, abs(leaf) * 7 // 8 * step, leaf - step]
+        sign, size = (1 if leaf > 0 else -1), abs(leaf)
+        nearer = (size // 2, size * 7 // 8, size - 2, size - 1)
+        proposals = [0, 1, -1, 2, 3, 4, 10, *(sign * held for held in nearer)]
     return [held for held in dict.fromkeys(proposals) if _leaf_rank(held) < _leaf_rank(leaf)]

@@ -21,6 +21,8 @@ def summarise(error: BaseException, student_files: Container[str]) -> list[objec
         if code.co_filename in student_files:
             sites.append((code.co_filename, link.tb_lineno or 0, code.co_name))
         link = link.tb_next
+    if issubclass(type(error), RecursionError):
+        sites = sites[:-1] or sites  # the last call got no further than its `def` line
     return [[kind.__name__ for kind in type(error).__mro__], message, shorten(sites)]
 
 
