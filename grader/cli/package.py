@@ -1,0 +1,78 @@
+"""`grader package`: an autograder bundle for Gradescope or Autolab."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.options import assignment_argument, course_option
+from grader.errors import UserError
+from grader.platforms.model import DEFAULT_SECONDS, Platform, Settings, Visibility
+
+_REVEAL: dict[str, Visibility] = {
+    "at-once": "visible",
+    "after-due-date": "after_due_date",
+    "after-published": "after_published",
+}
+
+
+@click.command("package")
+@assignment_argument
+@course_option
+@click.option(
+    "--for",
+    "platform",
+    type=click.Choice(list(DEFAULT_SECONDS), case_sensitive=False),
+    required=True,
+    help="The platform.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="PATH",
+    help="For Gradescope, the zip to write. For Autolab, a folder for its two files.",
+)
+@click.option(
+    "--seconds",
+    type=click.IntRange(1, 24 * 3600),
+    metavar="N",
+    help="The time for one hand-in. Keep it below the platform's limit. Default: "
+    + ", ".join(f"{seconds} for {name.title()}" for name, seconds in DEFAULT_SECONDS.items()),
+)
+@click.option(
+    "--reveal",
+    type=click.Choice(list(_REVEAL)),
+    default="at-once",
+    show_default=True,
+    help="When Gradescope shows students the tests that are not public.",
+)
+def command(
+    assignment: str,
+    course: Path | None,
+    platform: Platform,
+    out: Path,
+    seconds: int | None,
+    reveal: str,
+) -> None:
+    """Build an autograder for Gradescope or Autolab.
+
+    \b
+    Example:
+      grader package hw1 --for gradescope --out autograder.zip
+    """
+    from grader.grading.planning import course_cache, course_secrets, plan_for
+    from grader.platforms.bundle import write_bundle
+    from grader.runner.runner import Runner
+    from grader.spec.course import locate
+    from grader.spec.loader import load_assignment
+
+    settings = Settings(platform, seconds or DEFAULT_SECONDS[platform], _REVEAL[reveal])
+    if platform == "autolab" and settings.reveal != "visible":
+        raise UserError(
+            "Autolab shows a job's output at once, so leave out --reveal. "
+            "To hide a test's details, give it `show: secret`."
+        )
+    location = locate(assignment, course)
+    with Runner(course_secrets(location)) as runner:
+        plan = plan_for(location, load_assignment(location), runner, course_cache(location))
+    click.echo("\n".join(write_bundle(plan, settings, out)))

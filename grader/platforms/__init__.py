@@ -1,0 +1,1 @@
+"""Autograder bundles. All that runs on a platform needs only the standard library."""

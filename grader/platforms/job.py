@@ -1,0 +1,90 @@
+"""Grades the one hand-in of a platform's job, within the job's time."""
+
+import contextlib
+import signal
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.intake.model import Submission
+from grader.judge.judge import Judge
+from grader.plan.model import Plan
+from grader.plan.stored import load_plan
+from grader.platforms.budget import judge_within
+from grader.platforms.memory import container_megabytes, fitted
+from grader.platforms.model import PLAN_FILE
+from grader.platforms.unconfined import answers_hidden
+from grader.runner.runner import Runner
+from grader.scoring.model import Grade, Judged
+from grader.scoring.score import score
+from grader.spec.model import Assignment
+
+_WINDING_UP_SECONDS = 15
+
+
+class _TimeUp(BaseException):
+    """No `except Exception` on the way may swallow this."""
+
+
+@dataclass(frozen=True)
+class Job:
+    bundle: Path  # unpacked
+    seconds: int
+    read: Callable[[Assignment], Submission]
+    hidden: Sequence[Path]  # from students' code
+    copies: Sequence[Path] = ()  # other files that hold the plan
+    megabytes: int | None = None  # of the container, should it not tell
+
+
+@dataclass(frozen=True)
+class Finished:
+    grade: Grade
+    confinement: str
+    shortfalls: Sequence[str]  # why it is no stronger
+
+
+def run_job(job: Job) -> Finished:
+    """A receipt here has no time, so the spec's deadline never applies: the platform's does."""
+    end = time.monotonic() + job.seconds
+    plan_file = job.bundle / PLAN_FILE
+    with Runner(job.hidden) as runner, contextlib.ExitStack() as precautions:
+        plan = load_plan(plan_file.read_bytes(), PLAN_FILE)
+        if megabytes := container_megabytes() or job.megabytes:
+            plan = fitted(plan, megabytes)
+        sandbox = runner.sandbox
+        if sandbox.level == "none":
+            answers = [plan_file, *job.copies]
+            precautions.enter_context(answers_hidden(answers, plan.materials, sandbox))
+        judged = _judged(job, plan, runner, end)
+        return Finished(score(plan.assignment, judged), sandbox.level, sandbox.shortfalls)
+
+
+def _judged(job: Job, plan: Plan, runner: Runner, end: float) -> Judged:
+    # The judge watches its deadline only between results, so an alarm stands behind it.
+    deadline = end - min(_WINDING_UP_SECONDS, job.seconds / 5)
+    judged = None
+    with contextlib.suppress(_TimeUp), _alarm(end):
+        submission = job.read(plan.assignment)
+        if submission.receipt.refusal:
+            return Judged(submission.receipt)
+        with Judge(plan, runner) as judge:
+            for findings in judge_within(judge, submission, deadline):
+                judged = Judged(submission.receipt, findings)
+    if judged is None:
+        raise GraderError(f"Nothing could be judged within {job.seconds} seconds.")
+    return judged
+
+
+@contextlib.contextmanager
+def _alarm(end: float) -> Iterator[None]:
+    def ring(*_: object) -> None:
+        raise _TimeUp
+
+    signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, max(end - time.monotonic(), 0.001))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
