@@ -12,7 +12,19 @@ from grader import __version__
 from grader.errors import GraderError, UserError
 
 # Each is a module of this package with a `command` in it.
-COMMANDS = ("new", "grade", "check", "pack", "handout", "review", "report", "export", "package", "schema")
+COMMANDS = (
+    "new",
+    "verify",
+    "grade",
+    "check",
+    "pack",
+    "handout",
+    "review",
+    "report",
+    "export",
+    "package",
+    "schema",
+)
 
 
 class Commands(click.Group):

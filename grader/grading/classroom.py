@@ -2,18 +2,18 @@
 
 import contextlib
 import json
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from grader.errors import UserError
 from grader.files import remove_drafts, write_file
 from grader.gradebook import Gradebook
-from grader.grading.clerk import Clerk, LocalJudging, Receipted
+from grader.grading.clerk import Clerk, LocalJudging
 from grader.grading.planning import course_cache, course_secrets, plan_for
+from grader.grading.pool import share
 from grader.intake.discover import discover
-from grader.intake.handin import HandIn
 from grader.reports.rows import Row
 from grader.runner.runner import Runner
 from grader.spec.course import Location
@@ -52,27 +52,16 @@ def grade_class(
     stamps = _take_stamps(book.out, previous if options.cache else [])
     with contextlib.closing(LocalJudging(plan, hidden, level)) as judging:
         clerk = Clerk(plan, judging, cache, book, dict(stamps))
+        give_up = partial(clerk.give_up, cause="The process that was judging this hand-in died.")
         rows = []
         with progress(len(hand_ins)) as advance:
-            for done in _process(clerk, hand_ins, options.jobs or _cores()):
+            for done in share(clerk.process, hand_ins, options.jobs, give_up):
                 stamps[done.id] = done.stamp
                 rows += [done.row] if done.row else []
                 advance()
     everyone = book.finish(sorted(rows, key=lambda row: row.id))
     write_file(_stamps_file(book.out), json.dumps(stamps, sort_keys=True))
     return ClassResult(everyone, previous, {hand_in.receipt.id for hand_in in hand_ins})
-
-
-def _process(clerk: Clerk, hand_ins: Sequence[HandIn], jobs: int) -> Iterable[Receipted]:
-    if min(jobs, len(hand_ins)) == 1:
-        return map(clerk.process, hand_ins)
-    from grader.grading.pool import process_in_pool
-
-    return process_in_pool(clerk, hand_ins, min(jobs, len(hand_ins)))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _stamps_file(out: Path) -> Path:

@@ -1,44 +1,63 @@
-"""Shares a class's hand-ins among processes, and loses none when a process dies."""
+"""Shares tasks among processes, and loses none when a process dies."""
 
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
-from grader.grading.clerk import Clerk, Receipted
-from grader.intake.handin import HandIn
+Task = TypeVar("Task")
+Done = TypeVar("Done")
 
-_clerk: Clerk  # of this process, when it is one of the pool's
+_work: Callable[[Any], Any]  # of this process, when it is one of the pool's
 
 
-def process_in_pool(clerk: Clerk, hand_ins: Sequence[HandIn], jobs: int) -> Iterator[Receipted]:
-    waiting = deque(hand_ins)
+def share(
+    work: Callable[[Task], Done],
+    tasks: Sequence[Task],
+    jobs: int | None,
+    give_up: Callable[[Task], Done],
+) -> Iterator[Done]:
+    """The results, in any order. Each process has its own copy of `work`, which may keep state.
+
+    `jobs` defaults to all cores. `give_up` answers for a task whose process died twice.
+    """
+    jobs = min(jobs or _cores(), len(tasks))
+    if jobs <= 1:
+        yield from map(work, tasks)
+        return
+    waiting = deque(tasks)
     while waiting:
-        suspects: list[HandIn] = []
-        yield from _until_broken(clerk, waiting, jobs, suspects)
-        for hand_in in suspects:  # alone, so that it cannot take a classmate down again
-            lost: list[HandIn] = []
-            yield from _until_broken(clerk, deque([hand_in]), 1, lost)
+        suspects: list[Task] = []
+        yield from _until_broken(work, waiting, jobs, suspects)
+        for task in suspects:  # alone, so that it cannot take another down again
+            lost: list[Task] = []
+            yield from _until_broken(work, deque([task]), 1, lost)
             if lost:
-                yield clerk.give_up(hand_in, "The process that was judging this hand-in died.")
+                yield give_up(task)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _until_broken(
-    clerk: Clerk, waiting: deque[HandIn], jobs: int, unfinished: list[HandIn]
-) -> Iterator[Receipted]:
+    work: Callable[[Task], Done], waiting: deque[Task], jobs: int, unfinished: list[Task]
+) -> Iterator[Done]:
+    import multiprocessing  # a lone task does not pay for these
+    from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+    from concurrent.futures.process import BrokenProcessPool
+
     # A fork saves each process the time to import and to unpickle the plan.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(jobs, context, _join_pool, (clerk,))
-    running: dict[Future[Receipted], HandIn] = {}
+    pool = ProcessPoolExecutor(jobs, context, _join_pool, (work,))
+    running: dict[Future[Done], Task] = {}
     try:
         while waiting or running:
             while waiting and len(running) < 3 * jobs:
-                future = pool.submit(_process, waiting[0])
+                future = pool.submit(_do, waiting[0])
                 running[future] = waiting.popleft()
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield future.result()
@@ -53,18 +72,20 @@ def _until_broken(
         pool.shutdown(cancel_futures=True)
 
 
-def _join_pool(clerk: Clerk) -> None:
-    global _clerk
-    _clerk = clerk
+def _join_pool(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C ends
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 def _end_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
 
 
-def _process(hand_in: HandIn) -> Receipted:
-    return _clerk.process(hand_in)
+def _do(task: Any) -> Any:
+    return _work(task)

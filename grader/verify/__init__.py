@@ -1,0 +1,1 @@
+"""Proves a spec against right and wrong solutions."""

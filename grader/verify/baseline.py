@@ -1,0 +1,126 @@
+"""The checks that the others rest on: the reference, the starter, and two runs that agree."""
+
+from collections.abc import Iterator
+
+from grader.errors import SpecError
+from grader.grading.planning import course_secrets
+from grader.intake.model import Receipt
+from grader.judge.findings import Findings, PartFindings
+from grader.plan.build import build_plan
+from grader.plan.display import call_text, clipped
+from grader.plan.model import PlannedTest
+from grader.runner.runner import Runner
+from grader.scoring.model import Judged, PartGrade
+from grader.scoring.points import display
+from grader.scoring.score import score
+from grader.verify.bench import Bench, has_costly_violation
+from grader.verify.model import Finding
+
+_SEED_IT = "Draw from `random` itself, which is seeded, and not from the clock or the system."
+
+
+def check_reference(bench: Bench) -> Iterator[Finding]:
+    first, second = (bench.judge_in_full(bench.plan.materials.reference) for _ in range(2))
+    for graded in _graded(bench, first):
+        part, found = graded.part, graded.findings
+        if part.manual:
+            continue
+        if found.correct and graded.score == part.points and not has_costly_violation(found):
+            notes = [f"{v.file}:{v.line}: {v.message}" for v in found.violations]
+            message = "The reference breaks a design rule that costs nothing." if notes else ""
+            state = "warning" if notes else "passed"
+            yield Finding("reference", part.id, state, message, "\n".join(notes), part.place)
+        else:
+            message = f"The reference earns {_points(graded)}. Correct it, or the spec."
+            reasons = [account(found), *(deduction.reason for deduction in graded.deductions)]
+            detail = "\n".join(filter(None, reasons))
+            yield Finding("reference", part.id, "failed", message, detail, part.place)
+    yield _compare_judgings(first, second)
+
+
+def check_starter(bench: Bench) -> Iterator[Finding]:
+    if not bench.plan.materials.starter:
+        return
+    for graded in _graded(bench, bench.judge_in_full(bench.plan.materials.starter)):
+        part = graded.part
+        if graded.score is None:
+            message = "The starter counts as an answer. Describe its filler in `placeholder`."
+            yield Finding("starter", part.id, "failed", message, place=part.place)
+        elif graded.score:
+            won = [f"`{test.name}`" for test in graded.findings.tests if test.earns and test.weight]
+            detail = (
+                f"It passes {', '.join(won)}.\n"
+                "Add cases that it fails, give those tests `weight: 0`, or take the answer out."
+            )
+            message = f"The starter earns {_points(graded)}."
+            yield Finding("starter", part.id, "failed", message, detail, part.place)
+        else:
+            yield Finding("starter", part.id)
+
+
+def check_second_plan(bench: Bench) -> Iterator[Finding]:
+    plan = bench.plan
+    try:
+        with Runner(course_secrets(bench.location)) as runner:
+            again = build_plan(plan.assignment, plan.materials, runner)
+    except SpecError as error:
+        message = "The spec could be planned once, but not a second time."
+        yield Finding("repeatable", "plan", "failed", message, f"{error}\n{_SEED_IT}")
+        return
+    for id, (problem, part) in bench.parts.items():
+        one, other = bench.planned(id), again.problems[problem.name].parts[id]
+        pairs = zip((*one.tests, one.probe), (*other.tests, other.probe), strict=True)
+        changed = [(a, b) for a, b in pairs if a and b and _difference(a, b)]
+        if changed:
+            test = changed[0][0].test
+            message = f"In `{test.name}`, {_difference(*changed[0])}"
+            yield Finding("repeatable", id, "failed", message, _SEED_IT, test.place)
+        else:
+            yield Finding("repeatable", id, place=part.place)
+
+
+def account(found: PartFindings) -> str:
+    """A part's first failure and its costly violations, for staff."""
+    lines = [f"{v.file}:{v.line}: {v.message}" for v in found.violations if v.cost]
+    for test in found.tests:
+        if failure := test.failure:
+            shown = {"call": failure.call, "expected": failure.expected, "got": failure.actual}
+            evidence = [f"  {label}: {clipped(text)}" for label, text in shown.items() if text]
+            return "\n".join(
+                [f"{found.id} fails `{test.name}`: {failure.message}", *evidence, *lines]
+            )
+    return "\n".join(lines)
+
+
+def _graded(bench: Bench, findings: Findings) -> tuple[PartGrade, ...]:
+    judged = Judged(Receipt("staff"), findings)
+    return score(bench.plan.assignment, judged, enforce_policy=False).parts
+
+
+def _points(graded: PartGrade) -> str:
+    return f"{display(graded.score or 0)} of {display(graded.part.points)}"
+
+
+def _compare_judgings(first: Findings, second: Findings) -> Finding:
+    if not (first.repeatable and second.repeatable):
+        message = "The reference ran into a time limit. Make it faster, or raise `seconds`."
+        return Finding("repeatable", "judging", "failed", message)
+    differing = [a.id for a, b in zip(first.parts, second.parts, strict=True) if a != b]
+    if differing:
+        message = f"Two judgings of the reference differ in {', '.join(differing)}."
+        return Finding("repeatable", "judging", "failed", message, _SEED_IT)
+    return Finding("repeatable", "judging")
+
+
+def _difference(one: PlannedTest, other: PlannedTest) -> str:
+    inputs = [
+        [(case.variables, case.private, case.typed, case.wanted) for case in planned.cases]
+        for planned in (one, other)
+    ]
+    if inputs[0] != inputs[1]:
+        return "a second run makes other cases."
+    for case, twin in zip(one.cases, other.cases, strict=True):
+        if case.expected != twin.expected:
+            call = clipped(call_text(one.statements[-1].source, case))
+            return f"the reference gives another answer for `{call}` on a second run."
+    return ""

@@ -1,0 +1,98 @@
+"""What each process has at hand to try solutions with."""
+
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
+from functools import cached_property
+
+from grader.grading.planning import course_secrets
+from grader.intake.model import Receipt, Submission
+from grader.judge.findings import Findings, PartFindings
+from grader.judge.judge import Judge
+from grader.plan.model import PartPlan, Plan
+from grader.plan.reference import Reference
+from grader.plan.support import Support
+from grader.runner.program import Sources
+from grader.runner.runner import Runner
+from grader.source.text import decode
+from grader.spec.course import Location
+from grader.spec.model import Part, Problem
+
+Changed = Mapping[str, str]  # other texts for some of the reference's files
+
+
+class Bench:
+    """Starts its sandbox on first use, so that it can be sent to another process before that."""
+
+    def __init__(self, location: Location, plan: Plan) -> None:
+        self.location = location
+        self.plan = plan
+        self.parts = {
+            part.id: (problem, part)
+            for problem in plan.assignment.problems
+            for part in problem.parts
+            if not part.manual
+        }
+        self.further_cases: dict[str, PartPlan] = {}  # by part: its tests under other seeds
+        self._opened = ExitStack()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    @cached_property
+    def runner(self) -> Runner:
+        return self._opened.enter_context(Runner(course_secrets(self.location)))
+
+    @cached_property
+    def reference(self) -> Reference:
+        reference = Reference(self.runner, self.plan.assignment, self.plan.materials)
+        self._opened.callback(reference.close)
+        return reference
+
+    @cached_property
+    def support(self) -> Support:
+        return Support(self.plan.materials.support, self.plan.materials.provided)
+
+    def planned(self, id: str) -> PartPlan:
+        return self.plan.problems[self.parts[id][0].name].parts[id]
+
+    def file_of(self, problem: Problem) -> str:
+        """Which of its right names the reference has for a problem's file."""
+        return next(name for name in problem.files if name in self.plan.materials.reference)
+
+    def text(self, file: str) -> str:
+        return decode(self.plan.materials.reference[file])
+
+    def sources(self, changed: Changed) -> Sources:
+        plan = self.plan
+        return Sources(self.runner, plan.assignment, self._files(changed), plan.materials.provided)
+
+    def verdicts(self, changed: Changed, parts: Collection[str]) -> tuple[PartFindings, ...]:
+        """Judge the reference with some of its files changed, with no care for feedback."""
+        return self._brief_judge.judge(_submission(self._files(changed)), parts=parts).parts
+
+    def judge_in_full(self, files: Mapping[str, bytes]) -> Findings:
+        with Judge(self.plan, self.runner) as judge:
+            return judge.judge(_submission(files))
+
+    def _files(self, changed: Changed) -> dict[str, bytes]:
+        # The byte order mark overrules any coding line that a text still has.
+        encoded = {file: text.encode("utf-8-sig") for file, text in changed.items()}
+        return self.plan.materials.reference | encoded
+
+    @cached_property
+    def _brief_judge(self) -> Judge:
+        return self._opened.enter_context(Judge(self.plan, self.runner, brief=True))
+
+
+def has_costly_violation(found: PartFindings) -> bool:
+    return any(violation.cost for violation in found.violations)
+
+
+def wins_all_tests(part: Part, found: PartFindings) -> bool:
+    """Whether every test that bears on the part's points has passed."""
+    all_count = part.all_or_nothing or not any(test.weight for test in found.tests)
+    return all(test.verdict == "passed" for test in found.tests if test.weight or all_count)
+
+
+def _submission(files: Mapping[str, bytes]) -> Submission:
+    return Submission(Receipt("staff"), dict(files))

@@ -1,0 +1,102 @@
+"""Hands in functions that always give one answer, as a student who copied an example would."""
+
+import ast
+from collections.abc import Iterator
+
+from grader.plan.display import clipped, literal
+from grader.plan.model import PlannedTest
+from grader.plan.support import opaque_within
+from grader.plan.verdict import BrokenValidator, examine
+from grader.runner.messages import Effect
+from grader.verify.bench import Bench, wins_all_tests
+from grader.verify.model import Finding
+
+_ADVICE = "Add cases with other answers to each of them, or give a lone example `weight: 0`."
+
+
+def check_constants(bench: Bench, id: str) -> Iterator[Finding]:
+    problem, part = bench.parts[id]
+    tests, names = bench.planned(id).tests, bench.planned(id).to_write
+    # Where nothing goes in, a constant may well be the right answer.
+    if not (part.points and names and any(map(_takes_input, tests))):
+        return
+    file = bench.file_of(problem)
+    reference = bench.text(file)
+    constants = [
+        _body(effect)
+        for planned in tests
+        if planned.test.weight
+        for effect in _promising(bench, planned)
+    ]
+    won: dict[str, str] = {}
+    for body in dict.fromkeys(constants):
+        text = "\n".join([reference, *(_stand_in(name, body, tests) for name in names)])
+        (found,) = bench.verdicts({file: text}, [id])
+        passed = [test.name for test in found.tests if test.weight and test.verdict == "passed"]
+        if wins_all_tests(part, found):
+            message = f"`{clipped(body, 80)}` earns all of this part's points."
+            detail = f"It passes {', '.join(f'`{name}`' for name in passed)}.\n{_ADVICE}"
+            yield Finding("constants", id, "failed", message, detail, part.place)
+            return
+        won |= dict.fromkeys(passed, body)
+    if won and not part.all_or_nothing:
+        lines = [f"`{clipped(body, 80)}` passes `{name}`." for name, body in won.items()]
+        message = "A constant answer earns some of this part's points."
+        yield Finding("constants", id, "warning", message, "\n".join([*lines, _ADVICE]), part.place)
+    else:
+        yield Finding("constants", id, place=part.place)
+
+
+def _takes_input(planned: PlannedTest) -> bool:
+    nodes = [node for held in planned.statements for node in ast.walk(ast.parse(held.source))]
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    return bool(planned.test.input) or any(call.args or call.keywords for call in calls)
+
+
+def _promising(bench: Bench, planned: PlannedTest) -> Iterator[Effect]:
+    """The answers that might do for all of a test's cases. Only running them can tell."""
+    if planned.test.transcript:
+        effects = planned.cases[0].expected_effects()
+        telling = [e for e in effects if e.value is not None or e.output or e.raised]
+        candidates = telling[-1:] or effects[-1:]
+    else:
+        ends = [case.expected_effects()[0] for case in (planned.cases[0], planned.cases[-1])]
+        candidates = [effect for effect in ends if _fits_every_case(bench, planned, effect)]
+    return (effect for effect in candidates if not opaque_within(effect.value))
+
+
+def _fits_every_case(bench: Bench, planned: PlannedTest, effect: Effect) -> bool:
+    try:
+        return all(
+            examine(planned, case, [effect], bench.support) is None for case in planned.cases
+        )
+    except BrokenValidator:
+        return True  # the judge will meet it too, and that is reported
+
+
+def _body(effect: Effect) -> str:
+    printed = f"print({effect.output!r}, end=''); " if effect.output else ""
+    if effect.raised:
+        return f"{printed}raise {effect.raised.types[0]}"
+    return f"{printed}return {literal(effect.value)}"
+
+
+def _stand_in(name: str, body: str, tests: tuple[PlannedTest, ...]) -> str:
+    """A function with this body, or a class whose methods all have it, whichever `name` is."""
+    nodes = (
+        node
+        for planned in tests
+        for held in planned.statements
+        for node in ast.walk(ast.parse(held.source))
+    )
+    methods = {node.attr for node in nodes if isinstance(node, ast.Attribute)} - {"__init__"}
+    return "\n".join(
+        [
+            f"if isinstance({name}, type):",
+            f"    class {name}:",
+            "        def __init__(*given, **named): pass",
+            *(f"        def {method}(*given, **named): {body}" for method in sorted(methods)),
+            "else:",
+            f"    def {name}(*given, **named): {body}",
+        ]
+    )

@@ -1,0 +1,31 @@
+"""What verifying an assignment found."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.errors import Place
+
+Check = Literal[
+    "reference", "starter", "repeatable", "variants", "validators", "constants", "mutants"
+]
+State = Literal["passed", "warning", "failed"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: Check
+    subject: str  # the part, test, variant or mutant that it is about
+    state: State = "passed"
+    message: str = ""  # one line
+    detail: str = ""  # the evidence, and what to do
+    place: Place | None = None
+
+
+@dataclass(frozen=True)
+class Verification:
+    assignment: str
+    findings: tuple[Finding, ...]
+    finished: bool = True  # False when faults of the reference made the other checks pointless
+
+    def count(self, state: State) -> int:
+        return sum(finding.state == state for finding in self.findings)

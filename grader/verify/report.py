@@ -1,0 +1,76 @@
+"""A verification as text for the terminal, and as outcomes for CI."""
+
+import textwrap
+from collections.abc import Iterator
+
+import click
+
+from grader.ci.outcomes import Outcome
+from grader.reports.wording import counted, printable, shortened
+from grader.verify.model import Check, Finding, State, Verification
+from grader.verify.mutants import EQUIVALENT
+
+# What each check is to show, and of what.
+_CLAIMS: dict[Check, tuple[str, str]] = {
+    "reference": ("The reference earns full marks", "part"),
+    "starter": ("The starter earns nothing", "part"),
+    "repeatable": ("Two runs agree", "comparison"),
+    "variants": ("Variants get their declared verdicts", "variant"),
+    "validators": ("Validators refuse wrong answers", "validator"),
+    "constants": ("A constant answer earns nothing", "part"),
+    "mutants": ("The tests catch mutants of the reference", "mutant"),
+}
+_LABELS: dict[State, tuple[str, str]] = {
+    "failed": ("FAILED", "red"),
+    "warning": ("warning", "yellow"),
+    "passed": ("ok", "green"),
+}
+
+
+def show_verification(verification: Verification) -> None:
+    for state in ("warning", "failed"):  # the gravest last, where the eye lands
+        for finding in verification.findings:
+            if finding.state == state:
+                _show_finding(finding)
+    click.secho(printable(verification.assignment), bold=True)
+    for line in _summary(verification):
+        click.echo(f"  {line}")
+    click.echo()
+
+
+def outcomes(verification: Verification, *, strict: bool) -> Iterator[Outcome]:
+    for finding in verification.findings:
+        failed = finding.state == "failed" or (strict and finding.state == "warning")
+        yield Outcome(
+            f"{verification.assignment}.{finding.check}",
+            finding.subject,
+            "failed" if failed else "skipped" if finding.state == "warning" else "passed",
+            finding.message,
+            f"{finding.message}\n{finding.detail}".strip(),
+            finding.place.file if finding.place else "",
+            finding.place.line if finding.place else 0,
+        )
+
+
+def _show_finding(finding: Finding) -> None:
+    label, colour = _LABELS[finding.state]
+    about = f"{finding.check}: {shortened(finding.subject, 70)}"
+    where = f" ({finding.place})" if finding.place else ""
+    click.echo(f"{click.style(label, fg=colour, bold=True)} {printable(about + where)}")
+    click.echo(textwrap.indent(printable(f"{finding.message}\n{finding.detail}".strip()), "  "))
+    click.echo()
+
+
+def _summary(verification: Verification) -> Iterator[str]:
+    for check, (claim, noun) in _CLAIMS.items():
+        found = [finding for finding in verification.findings if finding.check == check]
+        if not found:
+            continue
+        states = [finding.state for finding in found]
+        label, colour = _LABELS[next(state for state in _LABELS if state in states)]
+        tally = f"{states.count('passed'):,} of {counted(len(found), noun)}"
+        if recorded := sum(finding.message.startswith(EQUIVALENT) for finding in found):
+            tally += f", {recorded} of them recorded as equivalent"
+        yield f"{click.style(label.ljust(7), fg=colour)}  {claim}: {tally}"
+    if not verification.finished:
+        yield "The other checks need a reference that passes, the same on every run."

@@ -1,0 +1,105 @@
+"""Finds the reference's code that students must write, and the parts whose tests reach it."""
+
+import ast
+import copy
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from grader.source.text import decode
+from grader.verify.bench import Bench
+from grader.verify.mutation import DEFINITIONS, is_docstring
+
+
+@dataclass
+class Target:
+    file: str
+    function: str  # or Class.method, or the name of a constant
+    node: ast.stmt
+    parts: list[str] = field(default_factory=list)  # the cheapest to judge first
+
+
+def find_targets(bench: Bench) -> list[Target]:
+    materials = bench.plan.materials
+    trees = {
+        file: parsed(data) for file, data in materials.reference.items() if file.endswith(".py")
+    }
+    targets: dict[ast.stmt, Target] = {}
+    for id in sorted(bench.parts, key=lambda id: _cost(bench, id)):
+        problem, part = bench.parts[id]
+        program = bench.reference.program(problem)
+        statements = {node: file for file in program.outlines for node in trees.get(file) or ()}
+        starters = [
+            materials.starter.get(file, b"") for file in (*problem.files, *program.outlines)
+        ]
+        given = {
+            (name, _code(piece))
+            for data in starters
+            for node in parsed(data) or ()
+            for name, piece in _pieces(node)
+        }
+        sources = (source for test in part.tests for source in test.sources)
+        named = {name for source in sources for name in _uses(ast.parse(source))}
+        for node in _reached(named, list(statements)):
+            for name, piece in _pieces(node):
+                if (name, _code(piece)) not in given:
+                    target = Target(statements[node], name, piece)
+                    targets.setdefault(piece, target).parts.append(id)
+    return sorted(targets.values(), key=lambda target: (target.file, target.node.lineno))
+
+
+def parsed(data: bytes) -> list[ast.stmt] | None:
+    """None for a file that is not Python 3."""
+    try:
+        return ast.parse(decode(data)).body
+    except (SyntaxError, ValueError):
+        return None
+
+
+def _cost(bench: Bench, id: str) -> tuple[bool, int]:
+    """A part about an abstract type comes last, since it lets wrong answers pass."""
+    cases = [case for planned in bench.planned(id).tests for case in planned.cases]
+    work = sum(case.steps + len(case.variables) for case in cases)
+    return bench.parts[id][1].design.abstract is not None, work
+
+
+def _reached(names: set[str], statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+    left = list(statements)
+    while found := [node for node in left if names.intersection(_binds(node))]:
+        yield from found
+        left = [node for node in left if node not in found]
+        names = {name for node in found for name in _uses(node)}
+
+
+def _binds(node: ast.stmt) -> list[str]:
+    if isinstance(node, DEFINITIONS):
+        return [node.name]
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        return [name for target in targets for name in _uses(target)]
+    return []
+
+
+def _uses(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            yield node.id
+        elif isinstance(node, ast.Attribute):  # which may be a function of another module
+            yield node.attr
+        elif isinstance(node, ast.alias):
+            yield node.name
+
+
+def _pieces(node: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
+    """A class is taken method by method, since the starter may give some of them."""
+    if isinstance(node, ast.ClassDef):
+        for member in node.body:
+            yield from ((f"{node.name}.{name}", piece) for name, piece in _pieces(member))
+    elif names := _binds(node):
+        yield names[0], node
+
+
+def _code(node: ast.stmt) -> str:
+    if isinstance(node, DEFINITIONS):
+        node = copy.copy(node)
+        node.body = [statement for statement in node.body if not is_docstring(statement)]
+    return ast.dump(node)

@@ -1,0 +1,81 @@
+"""Feeds each `check` wrong answers, to see that it can refuse them and does not crash."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import islice
+
+from grader.plan.display import call_text, clipped, literal
+from grader.plan.model import Case, PlannedTest
+from grader.plan.support import names_in
+from grader.plan.verdict import BrokenValidator, examine
+from grader.runner.messages import Effect
+from grader.verify.bench import Bench
+from grader.verify.damage import near, near_output
+from grader.verify.model import Finding, State
+
+_CASES = 6
+_DAMAGES_PER_CASE = 30
+_GARBAGE = (None, True, 0, -1, 0.5, "", "garbage", [], [None], [[]], (), {}, {"garbage": 0})
+_GARBAGE_OUTPUT = ("", "\n", "garbage\n", "0\n")
+
+
+def check_validators(bench: Bench, id: str) -> Iterator[Finding]:
+    for planned in bench.planned(id).tests:
+        if planned.test.check:
+            state, message, detail = _examine(bench, planned)
+            subject = f"{id}: {planned.test.name}"
+            yield Finding("validators", subject, state, message, detail, planned.test.place)
+
+
+def _examine(bench: Bench, planned: PlannedTest) -> tuple[State, str, str]:
+    answered = [case for case in planned.cases if not _must_raise(planned, case)]
+    refused_near = refused_garbage = False
+    accepted = ""
+    for case in answered[:: len(answered) // _CASES + 1]:
+        right = case.expected_effects()[0]._replace(raised=None)
+        for wrong, is_near in _wrong_answers(planned, right):
+            try:
+                refused = examine(planned, case, [deepcopy(wrong)], bench.support) is not None
+            except BrokenValidator as error:
+                detail = (
+                    f"{_shown(planned, case, right, wrong)}\n"
+                    "A student who answered so would get no score. Make `check` refuse it."
+                )
+                return "failed", f"`check` crashes with {error.__cause__ or error!r}.", detail
+            refused_near |= refused and is_near
+            refused_garbage |= refused and not is_near
+            if is_near and not (refused or accepted):
+                accepted = _shown(planned, case, right, wrong)
+    if answered and not (refused_near or refused_garbage):
+        advice = "Make it give False, or a sentence, for a wrong answer."
+        return "failed", "`check` never refuses.", f"{accepted}\n{advice}".strip()
+    if accepted and not refused_near and planned.test.weight:
+        advice = "Make it look at what the answer holds, and not just at its type."
+        return "warning", "`check` refuses garbage, but no near miss.", f"{accepted}\n{advice}"
+    return "passed", "", ""
+
+
+def _must_raise(planned: PlannedTest, case: Case) -> bool:
+    return bool(planned.test.raises and case.expected_effects()[0].raised)
+
+
+def _wrong_answers(planned: PlannedTest, right: Effect) -> Iterator[tuple[Effect, bool]]:
+    """Each with whether it is a near miss, and not garbage."""
+    read = names_in(f"({planned.test.check}\n)")
+    if "output" in read:
+        for output in islice(near_output(right.output), _DAMAGES_PER_CASE):
+            yield right._replace(output=output), True
+        yield from ((right._replace(output=output), False) for output in _GARBAGE_OUTPUT)
+    if "result" in read or "output" not in read:
+        for value in islice(near(right.value), _DAMAGES_PER_CASE):
+            yield right._replace(value=value), True
+        yield from ((right._replace(value=value), False) for value in _GARBAGE)
+
+
+def _shown(planned: PlannedTest, case: Case, right: Effect, wrong: Effect) -> str:
+    answer = (
+        f"the output {clipped(repr(wrong.output))}"
+        if wrong.output != right.output
+        else f"the result {clipped(literal(wrong.value))}"
+    )
+    return f"It was given {answer} for {clipped(call_text(planned.test.call, case))}."

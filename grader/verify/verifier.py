@@ -1,0 +1,90 @@
+"""Runs every check of one assignment, on all cores."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from grader.errors import GraderError
+from grader.grading.planning import course_secrets
+from grader.grading.pool import share
+from grader.plan.build import ReferenceMismatch, build_plan
+from grader.plan.model import Plan
+from grader.plan.verdict import BrokenValidator
+from grader.runner.runner import Runner
+from grader.spec.course import Location, load_materials
+from grader.spec.loader import load_assignment
+from grader.verify.baseline import check_reference, check_second_plan, check_starter
+from grader.verify.bench import Bench
+from grader.verify.constants import check_constants
+from grader.verify.equivalents import load_equivalents
+from grader.verify.model import Finding, Verification
+from grader.verify.mutants import check_coverage, check_mutant, find_suspects
+from grader.verify.validators import check_validators
+from grader.verify.variants import check_variant, load_variants
+
+
+@dataclass(frozen=True)
+class _Task:
+    subject: str
+    check: Callable[[Bench], Iterable[Finding]]
+
+
+def verify(location: Location, jobs: int | None = None) -> Verification:
+    """Raises SpecError for a malformed spec, variant or record. Nothing cached is used."""
+    assignment = load_assignment(location)
+    variants = load_variants(location, assignment)
+    records = load_equivalents(location)
+    try:
+        with Runner(course_secrets(location)) as runner:
+            plan = build_plan(assignment, load_materials(location), runner)
+    except ReferenceMismatch as error:
+        mismatches = (
+            Finding(
+                "reference", fault.cause.partition(":")[0], "failed", fault.cause, "", fault.place
+            )
+            for fault in error.faults
+        )
+        return Verification(location.name, tuple(mismatches), finished=False)
+
+    baseline = [
+        _Task("the reference", check_reference),
+        _Task("a second plan", check_second_plan),
+        _Task("the starter", check_starter),
+    ]
+    findings = _run(location, plan, baseline, jobs)
+    if any(finding.state == "failed" and finding.check != "starter" for finding in findings):
+        return Verification(location.name, tuple(findings), finished=False)
+
+    with contextlib.closing(Bench(location, plan)) as bench:
+        suspects = list(find_suspects(bench, records))
+        stale = list(check_coverage(bench, suspects, records))
+    tasks = [
+        *(_Task(held.name, partial(check_variant, variant=held)) for held in variants),
+        *(_Task(id, partial(check_validators, id=id)) for id in bench.parts),
+        *(_Task(f"a constant for {id}", partial(check_constants, id=id)) for id in bench.parts),
+        *(_Task(held.name, partial(check_mutant, suspect=held)) for held in suspects),
+    ]
+    return Verification(location.name, (*findings, *_run(location, plan, tasks, jobs), *stale))
+
+
+def _run(location: Location, plan: Plan, tasks: list[_Task], jobs: int | None) -> list[Finding]:
+    with contextlib.closing(Bench(location, plan)) as bench:
+        done = dict(share(partial(_carry_out, bench), list(enumerate(tasks)), jobs, _give_up))
+    return [finding for index in sorted(done) for finding in done[index]]
+
+
+def _carry_out(bench: Bench, numbered: tuple[int, _Task]) -> tuple[int, list[Finding]]:
+    index, task = numbered
+    try:
+        return index, list(task.check(bench))
+    except BrokenValidator as error:
+        detail = (
+            f"{error.__cause__ or error!r}\n"
+            "A student who answered so would get no score. Make `check` refuse such answers."
+        )
+        return index, [Finding("validators", task.subject, "failed", str(error), detail)]
+
+
+def _give_up(numbered: tuple[int, _Task]) -> tuple[int, list[Finding]]:
+    raise GraderError(f"The process that was checking {numbered[1].subject} died.")

@@ -1,0 +1,206 @@
+"""Looks beyond the tests for an input on which a mutant differs from the reference.
+
+The search is bounded by counts and not by time, so it ends alike on every run.
+"""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import Any
+
+from grader.errors import SpecError
+from grader.judge.part import plain_setup
+from grader.judge.shrink import Shrinker
+from grader.plan.build import build_plan
+from grader.plan.display import call_text, clipped, literal
+from grader.plan.model import Case, PartPlan, PlannedTest
+from grader.plan.verdict import BrokenValidator, Mismatch, examine, mismatch
+from grader.runner.messages import Effect
+from grader.runner.session import Session
+from grader.spec.model import Design, Problem
+from grader.verify.bench import Bench, Changed
+from grader.verify.damage import interleaved, near
+from grader.worker.values import encode
+
+_SEEDS = 3
+_NEARBY_PER_TEST = 300
+_STEPS_PER_TEST = 2_000_000  # of the reference, over all nearby inputs
+_AT_ONCE = 50
+_TRIES_PER_INPUT = 10
+
+
+@dataclass(frozen=True)
+class Search:
+    tried: int  # inputs that the tests lack
+    test: PlannedTest | None = None  # the one to add the witness to
+    evidence: str = ""
+
+
+def find_witness(bench: Bench, changed: Changed, ids: list[str], numbers: list[int]) -> Search:
+    """`numbers` stand in the mutated code, so they are likely places for a boundary."""
+    tried = 0
+    for id in ids:
+        problem, part = bench.parts[id]
+        if part.design.abstract:
+            continue
+        program = bench.sources(changed).program(bench.file_of(problem))
+        with Session(bench.runner, program, plain_setup(part)) as session:
+            for planned in _further_tests(bench, id, numbers):
+                tried += len(planned.cases)
+                if miss := _first_miss(bench, planned, session):
+                    shrinker = Shrinker(problem, planned, session, bench.reference, bench.support)
+                    return Search(tried, planned, _evidence(planned, shrinker.shrink(miss)))
+    return Search(tried)
+
+
+def _further_tests(bench: Bench, id: str, numbers: list[int]) -> Iterator[PlannedTest]:
+    if id not in bench.further_cases:
+        bench.further_cases[id] = _under_other_seeds(bench, id)
+    yield from bench.further_cases[id].tests
+    for planned in bench.planned(id).tests:
+        yield from _nearby(bench, bench.parts[id][0], _with_literals_lifted(planned), numbers)
+
+
+def _under_other_seeds(bench: Bench, id: str) -> PartPlan:
+    problem, part = bench.parts[id]
+    # A test's name is its seed.
+    copies = {
+        f"{test.name}/{seed}": test for seed in range(_SEEDS) for test in part.tests if test.loop
+    }
+    tests = tuple(replace(test, name=name) for name, test in copies.items())
+    alone = replace(problem, parts=(replace(part, tests=tests, design=Design()),))
+    try:
+        plan = build_plan(
+            replace(bench.plan.assignment, problems=(alone,)), bench.plan.materials, bench.runner
+        )
+    except SpecError:
+        return PartPlan()  # such as a `raises` that only the usual seed meets
+    known = {_key(case) for planned in bench.planned(id).tests for case in planned.cases}
+    further = []
+    for planned in plan.problems[problem.name].parts[id].tests:
+        cases = tuple(case for case in planned.cases if _key(case) not in known)
+        known.update(map(_key, cases))
+        further.append(replace(planned, test=copies[planned.test.name], cases=cases))
+    return PartPlan(tuple(further))
+
+
+def _with_literals_lifted(planned: PlannedTest) -> PlannedTest:
+    """Makes variables of a lone example's arguments, so that they can be varied too."""
+    if planned.test.loop or planned.test.check or planned.test.domain:
+        return planned
+    lifter = _Lifter()
+    statements = tuple(
+        replace(held, source=ast.unparse(lifter.visit(ast.parse(held.source))))
+        for held in planned.statements
+    )
+    test = replace(planned.test, call="\n".join(held.source for held in statements))
+    return PlannedTest(
+        test, statements, (replace(planned.cases[0], variables=encode(lifter.values)),)
+    )
+
+
+class _Lifter(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        for at, argument in enumerate(node.args):
+            name = f"_argument{len(self.values)}"
+            try:
+                self.values[name] = ast.literal_eval(argument)
+            except (ValueError, TypeError):
+                continue
+            node.args[at] = ast.Name(name, ast.Load())
+        return node
+
+
+def _nearby(
+    bench: Bench, problem: Problem, planned: PlannedTest, numbers: list[int]
+) -> Iterator[PlannedTest]:
+    if planned.test.check and planned.cases[0].private:
+        return  # those variables were made to fit the case, and would not fit another
+    steps = 1 + max(case.steps for case in planned.cases)
+    cases = islice(
+        _proposals(bench, planned, numbers), min(_NEARBY_PER_TEST, _STEPS_PER_TEST // steps)
+    )
+    while some := tuple(islice(cases, _AT_ONCE)):
+        trial = replace(planned, cases=some)
+        solved = bench.reference.solve(problem, trial, trial.batch, steps=0)
+        fit = (case for case, result in solved if _is_fair(bench, planned, case, result.effects))
+        yield replace(planned, cases=tuple(fit))
+
+
+def _proposals(bench: Bench, planned: PlannedTest, numbers: list[int]) -> Iterator[Case]:
+    test, known = planned.test, set(map(_key, planned.cases))
+    starts = [case.scope() for case in planned.cases[:: len(planned.cases) // 20 + 1]]
+    first = interleaved([_varied(scope, numbers) for scope in starts])
+    second = (
+        again for scope in starts for once in _varied(scope, []) for again in _varied(once, [])
+    )
+    for scope in islice(chain(first, second), _NEARBY_PER_TEST * _TRIES_PER_INPUT):
+        try:
+            if test.domain and not bench.support.evaluate(test.domain, scope):
+                continue
+            case = bench.support.case(test, scope)
+        except Exception:
+            continue  # an input that the spec cannot even look at lies outside its domain
+        if _key(case) not in known:
+            known.add(_key(case))
+            yield case
+
+
+def _varied(scope: dict[str, Any], numbers: list[int]) -> Iterator[dict[str, Any]]:
+    def one(name: str, value: Any) -> Iterator[dict[str, Any]]:
+        edges = [type(value)(n) for n in numbers] if type(value) in (int, float) else []
+        return (scope | {name: other} for other in chain(edges, near(value)))
+
+    return interleaved([one(name, value) for name, value in scope.items()])
+
+
+def _is_fair(bench: Bench, planned: PlannedTest, case: Case, effects: list[Effect]) -> bool:
+    """Whether the reference takes this input as it takes the test's own."""
+    test = planned.test
+    allowed = [example.raises for example in test.transcript] or [test.raises]
+    for effect, name in zip(effects, allowed, strict=False):
+        if effect.halted or (effect.raised and name.rpartition(".")[2] not in effect.raised.types):
+            return False
+    try:
+        return not test.check or examine(planned, case, effects, bench.support) is None
+    except BrokenValidator:
+        return False
+
+
+def _first_miss(bench: Bench, planned: PlannedTest, session: Session) -> Mismatch | None:
+    results = list(session.run(planned.batch, planned.calls))
+    misses = [
+        mismatch(planned, *pair, bench.support)
+        for pair in zip(planned.cases, results, strict=False)
+    ]
+    return min(filter(None, misses), key=lambda miss: len(miss.case.variables), default=None)
+
+
+def _key(case: Case) -> tuple[str, str]:
+    return case.variables, case.typed
+
+
+def _evidence(planned: PlannedTest, miss: Mismatch) -> str:
+    statements = planned.statements[: miss.statement + 1]
+    lines = [f">>> {clipped(call_text(held.source, miss.case), 600)}" for held in statements]
+    if miss.case.typed:
+        lines.append(f"with the input {clipped(repr(miss.case.typed))}")
+    printed = miss.expected.output != miss.actual.output
+    lines.append(f"the reference {_outcome(miss.expected, printed)}")
+    lines.append(f"the mutant {_outcome(miss.actual, printed)}")
+    return "\n".join(lines)
+
+
+def _outcome(effect: Effect, printed: bool) -> str:
+    if effect.halted:
+        return f"is stopped ({effect.halted.reason})"
+    if effect.raised:
+        return f"raises {effect.raised.types[0]}"
+    if printed:
+        return f"prints {clipped(repr(effect.output))}"
+    return f"gives {clipped(literal(effect.value))}"
