@@ -1,5 +1,7 @@
 """Fixtures for building a small course in a temporary folder, and for judging work against it."""
 
+import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -13,6 +15,8 @@ from grader.plan.build import build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import load_materials, locate
 from grader.spec.loader import load_assignment
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 def write_files(folder, files):
@@ -99,3 +103,27 @@ def run_grader():
         return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
 
     return run
+
+
+def without_browser(why):
+    if os.environ.get("GRADER_REQUIRE_TOOLS") == "1":
+        pytest.fail(f"GRADER_REQUIRE_TOOLS is set, but {why}", pytrace=False)
+    pytest.skip(f"no browser to test with: {why}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not program:
+        without_browser("chromium is not on PATH")
+    try:
+        from playwright.sync_api import Error, sync_playwright
+    except ImportError:
+        without_browser("playwright is not installed")
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=program)
+        except Error as error:
+            without_browser(f"{program} does not start: {error.message.splitlines()[0]}")
+        yield chromium
+        chromium.close()

@@ -25,6 +25,7 @@ _MISUSES = {
     "arithmetic": "uses an operator such as `+` on a {type}",
     "attribute": "uses `.{detail}` on a {type}",
     "raw": "gives `{detail}` a plain value where it needs a {type}",
+    "unwanted": "gives `{detail}` a {type} where it needs a plain value",
     "remade": "gives `{detail}` something that is already a {type}",
     "mistyped": "gives `{detail}` the wrong type of value",
 }
@@ -141,8 +142,14 @@ class AbstractionJudge:
         self, seen: _Evidence, violations: list[Violation], subjects: set[str]
     ) -> TestFindings:
         test, cases = seen.planned.test, len(seen.planned.cases)
+        # Its own helpers are a function's affair, but not those of another function under test.
+        answerable = self._program.reachable((seen.subject,), avoiding=subjects)
         own = [found for found in violations if found.function == seen.subject]
-        own += [found for found in seen.violations if found.function not in subjects]
+        own += [found for found in seen.violations if found.function in answerable]
+        if not any(
+            found.function in self._program.reachable(tuple(subjects)) for found in seen.violations
+        ):
+            own += seen.violations  # reached in a way that the outline does not show
         failure = self._failure(seen, own)
         if failure is None:
             return TestFindings(test.name, test.show, test.weight, "passed", cases)

@@ -74,7 +74,7 @@ class Explainer:
                 if name in fault.names:
                     return Failure(
                         "syntax",
-                        f"`{name}` has a syntax error at line {fault.line}: {fault.message}.",
+                        f"`{name}` has a syntax error at line {fault.line}: {fault.sentence}",
                         "Python cannot run it until that is mended. Check the line above it too.",
                         traceback=(Frame(path, fault.line, name),),
                     )
@@ -104,10 +104,15 @@ class Explainer:
         self, planned: PlannedTest, miss: Mismatch, frames: tuple[Frame, ...]
     ) -> tuple[FailureKind, Words]:
         statement, expected, actual = planned.statements[miss.statement], miss.expected, miss.actual
-        own = [name for name in names_in(statement.source) if name in self._part.functions]
+        functions = self._part.functions
+        own = [name for name in names_in(statement.source) if name in functions] or functions
         subject = f"`{own[0]}`" if len(own) == 1 else "Your code"
+        if actual.halted and frames:
+            path, line = frames[-1].file, frames[-1].line
+            culprit = self._program.outlines[path].function_at(line)
+            return explain_halted(f"`{culprit}`" if culprit else subject, actual.halted, line)
         if actual.halted:
-            return explain_halted(subject, actual.halted, frames[-1].line if frames else 0)
+            return explain_halted(subject, actual.halted, 0)
         if expected.raised:
             wanted = planned.test.raises or expected.raised.types[0]
             found = f"raised `{actual.raised.types[0]}`" if actual.raised else "raised nothing"
@@ -120,7 +125,8 @@ class Explainer:
             return "wrong", Words(clipped(miss.refusal, 2000) or f"{subject} gave a wrong answer.")
         if statement.as_repr and actual.value is not None:
             return "wrong", wrong_text(subject, "returned", expected.shown, actual.shown)
-        return "wrong", wrong_value(subject, expected.value, actual)
+        answers = (case.expected_effects()[miss.statement].value for case in planned.cases[:200])
+        return "wrong", wrong_value(subject, expected.value, actual, set(map(type, answers)))
 
     def _frames(self, effect: Effect) -> tuple[Frame, ...]:
         sites = (effect.halted and effect.halted.sites) or (effect.raised and effect.raised.sites)
@@ -151,11 +157,20 @@ class Explainer:
 
 
 def remembers(failure: Failure) -> Failure:
-    advice = (
-        "On its own this call is right: it goes wrong only after other calls. Look for a global "
-        "variable, or a list as a default argument, that keeps its contents from call to call."
+    return replace(
+        failure,
+        message=f"{failure.message} Alone, this call is right: it fails only after other calls.",
+        advice=(
+            "Look for a global variable, or a list as a default argument, "
+            "that keeps its contents from one call to the next."
+        ),
+        snippet="",
     )
-    return replace(failure, advice=advice, snippet="")
+
+
+def tampers(failure: Failure, line: int) -> Failure:
+    advice = f"Line {line} changes the input while it is in use, which may be why. Work on a copy."
+    return replace(failure, advice=failure.advice or advice)
 
 
 def _is_grid(value: Any, *, highlighted: bool) -> bool:

@@ -37,7 +37,7 @@ def header_notes(header: Header | None, path: str, outline: Outline) -> list[Not
 
 def syntax_notes(path: str, outline: Outline) -> list[Note]:
     return [
-        Note("syntax", f"Syntax error: {fault.message}. {_loss(fault.names)}", path, fault.line)
+        Note("syntax", f"Syntax error: {fault.sentence} {_loss(fault.names)}", path, fault.line)
         for fault in outline.faults[:_MOST_SKIPPED]
     ]
 

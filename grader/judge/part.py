@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from grader.judge.abstraction import AbstractionJudge
-from grader.judge.explain import Explainer, remembers
+from grader.judge.explain import Explainer, remembers, tampers
 from grader.judge.findings import Failure, PartFindings, TestFindings, Violation
 from grader.judge.probes import Prober
 from grader.judge.rules import Blame, observed_violations, written_violations
@@ -15,7 +15,7 @@ from grader.judge.work import Starter
 from grader.plan.model import Plan, PlannedTest, digest_of
 from grader.plan.reference import Reference
 from grader.plan.support import Support
-from grader.plan.verdict import mismatch
+from grader.plan.verdict import Mismatch
 from grader.runner.program import Program
 from grader.runner.session import OutOfTime, Session, Setup
 from grader.spec.model import Part, Problem
@@ -139,23 +139,34 @@ class PartJudge:
         ]
         if not misses or context.brief:
             return
-        # A wrong answer that can be shrunk makes the best example.
-        planned, miss = min(
-            misses, key=lambda held: (not held[0].test.domain, len(held[1].case.variables))
-        )
-        failure = self._lead[planned.test.name] = self._explainer.explain(planned, miss)
-        if failure.kind not in ("wrong", "error") or self._followed:
-            return
-        self._session.reload(self._setup)
-        (alone,) = self._session.run(planned.batch, [planned.call(miss.case)])
-        if mismatch(planned, miss.case, alone, context.support) is None:
-            if not _is_random(self._program):
-                self._lead[planned.test.name] = remembers(failure)
-        elif context.reference:
+        planned, miss = min(misses, key=lambda held: _bulk(*held))
+        failure = self._explainer.explain(planned, miss)
+        if failure.kind in ("wrong", "error") and not self._followed:
+            failure = self._investigate(planned, miss) or failure
+        self._lead[planned.test.name] = failure
+
+    def _investigate(self, planned: PlannedTest, miss: Mismatch) -> Failure | None:
+        context, explain = self._context, partial(self._explainer.explain, planned)
+        alone = self._run_alone(planned, miss)
+        if alone.passed:
+            return None if _is_random(self._program) else remembers(explain(miss))
+        if context.reference:
             shrinker = Shrinker(
                 self._problem, planned, self._session, context.reference, context.support
             )
-            self._lead[planned.test.name] = self._explainer.explain(planned, shrinker.shrink(miss))
+            smaller = shrinker.shrink(miss)
+            # Code that keeps state may fail a proposal only because of those before it.
+            if smaller is not miss and not (again := self._run_alone(planned, smaller)).passed:
+                alone = again
+        failure = explain(alone.smallest or miss)
+        changes = [event[2:] for event in alone.events if event[0] == "changed"]
+        if changes and failure.kind == "wrong" and self._program.has_line(*changes[0]):
+            return tampers(failure, changes[0][1])
+        return failure
+
+    def _run_alone(self, planned: PlannedTest, miss: Mismatch) -> Trial:
+        self._session.reload(self._setup)
+        return self._run(replace(planned, cases=(miss.case,)), False)
 
     def _is_credited(self, trial: Trial) -> bool:
         followed = self._followed.get(trial.planned.test.name)
@@ -203,6 +214,12 @@ class PartJudge:
 
 def plain_setup(part: Part) -> Setup:
     return Setup(part.limits, part.functions, part.design.uses)
+
+
+def _bulk(planned: PlannedTest, miss: Mismatch) -> tuple[bool, int]:
+    """A failure that can be shrunk makes the best example, and failing that a short one."""
+    code = planned.statements[: miss.statement + 1]
+    return not planned.test.domain, len(miss.case.variables) + sum(len(s.source) for s in code)
 
 
 def _is_random(program: Program) -> bool:

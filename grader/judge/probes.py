@@ -68,27 +68,32 @@ class Prober:
 
     def _is_heeded(self, function: str, observed: list[_Observed]) -> bool:
         """Change the function's answers. If all still comes out right, nothing depends on them."""
+        self._session.refresh()
         unmoved = self._passing(tuple(seen.case for seen in observed), forced=function)
         could_change = any(event[0] == "forced" for seen in unmoved for event in seen.events)
         return len(unmoved) < len(observed) or not could_change
 
     def _misapplied(self, rule: Require, observed: list[_Observed]) -> Iterator[Violation]:
-        for seen in observed:
-            if any(
-                _holds(event[2], seen.wanted(rule.on)) for event in seen.of("subject", rule.use)
-            ):
-                return
-        wanted = clipped(literal(observed[0].wanted(rule.on)))
-        message = (
-            f"{{function}} uses {worded(rule.use)}, but not on the right value. "
-            f"{self._example(observed[0])} that is `{wanted}`."
-        )
-        yield self._blame.at("require", rule.cost, message)
+        use = worded(rule.use)
+        if not any(
+            _holds(event[2], seen.wanted(rule.on))
+            for seen in observed
+            for event in seen.of("subject", rule.use)
+        ):
+            wanted = clipped(literal(observed[0].wanted(rule.on)))
+            message = f"{self._example(observed[0])} {{function}} must use {use} on `{wanted}`."
+            yield self._blame.at("require", rule.cost, f"{message} It uses it on something else.")
+        elif not self._is_heeded(rule.use, observed):
+            message = f"{{function}} uses {use}, but on a copy that its answer does not come from."
+            yield self._blame.at("require", rule.cost, message)
 
     def _named(self, rule: Helper, observed: list[_Observed]) -> Iterator[Violation]:
         calls = [event for seen in observed for event in seen.of("helper", rule.name)]
         if not calls:
-            message = f"{{function}} must call `{rule.name}`, but never does."
+            example = self._example(observed[0])
+            message = (
+                f"{example} {{function}} must call `{rule.name}`, but no such call is reached."
+            )
             yield self._blame.at("helpers", rule.cost, message)
             return
         place = calls[0][3:]

@@ -72,8 +72,8 @@ def observed_violations(part: Part, trials: list[Trial], blame: Blame) -> Iterat
             for _, name, path, line in (event for event in trial.events if event[0] == "changed"):
                 if loop and name in loop.names:
                     message = (
-                        f"{{function}} changes the `{name}` that it was given. "
-                        "Work on a copy, so that the caller's stays as it was."
+                        f"{{function}} changes the caller's `{name}`. "
+                        "Work on a copy, so that it stays as it was."
                     )
                     yield blame.at("unchanged", design.unchanged, message, path, line)
 
@@ -117,8 +117,9 @@ def written_violations(
                     )
 
     if design.sequence:
-        outline = program.outlines[program.path]
-        defined = list(filter(None, map(outline.find, design.sequence.functions)))
+        definitions = reversed(program.outlines[program.path].definitions)
+        first = {found.name: found for found in definitions if not found.owner}
+        defined = [first[name] for name in design.sequence.functions if name in first]
         for earlier, later in pairwise(defined):
             if later.name in part.functions and later.line < earlier.line:
                 message = f"{{function}} should stand below `{earlier.name}`, as in the assignment."

@@ -53,9 +53,9 @@ class Shrinker:
         proposals = self._proposals(miss.case)
         while self._runs < _MOST_RUNS and (cases := tuple(islice(proposals, _AT_ONCE))):
             self._runs += len(cases)
-            for found in self._failures(cases):
-                if _manner(found) == _manner(miss):
-                    return found
+            if found := [held for held in self._failures(cases) if _manner(held) == _manner(miss)]:
+                self._tried -= {held.case.variables for held in found}  # they may yet be needed
+                return found[0]
         return None
 
     def _proposals(self, case: Case) -> Iterator[Case]:

@@ -64,9 +64,11 @@ def _with(value: Any, changes: dict[Path, Any], path: Path = ()) -> Any:
 
 
 def _rank(value: Any) -> tuple[int, int, list[Any]]:
+    """Fewer pieces, then fewer that are not zero, then lower ones that stand further forward."""
     pieces = [held for _, held in _pieces(value)]
-    leaves = [_leaf_rank(held) for held in pieces if type(held) in (int, float, str)]
-    return len(pieces), sum(rank != (0, 0) for rank in leaves), leaves
+    leaves = [held for held in pieces if type(held) in (int, float, str)]
+    filled = [(at, _leaf_rank(leaf)) for at, leaf in enumerate(leaves) if leaf != 0]
+    return len(pieces), len(filled), filled
 
 
 def _leaf_rank(leaf: Any) -> tuple[float, int]:

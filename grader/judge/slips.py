@@ -23,7 +23,8 @@ _TYPE_NAMES = {
 _LAZY = ("generator", "map", "filter", "zip", "range", "dict_keys", "dict_values", "dict_items")
 
 
-def wrong_value(subject: str, expected: Any, effect: Effect) -> Words:
+def wrong_value(subject: str, expected: Any, effect: Effect, types: set[type]) -> Words:
+    """`types` are those of the test's right answers, over all its cases."""
     actual = effect.value
     if actual is None and effect.output.strip():
         shown = effect.output.strip().split("\n")[-1]
@@ -53,7 +54,7 @@ def wrong_value(subject: str, expected: Any, effect: Effect) -> Words:
             f"{subject} returned the right value with the wrong type: "
             f"{_kind(got)}{where}, where {_kind(want)} is expected."
         )
-    if type(expected) is not type(actual):
+    if type(actual) not in types:
         return Words(f"{subject} returned {_kind(actual)}, where {_kind(expected)} is expected.")
     if same(expected, actual, "any-nested"):
         return Words(f"{subject} returned the right items in the wrong order.")

@@ -221,7 +221,7 @@ class _Planner:
         program = self._reference.program(problem)
         for path, outline in program.outlines.items():
             for fault in outline.faults:
-                return f" The reference has a syntax error at {path}:{fault.line}: {fault.message}."
+                return f" The reference has a syntax error at {path}:{fault.line}: {fault.sentence}"
         for (path, line), skipped in program.skipped.items():
             cause = skipped.halted or (skipped.raised and skipped.raised.message)
             return f" While the reference loaded, {path}:{line} failed: {cause}."

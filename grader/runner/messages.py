@@ -19,7 +19,7 @@ _EVENTS: dict[str, tuple[type, ...]] = {
     "subject": (str, object),  # a watched use, and what it was applied to
     "forced": (),
     "misuse": (str, str, str, int),  # how, a detail, and where
-    "selected": (str, int),
+    "selected": (),
     "done": (),
 }
 

@@ -1,7 +1,7 @@
 """A hand-in's files as source, and one of them made ready to load with the modules it imports."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 
 from grader.runner.messages import Raised
@@ -44,12 +44,12 @@ class Program:
     def has_line(self, path: str, line: int) -> bool:
         return path in self.texts and 0 < line <= self.texts[path].count("\n") + 1
 
-    def reachable(self, names: tuple[str, ...]) -> list[str]:
+    def reachable(self, names: tuple[str, ...], avoiding: Container[str] = ()) -> list[str]:
         """These definitions and those that they name, directly or not, nearest first."""
         reached = [name for name in names if self.find(name)]
         for name in reached:
             found = self.find(name)
-            uses = found[1].uses if found else ()
+            uses = (used for used in found[1].uses if used not in avoiding) if found else ()
             reached += [used for used in uses if used not in reached and self.find(used)]
         return reached
 

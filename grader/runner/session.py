@@ -99,6 +99,9 @@ class Session:
         """Have the next run load the program afresh."""
         self._setup, self._answer, self._loaded = setup, answer, False
 
+    def refresh(self) -> None:
+        self._loaded = False
+
     def run(self, batch: Batch, calls: Sequence[Call]) -> Generator[Result, None, None]:
         """A result for each call, or for each up to one that was halted."""
         if not calls:

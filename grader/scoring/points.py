@@ -1,11 +1,10 @@
 """Exact points as people read them: rounded once, to two decimals, halves upward."""
 
-import math
 from fractions import Fraction
 
 
 def number(points: Fraction) -> int | float:
-    hundredths = math.floor(points * 100 + Fraction(1, 2))
+    hundredths = (200 * points.numerator + points.denominator) // (2 * points.denominator)
     return hundredths / 100 if hundredths % 100 else hundredths // 100
 
 

@@ -12,6 +12,10 @@ class SyntaxFault:
     message: str
     names: tuple[str, ...] = ()  # the top-level functions and classes that it takes out
 
+    @property
+    def sentence(self) -> str:
+        return self.message if self.message.endswith((".", "?")) else f"{self.message}."
+
 
 @dataclass(frozen=True)
 class Casualty:

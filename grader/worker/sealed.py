@@ -21,6 +21,9 @@ class Sealer:
         self._constructors: dict[str, tuple[str, ...]] = abstract["constructors"]
         self._users: dict[str, tuple[str, ...]] = abstract["users"]
         self._inside = 0  # the type's own functions may do as they like
+        self._excuse: tuple[
+            object, ...
+        ] = ()  # a caller's fault, which the callee's misuse is due to
         self._reported: set[tuple[object, ...]] = set()
         self._sealed = _sealed_class(self.misused)
         program.intercept(list(self._constructors), self._constructor)
@@ -31,15 +34,21 @@ class Sealer:
         self._reported.clear()
 
     def misused(self, how: str, detail: str = "") -> None:
-        if not self._inside:
-            self._tell("misuse", how, detail)
+        if self._inside:
+            return
+        if self._excuse and how != "clue":
+            self._tell(self._excuse)
+        else:
+            self._tell(("misuse", how, detail, *self._place()))
 
-    def _tell(self, *event: str) -> None:
-        if frame := next(self._program.meter.stack(), None):
-            placed = (*event, frame.f_code.co_filename, frame.f_lineno)
-            if placed not in self._reported:
-                self._reported.add(placed)
-                self._report(*placed)
+    def _place(self) -> tuple[str, int]:
+        frame = next(self._program.meter.stack(), None)
+        return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
+
+    def _tell(self, event: tuple[object, ...]) -> None:
+        if event not in self._reported:
+            self._reported.add(event)
+            self._report(*event)
 
     def _constructor(self, name: str, function: Any) -> Callable[..., Any]:
         def constructor(*arguments: Any, **options: Any) -> Any:
@@ -62,7 +71,7 @@ class Sealer:
             given = positional(function, arguments, options)
             if not self._inside and given:
                 if type(given[0]) is self._sealed:
-                    self._tell("selected")
+                    self._tell(("selected",))
                 else:
                     self.misused("raw", name)
             return self._run_inside(function, arguments, options)
@@ -70,17 +79,25 @@ class Sealer:
         return selector
 
     def _user(self, name: str, function: Any) -> Callable[..., Any]:
-        takes = [index for index, kind in enumerate(self._users[name]) if kind == self._name]
-
         def user(*arguments: Any, **options: Any) -> Any:
             given = list(positional(function, arguments, options))
-            raw = [at for at in takes if at < len(given) and type(given[at]) is not self._sealed]
-            if self._inside or not raw:
+            takes = [kind == self._name for kind in self._users[name]][: len(given)]
+            if self._inside or takes == [
+                type(held) is self._sealed for held in given[: len(takes)]
+            ]:
                 return function(*arguments, **options)
-            self.misused("raw", name)
-            for at in raw:  # sealed here, so that a clean function is not blamed for its caller
-                given[at] = self._sealed(given[at])
-            return function(*given)
+            earlier = excuse = self._excuse
+            for at, wanted in enumerate(takes):
+                if wanted and type(given[at]) is not self._sealed:
+                    self.misused("raw", name)
+                    given[at] = self._sealed(given[at])  # so that a clean callee is not blamed
+                elif not wanted and type(given[at]) is self._sealed:
+                    excuse = earlier or ("misuse", "unwanted", name, *self._place())
+            self._excuse = excuse
+            try:
+                return function(*given)
+            finally:
+                self._excuse = earlier
 
         return user
 

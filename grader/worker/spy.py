@@ -2,6 +2,7 @@
 
 import builtins
 import copy
+import functools
 import itertools
 import sys
 from collections.abc import Callable
@@ -29,6 +30,7 @@ class Spy:
         self._active: set[str] = set()
         self._yielded: dict[FrameType, list[object]] = {}
         self._given: dict[FrameType, list[list[object]]] = {}
+        self._made: dict[int, object] = {}
         self._probing = False
         self._forced = ""
         self._reports = 0
@@ -49,11 +51,16 @@ class Spy:
         self._probing, self._forced = False, ""
         self._yielded.clear()
         self._given.clear()
+        self._made.clear()
 
     def saw_subject(self, use: str, subject: object) -> None:
         self._note("subject", use, subject)
+        # A list that a helper made is the real thing. Any other may be a copy that nobody reads.
+        if use == self._forced and isinstance(subject, list) and id(subject) not in self._made:
+            subject[:] = self._force(subject)
 
     def wrap(self, name: str, function: Any) -> Callable[..., Any]:
+        @functools.wraps(function)
         def helper(*arguments: Any, **options: Any) -> Any:
             if name in self._active:  # only the outermost call of a recursion is the caller's
                 return function(*arguments, **options)
@@ -74,7 +81,7 @@ class Spy:
 
         # An earlier name for the same function is as honest as a later one.
         namespace = vars(self._program.module)
-        if type(function) is FunctionType and function.__name__ != helper.__name__:
+        if type(function) is FunctionType:
             namespace |= {alias: helper for alias, bound in namespace.items() if bound is function}
         return helper
 
@@ -105,6 +112,7 @@ class Spy:
             given, yielded = self._given.pop(frame, []), self._yielded.pop(frame, None)
             for made in [tuple(yielded)] if yielded else _products(frame, result):
                 self._note("made", code.co_name, made, given, code.co_filename, code.co_firstlineno)
+                self._made[id(made)] = made
                 if code.co_name == self._forced and isinstance(made, list):
                     made[:] = self._force(made)
 

@@ -87,7 +87,7 @@ MISUSES = {
 
 # The part, the kind of failure, and words of its message or its call.
 FIRST_FIXES = {
-    "anna_gram": ("make_word_master", "wrong", "'steal'"),
+    "anna_gram": ("make_word_master", "wrong", "('stop'))(make_word_from_string('pots'))"),
     "bree_breaker": ("abstraction", "misuse", "num_common_letters"),
     "cal_caller": ("abstraction", "misuse", "no_repeats"),
     "hardy_hardcoder": ("subsets", "wrong", "subsets("),
@@ -97,7 +97,7 @@ FIRST_FIXES = {
     "pia_printer": ("compatible", "wrong", "print"),
     "remy_removed": ("game", "missing", "play_game"),
     "renata_renamed": ("subsets", "wrong", "subsets([], 0)"),
-    "rex_repeats": ("num_common_letters", "wrong", "'e', 'e'"),
+    "rex_repeats": ("num_common_letters", "wrong", "('ab'), make_word_from_string('aa'))"),
     "sid_syntax": ("make_deductions", "syntax", "make_deductions"),
     "trey_threes": ("make_deductions", "wrong", "make_deductions([['a']], ['a'])"),
     "una_untouched": ("adt", "not started", "make_word_from_string"),

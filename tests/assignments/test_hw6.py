@@ -169,6 +169,7 @@ def first_failure(fixes, student, part):
     ("student", "call", "expected", "actual"),
     [
         ("dev_thistle", "mastermindScore([1, 1, 1, 2], [1, 2, 2, 1])", "[1, 2]", "[1, 3]"),
+        ("eli_wren", "areLegalValues([-1, 0, 0, 0, 0, 0, 0, 0, 0])", "False", "True"),
         ("jo_bramble", "mastermindScore([1, 1, 1, 1], [1, 1, 1, 1])", "[4, 0]", "None"),
         ("lena_mossy", "mostFrequentWord('a b')", "'A'", "'B'"),
         ("oz_puddle", "mostFrequentWord('a ')", "'A'", "''"),
@@ -177,11 +178,6 @@ def first_failure(fixes, student, part):
 def test_known_bugs_get_their_smallest_example(fixes, student, call, expected, actual):
     failure = first_failure(fixes, student, call.partition("(")[0])
     assert (failure.call, failure.expected, failure.actual) == (call, expected, actual)
-
-
-def test_an_accepted_negative_is_shown_as_minus_one_among_blanks(fixes):
-    call = first_failure(fixes, "eli_wren", "areLegalValues").call
-    assert sorted(re.findall(r"-?\d+", call)) == ["-1", *["0"] * 8]
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,20 @@ def test_a_raw_value_is_blamed_on_whoever_passed_it(course, misuse):
     assert outcome(part) == ([True, False], [("starts", 7)])
 
 
+def test_misuse_in_a_helper_costs_only_the_function_that_it_helps(course):
+    work = ADT + FIRST % "peek(pair)" + CLEAN_STARTS + "def peek(pair):\n    return pair[0]\n"
+    assert outcome(course.part(work)) == ([False, True], [("peek", 9)])
+
+
+def test_a_sealed_value_for_a_plain_parameter_is_blamed_on_the_caller(course):
+    work = (
+        ADT
+        + FIRST % "[starts(pair, pair), items(pair)[0]][1]"
+        + STARTS % "items(pair)[0] == text[0]"
+    )
+    assert outcome(course.part(work)) == ([False, True], [("first", 5)])
+
+
 @pytest.mark.parametrize(
     "clean",
     [

@@ -104,7 +104,16 @@ def test_the_snippet_reproduces_the_failure(course, capsys):
 
 def test_state_kept_between_calls_is_named(course):
     body = "found += [n for n in numbers if n % 2 == 0]; return found"
-    assert "only after other calls" in failure(course, body, "def evens(numbers, found=[]):").advice
+    assert (
+        "only after other calls" in failure(course, body, "def evens(numbers, found=[]):").message
+    )
+
+
+def test_a_changed_input_is_offered_as_the_cause(make_course):
+    spec = "span: {points: 1, unchanged: note, tests: [{call: span(v), for: 'v in [[3, 1]]'}]}"
+    course = make_course(spec, "def span(v):\n    return v[0] - min(v)\n")
+    part = course.part("def span(v):\n    v.sort()\n    return v[0] - min(v)\n")
+    assert "Line 2 changes the input" in part.tests[0].failure.advice
 
 
 def test_a_secret_input_reaches_nothing_but_its_own_test(make_course):

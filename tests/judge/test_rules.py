@@ -134,6 +134,8 @@ def least(make_course):
     ("above", "making"),
     [
         (MAKER, "made = letters(text.upper())"),
+        (MAKER, "made = letters(text.upper())[:]"),
+        ("made = []\ndef fill(text):\n    made[:] = text\n", "fill(text.upper())"),
         (MAKER, "made = [c.upper() for c in letters(text)] + ['~']"),
         ("def fill(text, made):\n    made.extend(text)\n", "made = []; fill(text.upper(), made)"),
         ("def letters(text):\n    yield from text\n", "made = list(letters(text.upper()))"),
@@ -156,7 +158,11 @@ def test_any_honest_helper_of_the_students_own_will_do(least, above, making):
         ("m = list(text.upper()); m = letters(m); m.sort(); return m[0]", "from a helper function"),
         ("letters(text); m = list(text.upper()); m.sort(); return m[0]", "does not use its answer"),
         ("return sorted(letters(text.upper()))[0]", "must use `list.sort`, but never does"),
-        ("[].sort; u = text.upper(); [].sort(); return min(letters(u))", "not on the right value"),
+        (
+            "[].sort; u = text.upper(); [].sort(); return min(letters(u))",
+            "It uses it on something else",
+        ),
+        ("m = letters(text.upper()); m[:].sort(); return min(m)", "on a copy"),
         ("m = letters(text); m.sort(); return m[0].upper()", "`str.upper` before `list.sort`"),
     ],
 )
@@ -209,7 +215,7 @@ def test_a_named_helper_may_be_called_in_any_honest_way(rows, legal):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("return all(a != b for a, b in board)", "must call `distinct`, but never does"),
+        ("return all(a != b for a, b in board)", "must call `distinct`, but no such call"),
         (
             "[*map(distinct, board)]; return all(a != b for a, b in board)",
             "does not use its answer",

@@ -1,7 +1,5 @@
 """The pages in Chromium, where their content security policy is in force."""
 
-import os
-import shutil
 from dataclasses import replace
 from fractions import Fraction
 
@@ -10,8 +8,6 @@ import pytest
 from grader.judge.findings import Failure, Grid
 from grader.reports.folder import ReportFolder
 from tests.reports.grades import ASSIGNMENT, FILE, LATE, grade, part
-
-playwright = pytest.importorskip("playwright.sync_api")
 
 ATTACK = "</pre><script>document.title = 'run'</script><img src=x onerror=\"document.title='run'\">"
 WIDE = Failure(
@@ -38,18 +34,9 @@ def root(tmp_path_factory):
     return folder.root
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    with playwright.sync_playwright() as driver:
-        path = shutil.which("chromium") or driver.chromium.executable_path
-        if not os.path.exists(path):
-            pytest.skip("Chromium is not installed: run `playwright install chromium`")
-        yield driver.chromium.launch(executable_path=path)
-
-
 @pytest.fixture
-def page(chromium):
-    page = chromium.new_page(viewport={"width": 360, "height": 700})
+def page(browser):
+    page = browser.new_page(viewport={"width": 360, "height": 700})
     complaints = []
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", complaints.append)

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint verify bench
+
+demo: .venv/ready
+	$(BIN)/grader grade hw4 submissions/hw4
+	@echo
+	$(BIN)/grader grade hw6 submissions/hw6
+
+test: .venv/ready
+	$(BIN)/pytest --quiet --numprocesses=auto --dist=loadfile
+
+lint: .venv/ready
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+verify: .venv/ready
+	$(BIN)/grader verify
+
+bench: .venv/ready
+	$(BIN)/python -m benchmarks
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@
