@@ -17,6 +17,7 @@ from grader.errors import UserError
 from grader.files import write_file
 from grader.handout.find import Handout
 from grader.handout.target import Target, find_target
+from grader.intake.names import is_archive, is_source, tidy
 from grader.runner.runner import Runner
 
 # The judge and the reports are imported late, while the sandbox is starting.
@@ -66,23 +67,25 @@ def command(
     target, outputs = find_target(assignment, path, course), Outputs(json, html, junit)
     _protect_work(outputs)
     with _runner_for(target) as runner:
-        run = checker(target, runner, parts, outputs)
+        from grader.reports.fixes import passed
+
+        run = checker(target, runner, [tidy(part) for part in parts], outputs)
         if watch:
             _watch(run, target.path, outputs)
-        elif not run():
+        elif not passed(run()):
             raise click.exceptions.Exit(1)
 
 
 def checker(
     target: Target, runner: Runner, parts: Sequence[str], outputs: Outputs
-) -> Callable[[], bool]:
-    """Gives a function that checks the work as it then is, and says whether it passed."""
+) -> Callable[[], Grade]:
+    """Gives a function that checks the work as it then is, and shows the result."""
     if isinstance(target.tests, Handout):
         from grader.handout.checking import grade_public
 
         plan = target.tests.plan
         # Someone who names one of several files does not want to hear that the rest are missing.
-        named = [held for held in plan.assignment.problems if target.path.name in held.files]
+        named = [held for held in plan.assignment.problems if tidy(target.path.name) in held.files]
         parts = parts or [part.id for problem in named for part in problem.parts]
         grade = partial(grade_public, plan)
     else:
@@ -98,8 +101,6 @@ def checker(
 
 def _protect_work(outputs: Outputs) -> None:
     """`grader check --html work.py` reads like a way to check that file."""
-    from grader.intake.names import is_archive, is_source
-
     for option, file in vars(outputs).items():
         if file and (is_source(file.name) or is_archive(file.name)):
             raise UserError(
@@ -116,11 +117,10 @@ def _runner_for(target: Target) -> Runner:
     return Runner(course_secrets(target.tests))
 
 
-def _report(grade: Grade, target: Target, outputs: Outputs) -> bool:
+def _report(grade: Grade, target: Target, outputs: Outputs) -> Grade:
     from grader.ci.github import commands_paused
     from grader.ci.outcomes import outcomes_of
     from grader.ci.publish import publish
-    from grader.reports.fixes import passed
     from grader.reports.terminal import show_check
 
     public_only = isinstance(target.tests, Handout)
@@ -136,10 +136,10 @@ def _report(grade: Grade, target: Target, outputs: Outputs) -> bool:
         write_file(outputs.html, student_page(grade, public_only=public_only))
         click.echo(f"Open {outputs.html} in a browser for the whole report.")
     publish(grade.title, outcomes_of(grade, target.path), outputs.junit)
-    return passed(grade)
+    return grade
 
 
-def _watch(run: Callable[[], bool], path: Path, outputs: Outputs) -> None:
+def _watch(run: Callable[[], Grade], path: Path, outputs: Outputs) -> None:
     from grader.handout.watch import saves
 
     with contextlib.suppress(KeyboardInterrupt):

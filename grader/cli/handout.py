@@ -25,7 +25,7 @@ def command(assignment: str, out: Path | None, course: Path | None) -> None:
     """
     from grader.files import write_file
     from grader.grading.planning import course_cache, course_secrets, plan_for
-    from grader.handout.archive import require_zip_name, zipped
+    from grader.handout.archive import on_disk, require_zip_name, zipped
     from grader.handout.build import build_handout
     from grader.reports.wording import counted
     from grader.runner.runner import Runner
@@ -34,7 +34,7 @@ def command(assignment: str, out: Path | None, course: Path | None) -> None:
 
     location = locate(assignment, course)
     spec = load_assignment(location)
-    out = out or Path(spec.archive)
+    out = out or on_disk(spec.archive)
     require_zip_name(out)
     with Runner(course_secrets(location)) as runner:
         built = build_handout(plan_for(location, spec, runner, course_cache(location)), runner)

@@ -6,10 +6,12 @@ import click
 
 from grader.cli.check import Outputs, checker
 from grader.errors import UserError
-from grader.handout.archive import require_zip_name
+from grader.handout.archive import on_disk, require_zip_name
 from grader.handout.find import FOLDER, handout_around
 from grader.handout.pack import pack
 from grader.handout.target import Target
+from grader.intake.names import tidy
+from grader.reports.fixes import passed, to_fix
 from grader.reports.plain import one_line
 from grader.runner.runner import Runner
 
@@ -34,17 +36,17 @@ def command(out: Path | None) -> None:
             f"{Path.cwd()} is not a handout: it has no hidden {FOLDER} folder. "
             "Go to the folder where you unpacked the handout, and run `grader pack` there."
         )
-    out = out or handout.root / handout.plan.assignment.archive
+    out = out or handout.root / on_disk(handout.plan.assignment.archive)
     require_zip_name(out)
     packed = pack(handout, out)
     if packed.moved_aside:
-        click.echo(f"The {out.name} that was there is now called {packed.moved_aside.name}.")
+        click.echo(tidy(f"The {out.name} that was there is now called {packed.moved_aside.name}."))
     click.echo(one_line(f"Packed: {', '.join(packed.files) or 'nothing'}"))
     if packed.left_out:
         click.echo(one_line(f"Left out: {', '.join(packed.left_out)}"))
     click.echo()
     with Runner() as runner:
-        passed = checker(Target(handout, out), runner, (), Outputs())()
-    advice = "Hand in" if passed else "Fix what you can and pack again, or hand in"
-    click.secho(f"\n{advice} {out}", bold=True)
-    raise click.exceptions.Exit(0 if passed else 1)
+        grade = checker(Target(handout, out), runner, (), Outputs())()
+    advice = "Fix what you can and pack again, or hand in" if to_fix(grade) else "Hand in"
+    click.secho(f"\n{advice} {tidy(str(out))}", bold=True)
+    raise click.exceptions.Exit(0 if passed(grade) else 1)

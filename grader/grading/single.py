@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from grader.errors import UserError
+from grader.intake.model import Submission
 from grader.intake.single import read_hand_in
 from grader.judge.findings import Findings
 from grader.judge.judge import Judge
@@ -17,16 +18,19 @@ from grader.spec.model import Assignment
 def grade_one(
     plan: Plan, runner: Runner, path: Path, parts: Collection[str] | None = None
 ) -> Grade:
-    return score_one(plan.assignment, judge_one(plan, runner, path, parts))
+    submission = read_hand_in(path, plan.assignment)
+    return score_one(plan.assignment, judge_one(plan, runner, submission, parts))
 
 
-def judge_one(plan: Plan, runner: Runner, path: Path, parts: Collection[str] | None) -> Judged:
+def judge_one(
+    plan: Plan, runner: Runner, submission: Submission, parts: Collection[str] | None
+) -> Judged:
     assignment = plan.assignment
     known = [part.id for part in assignment.parts]
     for id in parts or ():
         if id not in known:
             raise UserError(f"{assignment.name} has no part {id!r}. Its parts: {', '.join(known)}.")
-    submission, findings = read_hand_in(path, assignment), Findings()
+    findings = Findings()
     if not submission.receipt.refusal:
         with Judge(plan, runner) as judge:
             findings = judge.judge(submission, parts=parts or None)

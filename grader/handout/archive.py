@@ -1,6 +1,7 @@
 """Writes a zip whose bytes depend on its files alone."""
 
 import io
+import os
 import stat
 import zipfile
 from collections.abc import Mapping
@@ -30,6 +31,11 @@ def comment_of(path: Path) -> bytes:
             return archive.comment
     except (OSError, zipfile.BadZipFile):
         return b""
+
+
+def on_disk(name: str) -> Path:
+    """A name from a spec as a path, even where the locale lacks its letters."""
+    return Path(os.fsdecode(name.encode("utf-8")))
 
 
 def require_zip_name(out: Path) -> None:

@@ -1,11 +1,16 @@
 """Grades work against a handout's plan, where some parts have no test to run."""
 
+import os
 from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 from grader.grading.single import judge_one, score_one
+from grader.handout.find import PLAN_PATH
+from grader.intake.model import Submission
+from grader.intake.names import is_archive
+from grader.intake.single import read_hand_in
 from grader.judge.findings import PartFindings, TestFindings
 from grader.plan.model import Case, PartPlan, Plan, PlannedTest, Statement
 from grader.reports.fixes import standing
@@ -23,10 +28,11 @@ _NOT_THERE = ("missing", "syntax", "not started")
 def grade_public(
     plan: Plan, runner: Runner, path: Path, parts: Collection[str] | None = None
 ) -> Grade:
-    judged = judge_one(plan, runner, path, parts)
+    work = _read_work(path, plan.assignment)
+    judged = judge_one(plan, runner, work, parts)
     found = judged.findings.parts
     if untested := [part.id for part in found if not part.tests and part.answer is None]:
-        roll = judge_one(_roll_call_plan(plan), runner, path, untested).findings.parts
+        roll = judge_one(_roll_call_plan(plan), runner, work, untested).findings.parts
         called = {part.id: part for part in roll}
         found = tuple(_with_absence(part, called.get(part.id)) for part in found)
         judged = replace(judged, findings=replace(judged.findings, parts=found))
@@ -34,6 +40,16 @@ def grade_public(
     return replace(
         grade, parts=tuple(_with_penalties(plan.assignment, grade, part) for part in grade.parts)
     )
+
+
+def _read_work(path: Path, assignment: Assignment) -> Submission:
+    """In a handout's folder, a zip is the download or an earlier pack, and never the work."""
+    work = read_hand_in(path, assignment)
+    if not os.path.isfile(path / PLAN_PATH):
+        return work
+    files = work.files.items()
+    loose = {name: data for name, data in files if not any(map(is_archive, name.split("/")[:-1]))}
+    return replace(work, files=loose)
 
 
 def _roll_call_plan(plan: Plan) -> Plan:

@@ -37,7 +37,7 @@ def pack(handout: Handout, out: Path) -> Packed:
             "Run `grader check`, then hand your work in as the course asks."
         )
     try:
-        files, left_out = _gather(handout)
+        files, left_out = _gather(handout, names.tidy(out.name))
     except Refusal as refusal:
         raise UserError(str(refusal)) from None
     except OSError as error:
@@ -52,14 +52,14 @@ def pack(handout: Handout, out: Path) -> Packed:
     return Packed(tuple(files), tuple(left_out), moved_aside)
 
 
-def _gather(handout: Handout) -> tuple[dict[str, bytes], list[str]]:
+def _gather(handout: Handout, zip_name: str) -> tuple[dict[str, bytes], list[str]]:
     assignment, materials = handout.plan.assignment, handout.plan.materials
     given = {*expected_files(assignment), *materials.starter, *materials.provided}
     top = tree.entry_at(handout.root)
     assert isinstance(top, tree.Folder)
     files, left_out, budget = {}, [], Budget()
     for path, entry in walk(top):
-        if path not in given and _is_clutter(path):
+        if path not in given and (path == zip_name or _is_clutter(path)):
             continue
         if isinstance(entry, tree.Barred):
             raise Refusal(entry.refusal)

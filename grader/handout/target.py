@@ -38,8 +38,8 @@ def find_target(first: str | None, second: Path | None, course: Path | None) -> 
             return Target(locate(name), second)  # which says why there is none
         raise UserError(
             f"No assignment found for {path or Path.cwd()}. Go to the folder where you unpacked "
-            f"the handout, which has a hidden {FOLDER} folder, and run `grader check` there. If you "
-            "moved your files, move them back. Staff: name the course with --course DIR."
+            f"the handout, which has a hidden {FOLDER} folder, and run `grader check` there. "
+            "If you moved your files, move them back. Staff: name the course with --course DIR."
         )
     if name and not _is_called(handout, name):
         raise UserError(

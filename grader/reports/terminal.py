@@ -52,7 +52,7 @@ def show_check(grade: Grade, *, public_only: bool) -> None:
     _section("Notes", _notes(grade, said={fix.message for fix in fixes}))
     _say()
     if public_only:
-        if all_passed:
+        if all_passed and any(standing(graded) == "passed" for graded in grade.parts):
             _say("The public tests passed.", fg="green", bold=True)
         _paragraph(wording.MORE_TESTS, indent="")
     else:
@@ -120,7 +120,9 @@ def _show_parts(parts: Sequence[PartGrade], public_only: bool) -> None:
         elif stands == "passed":
             sign, colour = "ok", "green"
         _say(f"  {sign:<4}  ", fg=colour, end="")
-        columns = (graded.part.id.ljust(width), earned.rjust(points_width), wording.outcome(graded))
+        untested = public_only and stands == "untested"
+        outcome = "No public tests" if untested else wording.outcome(graded)
+        columns = (graded.part.id.ljust(width), earned.rjust(points_width), outcome)
         _say(one_line("  ".join(filter(None, columns))))
 
 
