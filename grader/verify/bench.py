@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 
 from grader.grading.planning import course_secrets
@@ -33,6 +34,7 @@ class Bench:
             if not part.manual
         }
         self.further_cases: dict[str, PartPlan] = {}  # by part: its tests under other seeds
+        self._judges: dict[bool, Judge] = {}
         self._opened = ExitStack()
 
     def close(self) -> None:
@@ -66,9 +68,19 @@ class Bench:
         plan = self.plan
         return Sources(self.runner, plan.assignment, self._files(changed), plan.materials.provided)
 
-    def verdicts(self, changed: Changed, parts: Collection[str]) -> tuple[PartFindings, ...]:
+    def verdicts(
+        self, changed: Changed, parts: Collection[str], *, only_python3: bool = False
+    ) -> tuple[PartFindings, ...]:
         """Judge the reference with some of its files changed, with no care for feedback."""
-        return self._brief_judge.judge(_submission(self._files(changed)), parts=parts).parts
+        if only_python3 not in self._judges:
+            plan = self.plan
+            if only_python3:
+                plan = replace(plan, assignment=replace(plan.assignment, python=(3,)))
+            judge = Judge(plan, self.runner, brief=True)
+            self._judges[only_python3] = self._opened.enter_context(judge)
+        return (
+            self._judges[only_python3].judge(_submission(self._files(changed)), parts=parts).parts
+        )
 
     def judge_in_full(self, files: Mapping[str, bytes]) -> Findings:
         with Judge(self.plan, self.runner) as judge:
@@ -78,10 +90,6 @@ class Bench:
         # The byte order mark overrules any coding line that a text still has.
         encoded = {file: text.encode("utf-8-sig") for file, text in changed.items()}
         return self.plan.materials.reference | encoded
-
-    @cached_property
-    def _brief_judge(self) -> Judge:
-        return self._opened.enter_context(Judge(self.plan, self.runner, brief=True))
 
 
 def has_costly_violation(found: PartFindings) -> bool:

@@ -77,7 +77,8 @@ def _judge(bench: Bench, suspect: Suspect, text: str) -> tuple[bool, str]:
     changed = {suspect.mutant.change.file: text}
     weightless = ""
     for id in suspect.parts:
-        (found,) = bench.verdicts(changed, [id])
+        # Or else `/` for `//` would pass, as right Python 2.
+        (found,) = bench.verdicts(changed, [id], only_python3=True)
         if has_costly_violation(found) or not wins_all_tests(bench.parts[id][1], found):
             return True, ""
         weightless = next((test.name for test in found.tests if test.failure), weightless)

@@ -1,8 +1,10 @@
 """Feeds each `check` wrong answers, to see that it can refuse them and does not crash."""
 
+import ast
 from collections.abc import Iterator
 from copy import deepcopy
 from itertools import islice
+from typing import Any
 
 from grader.plan.display import call_text, clipped, literal
 from grader.plan.model import Case, PlannedTest
@@ -22,18 +24,20 @@ _GARBAGE_OUTPUT = ("", "\n", "garbage\n", "0\n")
 def check_validators(bench: Bench, id: str) -> Iterator[Finding]:
     for planned in bench.planned(id).tests:
         if planned.test.check:
-            state, message, detail = _examine(bench, planned)
+            state, message, detail = _examine(bench, planned, bench.parts[id][1].functions)
             subject = f"{id}: {planned.test.name}"
             yield Finding("validators", subject, state, message, detail, planned.test.place)
 
 
-def _examine(bench: Bench, planned: PlannedTest) -> tuple[State, str, str]:
+def _examine(
+    bench: Bench, planned: PlannedTest, functions: tuple[str, ...]
+) -> tuple[State, str, str]:
     answered = [case for case in planned.cases if not _must_raise(planned, case)]
     refused_near = refused_garbage = False
     accepted = ""
     for case in answered[:: len(answered) // _CASES + 1]:
         right = case.expected_effects()[0]._replace(raised=None)
-        for wrong, is_near in _wrong_answers(planned, right):
+        for wrong, is_near in _wrong_answers(planned, right, functions):
             try:
                 refused = examine(planned, case, [deepcopy(wrong)], bench.support) is not None
             except BrokenValidator as error:
@@ -59,7 +63,9 @@ def _must_raise(planned: PlannedTest, case: Case) -> bool:
     return bool(planned.test.raises and case.expected_effects()[0].raised)
 
 
-def _wrong_answers(planned: PlannedTest, right: Effect) -> Iterator[tuple[Effect, bool]]:
+def _wrong_answers(
+    planned: PlannedTest, right: Effect, functions: tuple[str, ...]
+) -> Iterator[tuple[Effect, bool]]:
     """Each with whether it is a near miss, and not garbage."""
     read = names_in(f"({planned.test.check}\n)")
     if "output" in read:
@@ -67,9 +73,41 @@ def _wrong_answers(planned: PlannedTest, right: Effect) -> Iterator[tuple[Effect
             yield right._replace(output=output), True
         yield from ((right._replace(output=output), False) for output in _GARBAGE_OUTPUT)
     if "result" in read or "output" not in read:
-        for value in islice(near(right.value), _DAMAGES_PER_CASE):
-            yield right._replace(value=value), True
-        yield from ((right._replace(value=value), False) for value in _GARBAGE)
+        call = ast.parse(planned.test.call.strip(), mode="eval").body
+        for value, is_near in _wrong_values(call, right.value, functions):
+            yield right._replace(value=value), is_near
+
+
+def _wrong_values(
+    call: ast.expr, value: Any, functions: tuple[str, ...]
+) -> Iterator[tuple[Any, bool]]:
+    """What the call itself builds, like the pair in `(f(x), x)`, no student can get wrong."""
+    makers = _item_makers(call, value, functions)
+    if not makers:
+        yield from ((wrong, True) for wrong in islice(near(value), _DAMAGES_PER_CASE))
+        yield from ((wrong, False) for wrong in _GARBAGE)
+    for key, maker in makers.items():
+        for item, is_near in _wrong_values(maker, value[key], functions):
+            if isinstance(value, dict):
+                yield value | {key: item}, is_near
+            else:
+                yield type(value)([*value[:key], item, *value[key + 1 :]]), is_near
+
+
+def _item_makers(call: ast.expr, value: Any, functions: tuple[str, ...]) -> dict[Any, ast.expr]:
+    """Where the call builds a collection: the expression behind some of its items, by key."""
+    if isinstance(call, ast.Tuple | ast.List) and value and len(call.elts) == len(value):
+        return dict(enumerate(call.elts))
+    if isinstance(call, ast.Dict) and value and len(call.values) == len(value):
+        return dict(zip(value, call.values, strict=True))
+    if isinstance(call, ast.ListComp | ast.DictComp) and value:
+        read = (node for loop in call.generators for node in ast.walk(loop))
+        if any(isinstance(node, ast.Name) and node.id in functions for node in read):
+            return {}
+        if isinstance(call, ast.DictComp):
+            return dict.fromkeys(islice(value, 2), call.value)
+        return dict.fromkeys((0, len(value) - 1), call.elt)
+    return {}
 
 
 def _shown(planned: PlannedTest, case: Case, right: Effect, wrong: Effect) -> str:

@@ -40,18 +40,12 @@ def load_variants(location: Location, assignment: Assignment) -> list[Variant]:
 
 
 def check_variant(bench: Bench, variant: Variant) -> Iterator[Finding]:
-    problems = [problem for problem, _ in bench.parts.values() if variant.file in problem.files]
-    file = bench.file_of(problems[0])
-    text = variant.text
-    outline = bench.sources({file: text}).outline(file)
-    functions = [
-        name
-        for problem, part in bench.parts.values()
-        if problem in problems
-        for name in part.functions
-    ]
-    if outline.python == 3 and not all(map(outline.find, functions)):
-        text = f"{bench.text(file)}\n\n{text}"
+    file = next(
+        bench.file_of(held) for held, _ in bench.parts.values() if variant.file in held.files
+    )
+    outline = bench.sources({file: variant.text}).outline(file)
+    # A later definition replaces an earlier one. Python 2 cannot share a file with Python 3.
+    text = variant.text if outline.python == 2 else f"{bench.text(file)}\n\n{variant.text}"
     affected = [
         id
         for id, (problem, _) in bench.parts.items()

@@ -44,7 +44,7 @@ def find_witness(bench: Bench, changed: Changed, ids: list[str], numbers: list[i
         problem, part = bench.parts[id]
         if part.design.abstract:
             continue
-        program = bench.sources(changed).program(bench.file_of(problem))
+        program = bench.sources(changed).program(bench.file_of(problem), 3)
         with Session(bench.runner, program, plain_setup(part)) as session:
             for planned in _further_tests(bench, id, numbers):
                 tried += len(planned.cases)

@@ -1,0 +1,28 @@
+"""Follows docs/writing-specs.md as an author would: writes its files, and runs its commands."""
+
+import re
+import shlex
+
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def test_the_guide_leads_to_a_verified_assignment(repository, tmp_path, run_grader):
+    guide = (repository / "docs/writing-specs.md").read_text(encoding="utf-8")
+    folder, codes = tmp_path, []
+    for language, text in BLOCK.findall(guide):
+        if language != "console":
+            path = folder / text.partition("\n")[0].removeprefix("# ")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+            continue
+        for step in text.split("$ ")[1:]:
+            command, _, shown = step.partition("\n")
+            program, *arguments = shlex.split(command)
+            if program == "cd":
+                folder /= arguments[0]
+                continue
+            run = run_grader(*arguments, cwd=folder)
+            codes.append(run.returncode)
+            for passage in shown.split("...\n"):
+                assert passage in run.stdout, run.stdout + run.stderr
+    assert codes == [0, 1, 0]
