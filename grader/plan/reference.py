@@ -18,6 +18,7 @@ class Reference:
     def __init__(self, runner: Runner, assignment: Assignment, materials: Materials) -> None:
         self._runner = runner
         self._sources = Sources(runner, assignment, materials.reference, materials.provided)
+        self._provided = materials.provided
         self._sessions: dict[str, Session] = {}
         self._answers: dict[tuple[str, str, str], str] = {}
 
@@ -27,7 +28,14 @@ class Reference:
 
     def program(self, problem: Problem) -> Program:
         path = next(name for name in problem.files if name in self._sources.files)
-        return self._sources.program(path)
+        program = self._sources.program(path)
+        # Its code is sent to its worker. A copy on disk is one more for unconfined code to find.
+        program.scratch = {
+            name: data
+            for name, data in program.scratch.items()
+            if name in self._provided or not name.endswith(".py")
+        }
+        return program
 
     def session(self, problem: Problem) -> Session:
         if problem.name not in self._sessions:

@@ -56,7 +56,7 @@ def run_job(job: Job) -> Finished:
         sandbox = runner.sandbox
         if sandbox.level == "none":
             answers = [plan_file, *job.copies]
-            precautions.enter_context(answers_hidden(answers, plan.materials, sandbox))
+            precautions.enter_context(answers_hidden(answers))
         judged = _judged(job, plan, runner, end)
         return Finished(score(plan.assignment, judged), sandbox.level, sandbox.shortfalls)
 

@@ -24,3 +24,6 @@ header:
 # Q2 to Q6 run on the student's own words and helpers. The reference's would break right work,
 # since students give num_common_letters its arguments in either order.
 follow_through: false
+
+# The starter sifts the whole word list while it loads, and some versions do so letter by letter.
+limits: {load_steps: 20000000}
