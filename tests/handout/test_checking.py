@@ -229,7 +229,7 @@ def test_watch_checks_again_on_a_save_and_ends_on_ctrl_c(desk):
             process.kill()
 
 
-@pytest.mark.parametrize("hand_in", ["hw6/cleo_marsh", "hw4/bree_breaker.py"])
+@pytest.mark.parametrize("hand_in", ["hw6/pia_whistle", "hw4/bree_breaker.py"])
 def test_a_public_test_has_the_same_verdict_as_in_grading(shipped, runner, repository, hand_in):
     plan, files = shipped(hand_in.partition("/")[0])
     path = repository / "submissions" / hand_in
