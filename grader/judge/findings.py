@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from grader.spec.model import Python, Show
+from grader.spec.model import Part, Python, Show
 
 Verdict = Literal["passed", "failed", "not run"]
 
@@ -125,9 +125,22 @@ class PartFindings:
 
     @property
     def correct(self) -> bool | None:
-        if self.answer is not None:
+        if self.answer is not None or not self.tests:
             return None
         return all(test.verdict == "passed" for test in self.tests)
+
+    @property
+    def design_cost(self) -> Fraction:
+        return max((violation.cost for violation in self.violations), default=Fraction(0))
+
+    def share_earned(self, part: Part) -> Fraction:
+        tests = self.tests
+        if not tests or (part.all_or_nothing and not all(test.earns for test in tests)):
+            return Fraction(0)
+        if total := sum(test.weight for test in tests):
+            return Fraction(sum(test.weight for test in tests if test.earns), total)
+        # A handout may hold only a part's weightless examples. Right work must still be right.
+        return Fraction(sum(test.earns for test in tests), len(tests))
 
 
 @dataclass(frozen=True)

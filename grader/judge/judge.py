@@ -129,12 +129,9 @@ class _Hearing:
         for python in self._sources.readings(path):
             program = self._sources.program(path, python)
             found = [(part, self._run(part, program).findings) for part in parts]
-            merit = (
-                sum((_worth(*pair) for pair in found), Fraction()),
-                sum(bool(f.correct) for _, f in found),
-            )
-            tried.append((merit, program))
-            if merit == (sum(part.points for part in parts), len(parts)):
+            points = sum(p.points * f.share_earned(p) * (1 - f.design_cost) for p, f in found)
+            tried.append(((Fraction(points), sum(bool(f.correct) for _, f in found)), program))
+            if all(f.correct is not False and not f.design_cost for _, f in found):
                 break
         best = max(tried, key=lambda reading: reading[0])[1]
         if len(tried) > 1 and tried[0][0] != tried[1][0]:
@@ -189,7 +186,7 @@ class _Hearing:
                 rule.name in owner.functions
                 and not (owner.manual or owner.design.abstract or owner.id in callers)
                 and self._problems[owner.id].files == self._problems[part.id].files
-                and not self._run(owner, program, callers).findings.correct
+                and self._run(owner, program, callers).findings.correct is False
                 for owner in self._assignment.parts
             )
         )
@@ -208,13 +205,3 @@ class _Hearing:
             TestFindings(t.name, t.show, t.weight, "failed", failure=failure) for t in part.tests
         )
         return PartFindings(part.id, tests=tuple(tests), behaviour="missing")
-
-
-def _worth(part: Part, findings: PartFindings) -> Fraction:
-    """Roughly the part's score: enough to choose between two readings of one file."""
-    weight = sum(test.weight for test in findings.tests)
-    earned = sum((test.weight for test in findings.tests if test.earns), Fraction())
-    if part.all_or_nothing and not all(test.earns for test in findings.tests):
-        return Fraction()
-    cost = max((violation.cost for violation in findings.violations), default=Fraction())
-    return part.points * (earned / weight if weight else 1) * (1 - cost)

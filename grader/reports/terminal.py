@@ -120,9 +120,7 @@ def _show_parts(parts: Sequence[PartGrade], public_only: bool) -> None:
         elif stands == "passed":
             sign, colour = "ok", "green"
         _say(f"  {sign:<4}  ", fg=colour, end="")
-        untested = public_only and stands == "untested"
-        outcome = "No public tests" if untested else wording.outcome(graded)
-        columns = (graded.part.id.ljust(width), earned.rjust(points_width), outcome)
+        columns = (graded.part.id.ljust(width), earned.rjust(points_width), wording.outcome(graded))
         _say(one_line("  ".join(filter(None, columns))))
 
 

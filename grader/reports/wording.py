@@ -16,7 +16,7 @@ _UNUSUAL = re.compile(r"[^\t\n -~]")
 _STANDINGS: dict[Standing, str] = {
     "not started": "Not started",
     "untried": "Bonus not tried",
-    "untested": "No tests ran",
+    "untested": "No public tests",
     "waiting": "Waiting for a marker",
     "unanswered": "No answer found",
     "optional": "Optional, up to the staff",

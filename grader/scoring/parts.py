@@ -47,29 +47,18 @@ def staff_deduction(marks: StudentMarks, part: str, left: Fraction) -> Deduction
 
 def _earned(part: Part, found: PartFindings, marks: StudentMarks) -> Fraction | None:
     if part.manual is None:
-        return part.points * _share_passed(part, found)
+        return part.points * found.share_earned(part)
     if mark := marks.find("mark", part.id):
         return mark.points
     answered = found.answer is not None and found.answer.text.strip()
     return None if answered and not part.manual.optional else Fraction(0)
 
 
-def _share_passed(part: Part, found: PartFindings) -> Fraction:
-    tests = found.tests
-    if not tests or (part.all_or_nothing and not all(test.earns for test in tests)):
-        return Fraction(0)
-    if total := sum(test.weight for test in tests):
-        return Fraction(sum(test.weight for test in tests if test.earns), total)
-    # A handout may hold only a part's weightless examples. Right work must still come out right.
-    return Fraction(sum(test.earns for test in tests), len(tests))
-
-
 def _costs(
     assignment: Assignment, found: PartFindings, findings: Findings, marks: StudentMarks
 ) -> Iterator[_Cost]:
     if found.violations and not marks.waives("waive design", found.id):
-        highest = max(violation.cost for violation in found.violations)
-        yield "design", highest, "The required design was not followed"
+        yield "design", found.design_cost, "The required design was not followed"
     if (
         assignment.header
         and any(note.kind == "header" and note.file == found.file for note in findings.notes)
