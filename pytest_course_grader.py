@@ -29,13 +29,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    submission = _submission(config)
-    if submission and not os.path.exists(submission):
-        raise pytest.UsageError(
-            f"{_OPTION}: there is no {submission}. Give the path of a folder, a zip or a file."
-        )
+    advice = "Give the path of a folder, a zip or a file."
     if config.getoption(_OPTION) == "":  # an unset variable must not pass as the reference does
-        raise pytest.UsageError(f"{_OPTION} is empty. Give the path of a folder, a zip or a file.")
+        raise pytest.UsageError(f"{_OPTION} is empty. {advice}")
+    submission = _submission(config)
+    if submission is None:
+        return
+    if not os.path.exists(submission):
+        raise pytest.UsageError(f"{_OPTION}: there is no {submission}. {advice}")
+    # pytest looks for its settings before it knows this option, and takes the value for a test.
+    settings = config.inipath
+    if _OPTION in config.invocation_params.args and settings and submission in settings.parents:
+        raise pytest.UsageError(
+            f"pytest took its settings from the submission's {settings.name}. "
+            f"Write {_OPTION}=PATH, with the equals sign."
+        )
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:

@@ -141,6 +141,25 @@ def test_each_part_is_judged_once_and_only_when_needed(course, sam, monkeypatch)
     assert judged == ["double", "quadruple"]
 
 
+def test_a_file_is_one_version_of_python_for_all_its_parts(make_course, write):
+    parts = """
+        half: {points: 1, tests: [{call: half(7)}]}
+        whole: {points: 5, tests: [{call: whole(7)}]}
+        """
+    work = "def half(n):\n    return n / 2\ndef whole(n):\n    return n / 2\n"
+    course = make_course(parts, work.removesuffix("/ 2\n") + "// 2\n", "python: [3, 2]").root
+    examiner = Examiner(locate("hw", course), write({"work.py": work}))
+    assert [each.state for each in examiner.outcomes("half") if each.suite == "half"] == ["failed"]
+
+
+def test_a_students_settings_cannot_turn_the_run_into_a_pass(own_course):
+    settings = own_course / "submissions/hw/sam/pytest.ini"
+    settings.write_text("[pytest]\naddopts = --collect-only", encoding="utf-8")
+    code, output = run(own_course, *SAM.split("="))
+    assert code == pytest.ExitCode.USAGE_ERROR
+    assert "with the equals sign" in output
+
+
 @pytest.mark.parametrize("target", ["specs", "specs/hw/work.yaml"])
 def test_a_faulty_spec_is_one_clean_collection_error(own_course, target):
     problem = own_course / "specs/hw/work.yaml"

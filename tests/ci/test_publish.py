@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from grader.ci import github
 from grader.ci.junit import junit_xml
@@ -20,6 +19,10 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=6
 
 def failed(text):
     return Outcome(text, text, "failed", text, text)
+
+
+def rendered(markdown):
+    return pytest.importorskip("markdown_it").MarkdownIt().render(markdown)
 
 
 @pytest.fixture
@@ -91,14 +94,14 @@ def test_every_suite_is_annotated_before_the_limit_is_reached():
 @given(hostile)
 def test_text_makes_no_markup_in_the_summary(text):
     def tags(text):
-        return re.findall(r"<(/?\w+)", MarkdownIt().render(github.summary(text, [failed(text)])))
+        return re.findall(r"<(/?\w+)", rendered(github.summary(text, [failed(text)])))
 
     assert tags(text) == tags("plain")
 
 
 def test_the_summary_keeps_the_text_as_it_was():
     text = "a\n\n<b>*c*</b> &amp;"
-    page = MarkdownIt().render(github.summary("Homework", [failed(text)]))
+    page = rendered(github.summary("Homework", [failed(text)]))
     assert html.unescape(re.search("<pre>(.*)</pre>", page, re.S)[1]) == text
 
 
