@@ -29,6 +29,7 @@ from grader.errors import GraderError
 )
 @click.option("--no-cache", is_flag=True, help="Run everything again, and remember nothing.")
 @click.option("--unconfined", is_flag=True, help="Grade even where code cannot be confined.")
+@click.option("--cluster", metavar="ADDRESS", help="Judge on the workers of this Dask scheduler.")
 def command(
     assignment: str,
     paths: tuple[Path, ...],
@@ -39,6 +40,7 @@ def command(
     jobs: int | None,
     no_cache: bool,
     unconfined: bool,
+    cluster: str | None,
 ) -> None:
     """Grade a class and write its reports.
 
@@ -52,7 +54,7 @@ def command(
     from grader.grading.classroom import Options, grade_class
     from grader.intake.roster import read_roster
     from grader.reports.terminal import progress, show_class
-    from grader.reports.wording import counted
+    from grader.reports.wording import counted, printable
     from grader.spec.course import locate
     from grader.spec.loader import load_assignment
 
@@ -60,7 +62,8 @@ def command(
     spec = load_assignment(location)
     people = read_roster(roster) if roster else ()
     book = Gradebook(location, spec, out, due=read_due(due, spec.policy.timezone), roster=people)
-    result = grade_class(location, book, paths, Options(jobs, not no_cache, unconfined), progress)
+    options = Options(jobs, not no_cache, unconfined, cluster)
+    result = grade_class(location, book, paths, options, progress)
 
     if kept := len(result.rows) - len(result.ids):
         click.echo(
@@ -69,7 +72,7 @@ def command(
         )
     show_class(spec, result.rows, book.out, result.previous, book.folder.missing())
     for caution in book.cautions():
-        click.echo(f"Warning: {caution}", err=True)
+        click.echo(f"Warning: {printable(caution)}", err=True)
     if failed := [row for row in result.rows if row.status == "error" and row.id in result.ids]:
         raise GraderError(
             f"{counted(len(failed), 'hand-in')} got no score. The class page says why."

@@ -26,6 +26,7 @@ class Options:
     jobs: int | None = None
     cache: bool = True
     unconfined: bool = False
+    cluster: str | None = None  # a Dask scheduler's address
 
 
 @dataclass(frozen=True)
@@ -40,22 +41,32 @@ def grade_class(
 ) -> ClassResult:
     hidden = [*course_secrets(location), *paths, book.out]
     cache = course_cache(location, enabled=options.cache)
-    with Runner(hidden) as runner:
-        hand_ins = discover(paths, book.assignment, book.deadline)
-        book.check_marks(hand_in.receipt.id for hand_in in hand_ins)
-        level = runner.sandbox.level
-        if level == "none" and not options.unconfined:
-            raise UserError(_unconfined_warning(runner.sandbox.shortfalls))
-        plan = plan_for(location, book.assignment, runner, cache)
+    with contextlib.ExitStack() as stack:
+        with Runner(hidden) as runner:
+            hand_ins = discover(paths, book.assignment, book.deadline)
+            book.check_marks(hand_in.receipt.id for hand_in in hand_ins)
+            cluster = None
+            if options.cluster is not None:
+                from grader.grading.cluster import connect  # Dask takes a second to import
 
-    previous = book.previous_rows()
-    stamps = _take_stamps(book.out, previous if options.cache else [])
-    with contextlib.closing(LocalJudging(plan, hidden, level)) as judging:
+                cluster = stack.enter_context(connect(options.cluster, hidden))
+            site = cluster or runner.sandbox
+            level = site.level
+            if level == "none" and not options.unconfined:
+                where = "the cluster's workers" if cluster else "this machine"
+                raise UserError(_unconfined_warning(where, site.shortfalls))
+            plan = plan_for(location, book.assignment, runner, cache)
+
+        previous = book.previous_rows()
+        stamps = _take_stamps(book.out, previous if options.cache else [])
+        local = stack.enter_context(contextlib.closing(LocalJudging(plan, hidden, level)))
+        judging = cluster.judging(plan) if cluster else local
+        spread = cluster.share if cluster else share
         clerk = Clerk(plan, judging, cache, book, dict(stamps))
         give_up = partial(clerk.give_up, cause="The process that was judging this hand-in died.")
         rows = []
         with progress(len(hand_ins)) as advance:
-            for done in share(clerk.process, hand_ins, options.jobs, give_up):
+            for done in spread(clerk.process, hand_ins, options.jobs, give_up):
                 stamps[done.id] = done.stamp
                 rows += [done.row] if done.row else []
                 advance()
@@ -80,9 +91,9 @@ def _take_stamps(out: Path, rows: Sequence[Row]) -> dict[str, str]:
         return {}
 
 
-def _unconfined_warning(shortfalls: Sequence[str]) -> str:
+def _unconfined_warning(where: str, shortfalls: Sequence[str]) -> str:
     why = f" ({'; '.join(shortfalls)})" if shortfalls else ""
     return (
-        f"Students' code cannot be confined on this machine{why}, so it could read the answers "
+        f"Students' code cannot be confined on {where}{why}, so it could read the answers "
         "and your own files. Grade on Linux, or add --unconfined if you trust these hand-ins."
     )

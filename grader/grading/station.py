@@ -1,0 +1,166 @@
+"""One class run's place on a Dask worker: its plan, and a sandbox for each thread."""
+
+import asyncio
+import contextlib
+import os
+import random
+import re
+import threading
+import time
+import traceback
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from distributed import Worker, WorkerPlugin, get_worker
+
+from grader.errors import GraderError, UserError
+from grader.grading.clerk import LocalJudging
+from grader.intake.model import Submission
+from grader.judge.findings import Findings
+from grader.judge.judge import PartRun
+from grader.plan.model import Plan
+from grader.plan.stored import load_plan
+from grader.plan.support import Support
+from grader.records import from_json, to_json
+from grader.runner.runner import Runner
+from grader.sandbox.interpreter import package_folders
+from grader.spec.model import Materials
+
+# A run that was killed never says goodbye. One that was only quiet sends its plan again.
+IDLE_SECONDS = 600.0
+_IMPORT = re.compile(rb"\b(?:import|from)[ \t]+(\w+)")
+
+
+@dataclass(frozen=True)
+class Request:
+    submission: Submission
+    memo: dict[str, PartRun]
+
+
+@dataclass(frozen=True)
+class Reply:
+    findings: Findings | None = None
+    memo: dict[str, PartRun] = field(default_factory=dict)
+    error: str = ""
+    unforeseen: str = ""  # the exception's name, when `error` is its traceback
+
+
+class Station(WorkerPlugin):
+    """As a plugin of this worker alone, it ends with the worker and is unknown to the scheduler."""
+
+    def __init__(self, plan: Plan, hidden: Sequence[Path], level: str) -> None:
+        self._terms = plan, hidden, level
+        self._lock = threading.Lock()
+        self._resting: dict[int, LocalJudging] = {}  # by thread
+        self._closed = False
+        self._turn = threading.Lock() if _draws_on_loading(plan.materials) else None
+        self.last_used = time.monotonic()
+
+    def judge(self, request: Request) -> Reply:
+        thread = threading.get_ident()
+        with self._lock:
+            self.last_used = time.monotonic()
+            judging = self._resting.pop(thread, None) or LocalJudging(*self._terms)
+        try:
+            with self._turn or contextlib.nullcontext():
+                return Reply(judging.judge(request.submission, request.memo), request.memo)
+        except GraderError as error:
+            return Reply(error=str(error))
+        except Exception as error:
+            return Reply(error=traceback.format_exc(), unforeseen=type(error).__name__)
+        finally:
+            with self._lock:
+                if self._closed:
+                    judging.close()
+                else:
+                    self._resting[thread] = judging
+
+    def teardown(self, worker: Worker) -> None:
+        """A thread that is judging closes its own sandbox when it is done."""
+        with self._lock:
+            self._closed = True
+            while self._resting:
+                self._resting.popitem()[1].close()
+
+
+async def confinement(hidden: Sequence[str]) -> tuple[str, list[str]]:
+    """This machine's level, and why it is no stronger."""
+
+    def prove() -> tuple[str, list[str]]:
+        with Runner(_hidden_here(hidden)) as runner:
+            return runner.sandbox.level, runner.sandbox.shortfalls
+
+    return await asyncio.to_thread(prove)
+
+
+def is_open(run: str, dask_worker: Worker) -> bool:
+    return run in dask_worker.plugins
+
+
+async def open_for(
+    run: str,
+    plan: bytes,
+    hidden: Sequence[str],
+    level: str,
+    packages: Sequence[str],
+    dask_worker: Worker,
+) -> None:
+    def make() -> Station:
+        if missing := sorted(set(packages) - _installed(packages)):
+            raise UserError(f"The assignment imports {', '.join(missing)}. Install that there.")
+        return Station(load_plan(plan, "The plan"), _hidden_here(hidden), level)
+
+    await dask_worker.plugin_add(await asyncio.to_thread(make), run)
+    await _close_when_idle(run, dask_worker)
+
+
+async def close_for(run: str, dask_worker: Worker) -> None:
+    if is_open(run, dask_worker):
+        await dask_worker.plugin_remove(run)
+
+
+def judge(run: str, request: str) -> str | None:
+    """A `Reply`, or None if this worker has yet to get the run's plan."""
+    station = get_worker().plugins.get(run)
+    if not isinstance(station, Station):
+        return None
+    return to_json(station.judge(from_json(Request, request)))
+
+
+def packages_used(materials: Materials) -> list[str]:
+    """What the course's code imports from site-packages. Without it, right work would fail."""
+    folders = materials.reference, materials.starter, materials.provided
+    sources = [data for files in folders for path, data in files.items() if path.endswith(".py")]
+    names = _IMPORT.findall(b"\n".join([materials.support.encode(), *sources]))
+    return sorted(_installed({name.decode() for name in names}))
+
+
+def _installed(modules: Iterable[str]) -> set[str]:
+    return {name for name in modules if PathFinder.find_spec(name, package_folders())}
+
+
+async def _close_when_idle(run: str, worker: Worker) -> None:
+    if isinstance(station := worker.plugins.get(run), Station):
+        left = station.last_used + IDLE_SECONDS - time.monotonic()
+        if left > 0:
+            worker.loop.call_later(left, _close_when_idle, run, worker)
+        else:
+            await close_for(run, worker)
+
+
+def _hidden_here(hidden: Sequence[str]) -> list[Path]:
+    """The course's paths, where this machine sees the course."""
+    paths = [Path(path) for path in hidden]
+    return paths if any(map(os.path.exists, paths)) else []
+
+
+def _draws_on_loading(materials: Materials) -> bool:
+    """Whether loading support.py uses the seeded `random`, which a process's threads all share."""
+    source = f"{materials.support}\n__next_draw__ = __import__('random').random()"
+    try:
+        drawn: float = Support(source, materials.provided).names["__next_draw__"]
+    except Exception as error:
+        raise UserError(f"support.py fails there with {error!r}.") from error
+    return drawn != random.Random(0).random()
