@@ -31,6 +31,7 @@ def command(
     from grader.ci.github import commands_paused
     from grader.ci.outcomes import Outcome
     from grader.ci.publish import publish
+    from grader.reports.terminal import progress
     from grader.reports.wording import counted
     from grader.verify.report import outcomes, show_verification
     from grader.verify.verifier import verify
@@ -39,7 +40,7 @@ def command(
     faults: list[Fault] = []
     for location in _locations(assignment, course):
         try:
-            verification = verify(location, jobs)
+            verification = verify(location, jobs, progress)
         except SpecError as error:  # which must not hide how the other assignments stand
             faults += error.faults
             results += [

@@ -12,7 +12,7 @@ from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
 from grader.verify.model import Finding, State
 from grader.verify.mutation import Change, Mutant, difference, mutate
 from grader.verify.targets import Target, find_targets, parsed
-from grader.verify.witness import find_witness
+from grader.verify.witness import Witness, find_witness
 
 EQUIVALENT = "Recorded as equivalent"
 
@@ -95,21 +95,32 @@ def _diagnose(bench: Bench, suspect: Suspect, weightless: str) -> tuple[State, s
         + textwrap.indent(entry_for(mutant.change), "  ")
     )
     changed = {mutant.change.file: mutant.text}
-    search = find_witness(bench, changed, suspect.parts, suspect.numbers)
-    if search.test:
-        test = search.test.test
-        advice = f"Add this case to the tests, near {test.place}:\n"
-        advice += textwrap.indent(search.evidence, "  ")
-        if not test.domain:
-            advice += f"\nIf the assignment rules that input out, say so in `domain`.\n{record}"
+    witness, tried = find_witness(bench, changed, suspect.parts, suspect.numbers)
+    advice = _advice(witness, record)
+    if witness and not witness.doubts:
         return "failed", "The tests let this mistake through.", advice
     if _judge(bench, suspect, mutant.tripwire) == (False, ""):
-        return "failed", "No test runs this code.", f"Add a case that reaches it.\n{record}"
-    if search.tried < _CONVINCING:
-        advice = f"Add a case for which the change matters.\n{record}"
+        return "failed", "No test runs this code.", advice
+    if witness:
+        doubt = witness.doubts[0]
+        return "warning", f"This is a mistake, unless the assignment promises `{doubt}`.", advice
+    if tried < _CONVINCING:
         return "failed", "The tests let this change through.", advice
-    message = f"The tests let this change through, and so did {search.tried:,} more inputs."
-    return "warning", message, f"Add a case for which the change matters.\n{record}"
+    return (
+        "warning",
+        f"The tests let this change through, and so did {tried:,} more inputs.",
+        advice,
+    )
+
+
+def _advice(witness: Witness | None, record: str) -> str:
+    if witness is None:
+        return f"Add a case for which the change matters.\n{record}"
+    evidence = textwrap.indent(witness.evidence, "  ")
+    advice = f"Add this case to the tests, near {witness.test.place}:\n{evidence}"
+    if witness.test.domain:
+        return advice
+    return f"{advice}\nIf the assignment rules that input out, say so in `domain`.\n{record}"
 
 
 def _numbers(target: Target) -> list[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from grader.errors import GraderError
+from grader.grading.classroom import Progress
 from grader.grading.planning import course_secrets
 from grader.grading.pool import share
 from grader.plan.build import ReferenceMismatch, build_plan
@@ -30,7 +31,13 @@ class _Task:
     check: Callable[[Bench], Iterable[Finding]]
 
 
-def verify(location: Location, jobs: int | None = None) -> Verification:
+def _unseen(total: int) -> contextlib.AbstractContextManager[Callable[[], None]]:
+    return contextlib.nullcontext(lambda: None)
+
+
+def verify(
+    location: Location, jobs: int | None = None, progress: Progress = _unseen
+) -> Verification:
     """Raises SpecError for a malformed spec, variant or record. Nothing cached is used."""
     assignment = load_assignment(location)
     variants = load_variants(location, assignment)
@@ -52,7 +59,7 @@ def verify(location: Location, jobs: int | None = None) -> Verification:
         _Task("a second plan", check_second_plan),
         _Task("the starter", check_starter),
     ]
-    findings = _run(location, plan, baseline, jobs)
+    findings = _run(location, plan, baseline, jobs, _unseen)
     if any(finding.state == "failed" and finding.check != "starter" for finding in findings):
         return Verification(location.name, tuple(findings), finished=False)
 
@@ -65,12 +72,20 @@ def verify(location: Location, jobs: int | None = None) -> Verification:
         *(_Task(f"a constant for {id}", partial(check_constants, id=id)) for id in bench.parts),
         *(_Task(held.name, partial(check_mutant, suspect=held)) for held in suspects),
     ]
-    return Verification(location.name, (*findings, *_run(location, plan, tasks, jobs), *stale))
+    return Verification(
+        location.name, (*findings, *_run(location, plan, tasks, jobs, progress), *stale)
+    )
 
 
-def _run(location: Location, plan: Plan, tasks: list[_Task], jobs: int | None) -> list[Finding]:
-    with contextlib.closing(Bench(location, plan)) as bench:
-        done = dict(share(partial(_carry_out, bench), list(enumerate(tasks)), jobs, _give_up))
+def _run(
+    location: Location, plan: Plan, tasks: list[_Task], jobs: int | None, progress: Progress
+) -> list[Finding]:
+    done = {}
+    with contextlib.closing(Bench(location, plan)) as bench, progress(len(tasks)) as advance:
+        work = partial(_carry_out, bench)
+        for index, findings in share(work, list(enumerate(tasks)), jobs, _give_up):
+            done[index] = findings
+            advance()
     return [finding for index in sorted(done) for finding in done[index]]
 
 

@@ -18,9 +18,10 @@ from grader.plan.model import Case, PartPlan, PlannedTest
 from grader.plan.verdict import BrokenValidator, Mismatch, examine, mismatch
 from grader.runner.messages import Effect
 from grader.runner.session import Session
-from grader.spec.model import Design, Problem
+from grader.spec.model import Design, Problem, Test
 from grader.verify.bench import Bench, Changed
 from grader.verify.damage import interleaved, near
+from grader.verify.habits import broken, habits_of
 from grader.worker.values import encode
 
 _SEEDS = 3
@@ -31,35 +32,53 @@ _TRIES_PER_INPUT = 10
 
 
 @dataclass(frozen=True)
-class Search:
-    tried: int  # inputs that the tests lack
-    test: PlannedTest | None = None  # the one to add the witness to
-    evidence: str = ""
+class Witness:
+    test: Test  # the one that it belongs in
+    evidence: str
+    doubts: list[str]  # what is true of all the test's cases, but not of this one
 
 
-def find_witness(bench: Bench, changed: Changed, ids: list[str], numbers: list[int]) -> Search:
-    """`numbers` stand in the mutated code, so they are likely places for a boundary."""
-    tried = 0
+def find_witness(
+    bench: Bench, changed: Changed, ids: list[str], numbers: list[int]
+) -> tuple[Witness | None, int]:
+    """The least doubtful witness, and how many inputs were tried that the tests lack.
+
+    `numbers` stand in the mutated code, so they are likely places for a boundary.
+    """
+    doubtful, tried = None, 0
     for id in ids:
         problem, part = bench.parts[id]
         if part.design.abstract:
             continue
         program = bench.sources(changed).program(bench.file_of(problem), 3)
         with Session(bench.runner, program, plain_setup(part)) as session:
-            for planned in _further_tests(bench, id, numbers):
+            for planned, habits in _further_tests(bench, id, numbers):
                 tried += len(planned.cases)
-                if miss := _first_miss(bench, planned, session):
+                if miss := _best_miss(bench, planned, session, habits):
+                    doubts = broken(habits, miss.case)
                     shrinker = Shrinker(problem, planned, session, bench.reference, bench.support)
-                    return Search(tried, planned, _evidence(planned, shrinker.shrink(miss)))
-    return Search(tried)
+                    found = Witness(planned.test, _evidence(planned, shrinker.shrink(miss)), doubts)
+                    if not doubts:
+                        return found, tried
+                    doubtful = doubtful or found
+    return doubtful, tried
 
 
-def _further_tests(bench: Bench, id: str, numbers: list[int]) -> Iterator[PlannedTest]:
+def _further_tests(
+    bench: Bench, id: str, numbers: list[int]
+) -> Iterator[tuple[PlannedTest, set[str]]]:
+    """Batches of new cases, each with the habits that its cases may be bound to keep."""
     if id not in bench.further_cases:
         bench.further_cases[id] = _under_other_seeds(bench, id)
-    yield from bench.further_cases[id].tests
-    for planned in bench.planned(id).tests:
-        yield from _nearby(bench, bench.parts[id][0], _with_literals_lifted(planned), numbers)
+    yield from ((planned, set()) for planned in bench.further_cases[id].tests)
+    tests = bench.planned(id).tests
+    for planned in tests:
+        alike = [
+            case for held in tests if held.test.call == planned.test.call for case in held.cases
+        ]
+        habits = set() if planned.test.domain else habits_of(alike)
+        nearby = _nearby(bench, bench.parts[id][0], _with_literals_lifted(planned), numbers)
+        yield from ((batch, habits) for batch in nearby)
 
 
 def _under_other_seeds(bench: Bench, id: str) -> PartPlan:
@@ -172,13 +191,19 @@ def _is_fair(bench: Bench, planned: PlannedTest, case: Case, effects: list[Effec
         return False
 
 
-def _first_miss(bench: Bench, planned: PlannedTest, session: Session) -> Mismatch | None:
+def _best_miss(
+    bench: Bench, planned: PlannedTest, session: Session, habits: set[str]
+) -> Mismatch | None:
     results = list(session.run(planned.batch, planned.calls))
     misses = [
         mismatch(planned, *pair, bench.support)
         for pair in zip(planned.cases, results, strict=False)
     ]
-    return min(filter(None, misses), key=lambda miss: len(miss.case.variables), default=None)
+    return min(
+        filter(None, misses),
+        key=lambda miss: (len(broken(habits, miss.case)), len(miss.case.variables)),
+        default=None,
+    )
 
 
 def _key(case: Case) -> tuple[str, str]:

@@ -236,6 +236,15 @@ def test_no_input_outside_the_domain_is_suggested(verified):
     }
 
 
+def test_an_input_unlike_all_the_cases_is_only_a_warning(verified):
+    loop = "x, low, high in [(x, a, b) for x, a, b in product(range(4), repeat=3) if a <= b]"
+    parts = f'clamp: {{points: 1, tests: [{{call: "clamp(x, low, high)", for: "{loop}"}}]}}'
+    reference = "def clamp(x, low, high):\n    return low if x < low else min(x, high)\n"
+    (finding,) = troubles(verified(parts, reference))
+    assert finding.state == "warning"
+    assert finding.message == "This is a mistake, unless the assignment promises `low <= high`."
+
+
 def test_a_mutant_that_only_a_weightless_test_catches_is_reported(verified):
     parts = """
         adult:
@@ -273,3 +282,12 @@ def test_a_mutant_is_not_excused_as_python_2(make_course):
     parts = 'half: {points: 1, tests: [{call: half(n), for: "n in range(9)"}]}'
     course = make_course(parts, "def half(n):\n    return n // 2\n", policy="python: [3, 2]")
     assert not troubles(verify(locate("hw", course.root), jobs=1))
+
+
+def test_other_seeds_find_the_case_that_a_sample_left_out(verified):
+    loop = "name in random.sample(['ant', 'bird', 'dog'], 2)"
+    parts = f'legs: {{points: 1, tests: [{{call: legs(name), for: "{loop}"}}]}}'
+    reference = "def legs(name):\n    return dict(ant=6, bird=2, dog=4)[name]\n"
+    found = troubles(verified(parts, reference))
+    assert [finding.state for finding in found] == ["failed", "failed"]
+    assert all(">>> legs('" in finding.detail for finding in found)
