@@ -9,7 +9,7 @@ from typing import Any
 from grader.errors import GraderError as GraderError
 from grader.errors import SpecError as SpecError
 from grader.errors import UserError as UserError
-from grader.grading.planning import course_cache, course_secrets, plan_for
+from grader.grading.planning import course_cache, course_secrets, plan_for, refuse_own_reference
 from grader.grading.single import grade_one
 from grader.plan.model import Plan
 from grader.reports.result import result
@@ -88,12 +88,3 @@ def load_assignment(
 def result_of(grade: Grade) -> dict[str, Any]:
     """What `result.json` holds: plain data that the student may see."""
     return result(grade)
-
-
-def refuse_own_reference(submission: Path, location: Location) -> None:
-    """In a folder that holds the course, the reference would be taken for the student's work."""
-    if submission.resolve() in location.reference.resolve().parents:
-        raise UserError(
-            f"{submission} holds the reference solutions, which would be graded as the hand-in. "
-            "Name the folder that holds only the student's work."
-        )

@@ -18,6 +18,10 @@ from grader.spec.loader import load_assignment
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
+# On GitHub, the commands under test must not annotate the job that runs these tests.
+for variable in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"):
+    os.environ.pop(variable, None)
+
 
 def write_files(folder, files):
     for name, content in files.items():

@@ -5,16 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from grader.api import refuse_own_reference
 from grader.ci.outcomes import Outcome, outcomes_of
 from grader.errors import GraderError, UserError
-from grader.grading.planning import course_cache, course_secrets, plan_for
+from grader.grading.planning import course_cache, course_secrets, plan_for, refuse_own_reference
 from grader.intake.model import Receipt, Submission
 from grader.intake.single import read_hand_in
 from grader.judge.findings import Findings
 from grader.judge.judge import Judge, Memo
 from grader.plan.model import Plan
-from grader.runner.program import Sources
 from grader.runner.runner import Runner
 from grader.scoring.model import Judged
 from grader.scoring.score import score
@@ -77,13 +75,6 @@ class Examiner:
         if not submission.receipt.refusal:
             with Runner(course_secrets(self._location)) as runner, Judge(plan, runner) as judge:
                 findings = judge.judge(submission, parts=[part], memo=self._memo)
-                sources = Sources(
-                    runner, plan.assignment, submission.files, plan.materials.provided
-                )
-                path = findings.parts[0].file
-                # Whether a file counts as Python 2 or 3 is decided by all its parts together.
-                if path and len(sources.readings(path)) > 1:
-                    findings = judge.judge(submission, memo=self._memo)
         grade = score(self.assignment, Judged(submission.receipt, findings), enforce_policy=False)
         return outcomes_of(grade, self._path or self._location.reference)
 

@@ -89,11 +89,12 @@ def checker(
         parts = parts or [part.id for problem in named for part in problem.parts]
         grade = partial(grade_public, plan)
     else:
-        from grader.grading.planning import course_cache, plan_for
+        from grader.grading.planning import course_cache, plan_for, refuse_own_reference
         from grader.grading.single import grade_one
         from grader.spec.loader import load_assignment
 
         location = target.tests
+        refuse_own_reference(target.path, location)
         plan = plan_for(location, load_assignment(location), runner, course_cache(location))
         grade = partial(grade_one, plan)
     return lambda: _report(grade(runner, target.path, parts), target, outputs)

@@ -11,7 +11,7 @@ from grader.errors import UserError
 from grader.files import remove_drafts, write_file
 from grader.gradebook import Gradebook
 from grader.grading.clerk import Clerk, LocalJudging
-from grader.grading.planning import course_cache, course_secrets, plan_for
+from grader.grading.planning import course_cache, course_secrets, plan_for, refuse_own_reference
 from grader.grading.pool import share
 from grader.intake.discover import discover
 from grader.reports.rows import Row
@@ -40,6 +40,8 @@ def grade_class(
     location: Location, book: Gradebook, paths: Sequence[Path], options: Options, progress: Progress
 ) -> ClassResult:
     hidden = [*course_secrets(location), *paths, book.out]
+    for path in paths:
+        refuse_own_reference(path, location)
     cache = course_cache(location, enabled=options.cache)
     with contextlib.ExitStack() as stack:
         with Runner(hidden) as runner:

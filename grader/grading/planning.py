@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from grader.errors import UserError
 from grader.grading.cache import CACHE_FOLDER, Cache
 from grader.plan.build import build_plan
 from grader.plan.model import Plan
@@ -21,3 +22,12 @@ def course_secrets(location: Location) -> list[Path]:
 
 def plan_for(location: Location, assignment: Assignment, runner: Runner, cache: Cache) -> Plan:
     return build_plan(assignment, load_materials(location), runner, cache.plan)
+
+
+def refuse_own_reference(submission: Path, location: Location) -> None:
+    """In a folder that holds the course, the reference would be taken for the student's work."""
+    if submission.resolve() in location.reference.resolve().parents:
+        raise UserError(
+            f"{submission} holds the reference solutions, which would be graded as the hand-in. "
+            "Name the folder that holds only the student's work."
+        )

@@ -1,9 +1,7 @@
 """One class run's place on a Dask worker: its plan, and a sandbox for each thread."""
 
 import asyncio
-import contextlib
 import os
-import random
 import re
 import threading
 import time
@@ -55,7 +53,7 @@ class Station(WorkerPlugin):
         self._lock = threading.Lock()
         self._resting: dict[int, LocalJudging] = {}  # by thread
         self._closed = False
-        self._turn = threading.Lock() if _draws_on_loading(plan.materials) else None
+        _load_support(plan.materials)
         self.last_used = time.monotonic()
 
     def judge(self, request: Request) -> Reply:
@@ -64,8 +62,7 @@ class Station(WorkerPlugin):
             self.last_used = time.monotonic()
             judging = self._resting.pop(thread, None) or LocalJudging(*self._terms)
         try:
-            with self._turn or contextlib.nullcontext():
-                return Reply(judging.judge(request.submission, request.memo), request.memo)
+            return Reply(judging.judge(request.submission, request.memo), request.memo)
         except GraderError as error:
             return Reply(error=str(error))
         except Exception as error:
@@ -156,11 +153,8 @@ def _hidden_here(hidden: Sequence[str]) -> list[Path]:
     return paths if any(map(os.path.exists, paths)) else []
 
 
-def _draws_on_loading(materials: Materials) -> bool:
-    """Whether loading support.py uses the seeded `random`, which a process's threads all share."""
-    source = f"{materials.support}\n__next_draw__ = __import__('random').random()"
+def _load_support(materials: Materials) -> None:
     try:
-        drawn: float = Support(source, materials.provided).names["__next_draw__"]
+        Support(materials.support, materials.provided).evaluate("None", {})
     except Exception as error:
         raise UserError(f"support.py fails there with {error!r}.") from error
-    return drawn != random.Random(0).random()

@@ -91,7 +91,7 @@ class _Hearing:
 
     def findings(self, ids: Collection[str] | None) -> Findings:
         wanted = [part for part in self._assignment.parts if ids is None or part.id in ids]
-        located = {part.id: self._locate(part) for part in wanted}
+        located = {part.id: self._locate(part.id) for part in wanted}
         self._notes += filter(None, (place.note for place in located.values()))
         judged: dict[str, PartFindings] = {}
         programs: dict[str, Program] = {}
@@ -100,8 +100,11 @@ class _Hearing:
             automatic = [part for part in here if not part.manual]
             if automatic:
                 program = self._best_reading(path, automatic)
-                programs |= {part.id: program for part in automatic}
-                judged |= self._judge_program(program, automatic)
+                self._note_program(program, automatic)
+                # Helpers' parts that were not asked for may still be the cause of a failure.
+                for (id, *reading), run in self._runs.items():
+                    if reading == [path, program.python] and self._locate(id).path == path:
+                        judged[id], programs[id] = run.findings, program
             judged |= {part.id: self._manual(part, path) for part in here if part.manual}
             outline = program.outlines[path] if automatic else self._sources.outline(path)
             self._notes += header_notes(self._assignment.header, path, outline)
@@ -120,13 +123,17 @@ class _Hearing:
             all(run.repeatable for run in self._runs.values()),
         )
 
-    def _locate(self, part: Part) -> Located:
-        return self._locator.locate(self._problems[part.id], part)
+    def _locate(self, id: str) -> Located:
+        return self._locator.locate(self._problems[id], id)
 
     def _best_reading(self, path: str, parts: list[Part]) -> Program:
         """Where a file could be either version of Python, the student gets the better result."""
+        readings = self._sources.readings(path)
+        if len(readings) > 1 and not self._context.brief:  # all the file's parts have a say
+            automatic = (part for part in self._assignment.parts if not part.manual)
+            parts = [part for part in automatic if self._locate(part.id).path == path]
         tried: list[tuple[tuple[Fraction, int], Program]] = []
-        for python in self._sources.readings(path):
+        for python in readings:
             program = self._sources.program(path, python)
             found = [(part, self._run(part, program).findings) for part in parts]
             points = sum(p.points * f.share_earned(p) * (1 - f.design_cost) for p, f in found)
@@ -144,13 +151,11 @@ class _Hearing:
             self._notes.append(Note("python2", f"`{path}` was graded as Python 2.", path))
         return best
 
-    def _judge_program(self, program: Program, parts: list[Part]) -> dict[str, PartFindings]:
-        runs = {part.id: self._run(part, program) for part in parts}
+    def _note_program(self, program: Program, parts: list[Part]) -> None:
         for path, outline in program.outlines.items():
             self._notes += syntax_notes(path, outline)
-        self._notes += [note for run in runs.values() for note in run.notes]
+        self._notes += [note for part in parts for note in self._run(part, program).notes]
         self._texts |= program.texts
-        return {id: run.findings for id, run in runs.items()}
 
     def _run(self, part: Part, program: Program, callers: tuple[str, ...] = ()) -> PartRun:
         place = part.id, program.path, program.python

@@ -34,9 +34,9 @@ class Locator:
         self._starter = starter
         self._located: dict[object, Located] = {}
 
-    def locate(self, problem: Problem, part: Part) -> Located:
+    def locate(self, problem: Problem, id: str) -> Located:
         """Parts that share a file are found together; those that may be anywhere, one by one."""
-        key = part.id if problem.anywhere else problem.files
+        key = id if problem.anywhere else problem.files
         if key not in self._located:
             wanted = [
                 (other, sibling)

@@ -3,6 +3,7 @@
 import ast
 import random
 import sys
+import threading
 from collections.abc import Mapping
 from functools import cache, cached_property
 from types import CodeType, ModuleType
@@ -15,6 +16,7 @@ from grader.spec.model import Test
 from grader.worker.values import Opaque, Oversized, encode
 
 SUPPORT = "support.py"
+_LOADING = threading.Lock()  # a process's threads share one `random`
 
 
 class Support:
@@ -24,15 +26,16 @@ class Support:
 
     @cached_property
     def names(self) -> dict[str, Any]:
-        # Registered, since a dataclass looks its module up.
-        module = sys.modules["<support>"] = ModuleType("<support>")
-        vars(module).update(READY_MADE, provided=self._read_provided)
-        state = random.getstate()
-        random.seed(0)
-        try:
-            exec(compile(self._source, SUPPORT, "exec", dont_inherit=True), vars(module))
-        finally:
-            random.setstate(state)
+        with _LOADING:
+            # Registered, since a dataclass looks its module up.
+            module = sys.modules["<support>"] = ModuleType("<support>")
+            vars(module).update(READY_MADE, provided=self._read_provided)
+            state = random.getstate()
+            random.seed(0)
+            try:
+                exec(compile(self._source, SUPPORT, "exec", dont_inherit=True), vars(module))
+            finally:
+                random.setstate(state)
         return vars(module)
 
     def evaluate(self, expression: str, variables: Mapping[str, Any]) -> Any:

@@ -84,6 +84,11 @@ def test_the_better_version_of_python_is_kept(course, work, python):
     assert f"Python {python}." in notes(findings, "python2")[0][1]
 
 
+def test_one_part_alone_is_read_as_the_whole_file_is(course):
+    work = "def half(n):\n    return n / 2\ndef twice(n):\n    return 2 * n\n"
+    assert course.judge(work, parts=["twice"]).parts[0].python == 2
+
+
 def test_python_2_needs_the_specs_leave(make_course):
     work = "def half(n):\n    return n / 2\n" + TWICE
     assert correct(make_course(SPEC, HALF + TWICE).judge(work)) == [False, True]

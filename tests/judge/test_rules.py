@@ -262,7 +262,7 @@ def test_a_caller_with_a_bug_of_its_own_gets_no_credit_and_no_excuse(rows):
 
 def test_one_part_alone_is_judged_as_among_the_rest(rows):
     work = "def distinct(values):\n    return True\ndef legal(b):\n    return all(map(distinct, b))"
-    assert rows.judge(work, parts=["legal"]).parts[0].tests == rows.part(work, "legal").tests
+    assert rows.judge(work, parts=["legal"]).parts == (rows.part(work, "legal"),)
 
 
 def test_required_names_and_their_order(make_course):
