@@ -32,6 +32,7 @@ _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Or: (ast.And,),
 }
 _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
+_FORGETTABLE = ("set", "sorted", "reversed", "abs", "round")
 _SYMMETRIC = ("min", "max", "zip", "gcd", "lcm", "hypot", "isclose")
 _DROPPABLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.Delete, ast.Raise, ast.Break, ast.Continue)
 
@@ -81,6 +82,8 @@ def _calls(node: ast.AST) -> Iterator[ast.AST]:
     name, arguments = ast.unparse(node.func), node.args
     if name in _OPPOSITES:
         yield _edited(node, func=ast.Name(_OPPOSITES[name], ast.Load()))
+    if name in _FORGETTABLE and arguments and not isinstance(arguments[0], ast.Starred):
+        yield arguments[0]
     if isinstance(node.func, ast.Attribute) and not (arguments or node.keywords):
         yield node.func.value  # a forgotten method
     if name.rpartition(".")[2] not in _SYMMETRIC:

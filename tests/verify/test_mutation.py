@@ -47,6 +47,7 @@ def mutants(source):
         ("return range(a)", "return range(a - 1)"),
         ("return a[b:]", "return a[b + 1:]"),
         ("return g(a, b)", "return g(b, a)"),
+        ("return len(set(a))", "return len(a)"),
         ("return min(a, b)", "return max(a, b)"),
         ("a.append(b)  # kept", "pass  # kept"),
     ],
