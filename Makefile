@@ -17,7 +17,7 @@ lint: .venv/ready
 	$(BIN)/mypy
 
 verify: .venv/ready
-	$(BIN)/grader verify
+	$(BIN)/grader verify --strict
 
 bench: .venv/ready
 	$(BIN)/python -m benchmarks

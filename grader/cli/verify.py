@@ -40,7 +40,7 @@ def command(
     faults: list[Fault] = []
     for location in _locations(assignment, course):
         try:
-            verification = verify(location, jobs, progress)
+            verification = verify(location, jobs, lambda total: progress(total, "Verifying"))
         except SpecError as error:  # which must not hide how the other assignments stand
             faults += error.faults
             results += [

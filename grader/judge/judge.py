@@ -1,5 +1,6 @@
 """Judges a whole submission. The findings depend on the plan and the submission alone."""
 
+import contextlib
 import math
 from collections.abc import Collection, MutableMapping
 from dataclasses import dataclass, replace
@@ -69,7 +70,8 @@ class Judge:
         hearing = _Hearing(
             self._context, self._runner, submission, deadline, {} if memo is None else memo
         )
-        return hearing.findings(parts)
+        with contextlib.closing(hearing):
+            return hearing.findings(parts)
 
 
 class _Hearing:
@@ -88,6 +90,11 @@ class _Hearing:
         self._runs: dict[tuple[str, str, int], PartRun] = {}
         self._notes: list[Note] = []
         self._texts: dict[str, str] = {}
+        self._session: Session | None = None
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
 
     def findings(self, ids: Collection[str] | None) -> Findings:
         wanted = [part for part in self._assignment.parts if ids is None or part.id in ids]
@@ -172,10 +179,12 @@ class _Hearing:
     def _run_afresh(
         self, problem: Problem, part: Part, program: Program, wrong_helpers: tuple[str, ...]
     ) -> PartRun:
-        with Session(self._runner, program, plain_setup(part), deadline=self._deadline) as session:
-            findings = PartJudge(self._context, problem, part, program, session).judge(
-                wrong_helpers
-            )
+        setup = plain_setup(part)
+        if self._session is None:
+            self._session = Session(self._runner, program, setup, deadline=self._deadline)
+        session = self._session
+        session.turn_to(program, setup)
+        findings = PartJudge(self._context, problem, part, program, session).judge(wrong_helpers)
         return PartRun(findings, tuple(skipped_notes(program)), session.repeatable)
 
     def _wrong_helpers(

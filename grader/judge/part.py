@@ -72,6 +72,7 @@ class PartJudge:
             self._judge_design(wrong_helpers)
             self._find_lead()
         except OutOfTime:
+            self._session.close()
             self._session.repeatable = False
         return self._findings([self._test_findings(planned) for planned in self._planned.tests])
 

@@ -35,7 +35,8 @@ def run_trial(
     to_first_failure: bool = False,
 ) -> Trial:
     trial, behaviour = Trial(planned), hashlib.sha256()
-    results = session.run(replace(planned.batch, unchanged=unchanged), planned.calls)
+    batch = replace(planned.batch, unchanged=True) if unchanged else planned.batch
+    results = session.run(batch, planned.calls, planned.expected_lines)
     for index, result in enumerate(results):
         if result.events and len(trial.events) < _MOST_EVENTS:
             trial.events += result.events

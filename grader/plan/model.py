@@ -60,6 +60,10 @@ class PlannedTest:
     def calls(self) -> list[Call]:
         return [self.call(case) for case in self.cases]
 
+    @cached_property
+    def expected_lines(self) -> frozenset[bytes]:
+        return frozenset(case.expected.encode("ascii") for case in self.cases)
+
     def call(self, case: Case) -> Call:
         limits = self.test.limits
         return Call(case.variables, case.typed, max(limits.steps, limits.slowdown * case.steps))

@@ -1,5 +1,6 @@
 """Decides whether the outcome of one case is right. Only a positive answer passes."""
 
+from operator import length_hint
 from typing import Any, Literal, NamedTuple
 
 from grader.errors import GraderError
@@ -92,12 +93,13 @@ def _validate(
 ) -> tuple[bool, str]:
     outcome = {"result": actual.value, "output": actual.output, "expected": expected.value}
     unforeseen = _shape(actual.value) != _shape(expected.value)
+    other_length = length_hint(actual.value) != length_hint(expected.value)
     try:
         verdict = support.evaluate(test.check, case.scope() | outcome)
     except AssertionError as refusal:
         return False, str(refusal)
     except Exception as error:
-        if unforeseen:
+        if unforeseen or (isinstance(error, IndexError | ValueError) and other_length):
             return False, ""
         # Its message is left out, since it may quote a secret input.
         raise BrokenValidator(

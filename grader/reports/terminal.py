@@ -63,12 +63,12 @@ def show_check(grade: Grade, *, public_only: bool) -> None:
 
 
 @contextlib.contextmanager
-def progress(total: int) -> Iterator[Callable[[], None]]:
+def progress(total: int, label: str = "Grading") -> Iterator[Callable[[], None]]:
     """Gives a function to call as each hand-in is done. Only a terminal gets a bar."""
     # Click's bar starts no thread, which matters to a caller that forks its workers.
     with click.progressbar(
         length=total,
-        label="Grading",
+        label=label,
         show_pos=True,
         file=sys.stderr,
         hidden=not sys.stderr.isatty(),

@@ -52,16 +52,20 @@ class Effect(NamedTuple):
     halted: Halted | None = None
 
 
-class Result(NamedTuple):
+class Result:
     """All that came of one case."""
 
-    line: bytes  # as the worker wrote it; empty when it wrote none
-    effects: list[Effect]
-    events: list[Event]
+    __slots__ = ("_effects", "events", "halted", "line")
+
+    def __init__(self, line: bytes, events: list[Event], effects: list[Effect] | None) -> None:
+        self.line = line  # as the worker wrote it; empty when it wrote none
+        self.events = events
+        self.halted = effects[-1].halted if effects else None
+        self._effects = effects
 
     @property
-    def halted(self) -> Halted | None:
-        return self.effects[-1].halted
+    def effects(self) -> list[Effect]:
+        return self._effects or read_effects(self.line)
 
 
 def read_effects(line: bytes) -> list[Effect]:

@@ -31,6 +31,7 @@ class Program:
     outlines: dict[str, Outline]  # by path
     texts: dict[str, str]
     scratch: dict[str, bytes]  # the files that it finds in its folder
+    traceless: bool  # it leaves its worker as it found it
     # Learnt by loading, so that a statement that hangs is waited for only once.
     skipped: dict[tuple[str, int], Skipped] = field(default_factory=dict)
     crashes: int = 0
@@ -125,6 +126,7 @@ class Sources:
             {path: held.outline for path, held in compiled.items()},
             {path: self.text(path) for path in compiled},
             self._scratch(beside),
+            all(held.traceless for held in compiled.values()),
         )
 
     def _scratch(self, beside: dict[str, str]) -> dict[str, bytes]:

@@ -3,7 +3,7 @@
 import math
 import time
 import zlib
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Container, Generator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -99,11 +99,25 @@ class Session:
         """Have the next run load the program afresh."""
         self._setup, self._answer, self._loaded = setup, answer, False
 
+    def turn_to(self, program: Program, setup: Setup) -> None:
+        """Go on to another part: in the same worker only if that is as good as a new one."""
+        old = self._program
+        same_terms = old.scratch == program.scratch and self._setup.limits == setup.limits
+        if not (old.traceless and same_terms):
+            self.close()
+        self._program, self.repeatable = program, True
+        self.reload(setup)
+
     def refresh(self) -> None:
         self._loaded = False
 
-    def run(self, batch: Batch, calls: Sequence[Call]) -> Generator[Result, None, None]:
-        """A result for each call, or for each up to one that was halted."""
+    def run(
+        self, batch: Batch, calls: Sequence[Call], familiar: Container[bytes] = ()
+    ) -> Generator[Result, None, None]:
+        """A result for each call, or for each up to one that was halted.
+
+        `familiar` lines are known to be sound, so they are read only if someone asks.
+        """
         if not calls:
             return
         slowest = max(call.budget for call in calls)
@@ -117,14 +131,14 @@ class Session:
             for _ in calls:
                 events = []
                 line = self._outcome(worker, seconds, events)
-                result = Result(line, read_effects(line), events)
+                result = Result(line, events, None if line in familiar else read_effects(line))
                 whole_test.check()
                 yield result
                 if result.halted:
                     return
             finished = self._is_done(worker, seconds)
         except (Stopped, Garbled) as stop:
-            yield Result(b"", [Effect(halted=self._halted(stop))], events)
+            yield Result(b"", events, [Effect(halted=self._halted(stop))])
         finally:
             if not finished:  # what a halt leaves behind must not cost the next test
                 self.close()

@@ -12,3 +12,4 @@ class Compiled:
     readings: tuple[Python, ...]  # the versions worth judging, likeliest first
     # Marshalled, and opened only by the worker: each statement's line, role and code objects.
     code: bytes = b""
+    traceless: bool = False

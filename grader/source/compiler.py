@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from types import CodeType
+from typing import Any
 
 from grader.records import to_json
 from grader.source.compiled import Compiled
@@ -17,6 +18,7 @@ from grader.source.instrument import Instrumenter
 from grader.source.model import Outline, SyntaxFault
 from grader.source.outline import outline
 from grader.source.parse import parse
+from grader.source.traceless import is_traceless
 from grader.source.versions import readings
 from grader.spec.model import Python
 from grader.worker.channel import Channel
@@ -50,7 +52,7 @@ def compile_file(
 
     instrumenter = Instrumenter(parsed.statements, uses)
     flags = _future_flags(parsed.statements)
-    statements = []
+    statements: list[tuple[Any, ...]] = []
     for statement in _one_import_each(parsed.statements):
         try:
             forms = _forms(instrumenter.visit(statement))
@@ -60,7 +62,8 @@ def compile_file(
             found = _with_fault(found, error.lineno or statement.lineno, error.msg)
         except (RecursionError, MemoryError, ValueError):
             found = _with_fault(found, statement.lineno, "this is too complex for Python to read")
-    return Compiled(found, worth, marshal.dumps(statements))
+    traceless = is_traceless((code for held in statements for code in held[2:]), found.imports)
+    return Compiled(found, worth, marshal.dumps(statements), traceless)
 
 
 def _compile(statement: ast.stmt, path: str, flags: int) -> CodeType:

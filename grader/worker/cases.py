@@ -58,6 +58,9 @@ class Bench:
         self._spy.answer(request["answered"])
         report("done")
 
+    def close(self) -> None:
+        self._program.unload()
+
     def run(self, request: dict[str, Any]) -> None:
         codes = [_compile(source) for source in request["statements"]]
         watch, meter = self._watch, self._program.meter

@@ -60,13 +60,20 @@ class Program:
 
     def load(self) -> None:
         builtins.input, time.sleep = Console.input, self.meter.sleep  # type: ignore[assignment]
-        sys.meta_path[:] = [self, *(old for old in sys.meta_path if type(old) is not Program)]
-        for name in self._modules.keys() - sys.stdlib_module_names:
-            sys.modules.pop(name, None)
-        sys.modules.setdefault(self.module.__name__, self.module)
+        sys.meta_path.insert(0, self)
+        if self.module.__name__ not in sys.stdlib_module_names:
+            sys.modules[self.module.__name__] = self.module
         self._loading = True
         self.exec_module(self.module)
         self._loading = False
+
+    def unload(self) -> None:
+        """Free its memory now, so that the next load has the whole limit to itself."""
+        self.meter.start(self._load_steps)
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+        for name in self._modules.keys() - sys.stdlib_module_names:
+            sys.modules.pop(name, None)
+        vars(self.module).clear()
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in self._modules or name in sys.stdlib_module_names:

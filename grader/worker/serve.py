@@ -43,6 +43,8 @@ def serve(channel: Channel) -> None:
     while True:
         request = channel.read()
         if "modules" in request:
+            if bench is not None:
+                bench.close()
             bench = Bench(request, channel.write, report, ask)
         elif bench is not None:
             bench.run(request)

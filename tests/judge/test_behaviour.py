@@ -141,6 +141,12 @@ def test_a_validator_accepts_other_answers_than_the_reference(validated):
     assert validated.part("def factor(n):\n    return 3\n").correct
 
 
+def test_a_validator_that_trips_over_a_short_list_refuses_it(make_course):
+    spec = "pair: {points: 1, tests: [{call: pair(), check: 'result[1] == 2'}]}"
+    course = make_course(spec, "def pair():\n    return [1, 2]\n")
+    assert not course.part("def pair():\n    return [1]\n").correct
+
+
 def test_a_validator_that_crashes_is_not_the_students_fault(validated):
     with pytest.raises(GraderError, match="crashed"):
         validated.part("def factor(n):\n    return 7\n")
@@ -168,18 +174,30 @@ def test_randomness_and_hash_order_are_the_same_on_every_run(make_course):
     assert failure(course.part(work)).actual == failure(course.part(work)).actual
 
 
-def test_no_part_sees_anothers_leftovers(make_course):
+@pytest.mark.parametrize(
+    ("above", "leaving", "looking"),
+    [
+        ("import builtins", "builtins.mark = 1", "hasattr(builtins, 'mark')"),
+        ("import os", "os.mkdir('mark')", "os.path.exists('mark')"),
+        ("import math", "math.pi = 3", "(math.pi == 3)"),
+        ("import math", "setattr(math, 'pi', 3)", "(math.pi == 3)"),
+        ("import math", "math.__dict__.update(pi=3)", "(math.pi == 3)"),
+        ("import sys", "sys.setrecursionlimit(99)", "(sys.getrecursionlimit() == 99)"),
+        ("pass", "open('work.py', 'w').close()", "(not open('work.py').read())"),
+        ("marks = []", "marks.append(1)", "len(marks)"),
+        ("class Marks: count = 0", "Marks.count += 1", "Marks.count"),
+        ("held = []", "held.append(bytearray(600 << 20))", "bytearray(600 << 20)[0]"),
+    ],
+)
+def test_no_part_sees_anothers_leftovers(two_parts, above, leaving, looking):
+    work = f"{above}\ndef one():\n    {leaving}\n    return 1\ndef two():\n    return 2 + {looking}"
+    assert [part.correct for part in two_parts.judge(work).parts] == [True, True]
+
+
+@pytest.fixture(scope="module")
+def two_parts(make_course):
     spec = "one: {points: 1, tests: [{call: one()}]}\ntwo: {points: 1, tests: [{call: two()}]}"
-    course = make_course(spec, "def one():\n    return 1\ndef two():\n    return 2\n")
-    work = """
-    import builtins, os
-    def one():
-        builtins.mark = open("mark", "w")
-        return 1
-    def two():
-        return 2 + hasattr(builtins, "mark") + os.path.exists("mark")
-    """
-    assert [part.correct for part in course.judge(work).parts] == [True, True]
+    return make_course(spec, "def one():\n    return 1\ndef two():\n    return 2\n")
 
 
 def test_what_is_left_at_the_deadline_is_not_run(make_course):
