@@ -9,7 +9,7 @@ from benchmarks.cases import MASTERMIND
 from benchmarks.folders import CORE, COURSE, Class, class_of, emptied
 from benchmarks.meter import Command, Cost, measure, run
 from benchmarks.students import Student, core_class
-from grader.grading.cache import CACHE_FOLDER
+from grader.spec.course import CACHE_FOLDER
 
 _GRADER = Path(sys.executable).with_name("grader")
 _BURNED_SECONDS = 1

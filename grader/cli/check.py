@@ -19,6 +19,7 @@ from grader.handout.find import Handout
 from grader.handout.target import Target, find_target
 from grader.intake.names import is_archive, is_source, tidy
 from grader.runner.runner import Runner
+from grader.spec.course import course_secrets
 
 # The judge and the reports are imported late, while the sandbox is starting.
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ def command(
     with _runner_for(target) as runner:
         from grader.reports.fixes import passed
 
+        runner.warm_up()
         run = checker(target, runner, [tidy(part) for part in parts], outputs)
         if watch:
             _watch(run, target.path, outputs)
@@ -89,13 +91,18 @@ def checker(
         parts = parts or [part.id for problem in named for part in problem.parts]
         grade = partial(grade_public, plan)
     else:
-        from grader.grading.planning import course_cache, plan_for, refuse_own_reference
+        from grader.grading.planning import (
+            assignment_for,
+            course_cache,
+            plan_for,
+            refuse_own_reference,
+        )
         from grader.grading.single import grade_one
-        from grader.spec.loader import load_assignment
 
         location = target.tests
         refuse_own_reference(target.path, location)
-        plan = plan_for(location, load_assignment(location), runner, course_cache(location))
+        cache = course_cache(location)
+        plan = plan_for(location, assignment_for(location, cache), runner, cache)
         grade = partial(grade_one, plan)
     return lambda: _report(grade(runner, target.path, parts), target, outputs)
 
@@ -113,8 +120,6 @@ def _protect_work(outputs: Outputs) -> None:
 def _runner_for(target: Target) -> Runner:
     if isinstance(target.tests, Handout):
         return Runner()
-    from grader.grading.planning import course_secrets
-
     return Runner(course_secrets(target.tests))
 
 

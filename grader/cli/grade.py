@@ -52,14 +52,14 @@ def command(
     """
     from grader.gradebook import Gradebook
     from grader.grading.classroom import Options, grade_class
+    from grader.grading.planning import assignment_for, course_cache
     from grader.intake.roster import read_roster
     from grader.reports.terminal import progress, show_class
     from grader.reports.wording import counted, printable
     from grader.spec.course import locate
-    from grader.spec.loader import load_assignment
 
     location = locate(assignment, course)
-    spec = load_assignment(location)
+    spec = assignment_for(location, course_cache(location, enabled=not no_cache))
     people = read_roster(roster) if roster else ()
     book = Gradebook(location, spec, out, due=read_due(due, spec.policy.timezone), roster=people)
     options = Options(jobs, not no_cache, unconfined, cluster)

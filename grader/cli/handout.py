@@ -24,12 +24,12 @@ def command(assignment: str, out: Path | None, course: Path | None) -> None:
       grader handout hw1 --out hw1.zip
     """
     from grader.files import write_file
-    from grader.grading.planning import course_cache, course_secrets, plan_for
+    from grader.grading.planning import course_cache, plan_for
     from grader.handout.archive import on_disk, require_zip_name, zipped
     from grader.handout.build import build_handout
     from grader.reports.wording import counted
     from grader.runner.runner import Runner
-    from grader.spec.course import locate
+    from grader.spec.course import course_secrets, locate
     from grader.spec.loader import load_assignment
 
     location = locate(assignment, course)

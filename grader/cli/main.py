@@ -1,5 +1,7 @@
 """The `grader` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -38,6 +40,9 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Few of our objects are garbage, so looking for it often, or on the way out, is wasted.
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
@@ -51,7 +56,7 @@ class Commands(click.Group):
         except Exception:
             message, code = f"{traceback.format_exc()}\nThis is a fault of the grader.", 3
         click.echo(message, err=True)
-        ctx.exit(code)
+        raise click.exceptions.Exit(code)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

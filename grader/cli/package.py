@@ -60,10 +60,10 @@ def command(
     Example:
       grader package hw1 --for gradescope --out autograder.zip
     """
-    from grader.grading.planning import course_cache, course_secrets, plan_for
+    from grader.grading.planning import course_cache, plan_for
     from grader.platforms.bundle import write_bundle
     from grader.runner.runner import Runner
-    from grader.spec.course import locate
+    from grader.spec.course import course_secrets, locate
     from grader.spec.loader import load_assignment
 
     settings = Settings(platform, seconds or DEFAULT_SECONDS[platform], _REVEAL[reveal])

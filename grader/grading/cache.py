@@ -1,4 +1,4 @@
-"""Remembers plans and findings by their content. It is never needed, and never trusted blindly."""
+"""Remembers specs, plans and findings by their content. A damaged entry is as good as none."""
 
 import contextlib
 import hashlib
@@ -14,8 +14,7 @@ from grader.judge.findings import Findings
 from grader.judge.judge import PartRun
 from grader.plan.model import ProblemPlan
 from grader.records import from_json, to_json
-
-CACHE_FOLDER = ".grader-cache"
+from grader.spec.model import Assignment
 
 Record = TypeVar("Record")
 
@@ -35,19 +34,25 @@ class Cache:
     def __init__(self, root: Path | None) -> None:
         self._root = root
 
+    def assignment(self, digest: str, load: Callable[[], Assignment]) -> Assignment:
+        return self._remember(Assignment, f"specs/{digest}", load)
+
     def plan(self, digest: str, build: Callable[[], ProblemPlan]) -> ProblemPlan:
-        plan = self._read(ProblemPlan, f"plans/{digest}")
-        if plan is None:
-            plan = build()
-            self._write(".gitignore", b"*\n")
-            self._store(f"plans/{digest}", plan)
-        return plan
+        return self._remember(ProblemPlan, f"plans/{digest}", build)
 
     def recall(self, key: str) -> Recollection:
         return self._read(Recollection, f"findings/{key}") or Recollection()
 
     def keep(self, key: str, recollection: Recollection) -> None:
         self._store(f"findings/{key}", recollection)
+
+    def _remember(self, kind: type[Record], name: str, make: Callable[[], Record]) -> Record:
+        record = self._read(kind, name)
+        if record is None:
+            record = make()
+            self._write(".gitignore", b"*\n")
+            self._store(name, record)
+        return record
 
     def _read(self, kind: type[Record], name: str) -> Record | None:
         if self._root is None:

@@ -11,12 +11,12 @@ from grader.errors import UserError
 from grader.files import remove_drafts, write_file
 from grader.gradebook import Gradebook
 from grader.grading.clerk import Clerk, LocalJudging
-from grader.grading.planning import course_cache, course_secrets, plan_for, refuse_own_reference
+from grader.grading.planning import course_cache, plan_for, refuse_own_reference
 from grader.grading.pool import share
 from grader.intake.discover import discover
 from grader.reports.rows import Row
 from grader.runner.runner import Runner
-from grader.spec.course import Location
+from grader.spec.course import Location, course_secrets
 
 Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[], None]]]
 

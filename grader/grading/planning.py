@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.grading.cache import CACHE_FOLDER, Cache
+from grader.grading.cache import Cache
+from grader.identity import code_digest
 from grader.plan.build import build_plan
-from grader.plan.model import Plan
+from grader.plan.model import Plan, digest_of
 from grader.runner.runner import Runner
-from grader.spec.course import Location, load_materials
+from grader.spec.course import CACHE_FOLDER, Location, load_materials, shown
 from grader.spec.model import Assignment
 
 
@@ -15,9 +16,22 @@ def course_cache(location: Location, *, enabled: bool = True) -> Cache:
     return Cache(location.course / CACHE_FOLDER / location.name if enabled else None)
 
 
-def course_secrets(location: Location) -> list[Path]:
-    """What student code must not be able to read."""
-    return [location.spec, location.reference, location.course / CACHE_FOLDER]
+def assignment_for(location: Location, cache: Cache) -> Assignment:
+    """Reading YAML takes longer than judging a small hand-in, so an unchanged spec is not read."""
+
+    def load() -> Assignment:
+        from grader.spec.loader import load_assignment
+
+        return load_assignment(location)
+
+    try:
+        files = {path.name: path.read_bytes() for path in location.spec.iterdir() if path.is_file()}
+    except OSError:
+        return load()  # which says what cannot be read
+    folders = location.reference, location.spec / "provided"
+    names = [sorted(path.name for path in folder.glob("*")) for folder in folders]
+    digest = digest_of(sorted(files.items()), names, shown(location.spec), code_digest())
+    return cache.assignment(digest, load)
 
 
 def plan_for(location: Location, assignment: Assignment, runner: Runner, cache: Cache) -> Plan:

@@ -12,7 +12,8 @@ from grader.intake.model import Submission
 from grader.intake.names import is_archive
 from grader.intake.single import read_hand_in
 from grader.judge.findings import PartFindings, TestFindings
-from grader.plan.model import Case, PartPlan, Plan, PlannedTest, Statement
+from grader.plan.case import Case
+from grader.plan.model import PartPlan, Plan, PlannedTest, Statement
 from grader.reports.fixes import standing
 from grader.runner.runner import Runner
 from grader.scoring.marks import NO_MARKS

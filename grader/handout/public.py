@@ -10,7 +10,8 @@ from typing import Any
 
 from grader.errors import Place
 from grader.handout.excerpt import Excerpt, excerpt, names_read
-from grader.plan.model import Case, PartPlan, Plan, PlannedTest, ProblemPlan, Statement, digest_of
+from grader.plan.case import Case
+from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, Statement, digest_of
 from grader.spec.model import Assignment, Design, Loop, Manual, Materials, Part, Policy, Test
 from grader.worker.values import decode, encode
 

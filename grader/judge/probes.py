@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from grader.judge.findings import Violation
 from grader.judge.rules import Blame, worded
+from grader.plan.case import Case
 from grader.plan.compare import same
 from grader.plan.display import call_text, clipped, literal
-from grader.plan.model import Case, PlannedTest
+from grader.plan.model import PlannedTest
 from grader.plan.support import Support
 from grader.plan.verdict import mismatch
 from grader.runner.messages import Event
@@ -100,7 +101,7 @@ class Prober:
         for seen in observed if rule.calls else ():
             given = [event[2] for event in seen.of("helper", rule.name)]
             for wanted in seen.wanted(rule.calls):
-                if not any(_match(wanted, arguments, rule) for arguments in given):
+                if not _was_called(wanted, given, rule):
                     message = self._missed_call(rule, seen, wanted, given)
                     yield self._blame.at("helpers", rule.cost, message, *place)
                     return
@@ -150,10 +151,14 @@ def _argument(value: Any, variables: dict[str, Any]) -> str:
     return names[0] if names else clipped(text)
 
 
-def _match(wanted: tuple[Any, ...], given: tuple[Any, ...], rule: Helper) -> bool:
+def _was_called(wanted: tuple[Any, ...], calls: list[tuple[Any, ...]], rule: Helper) -> bool:
     """Further arguments are the student's own business."""
-    pairs = zip(wanted, given, strict=False)
-    return len(given) >= len(wanted) and all(same(want, got, rule.order) for want, got in pairs)
+    given = [arguments[: len(wanted)] for arguments in calls if len(arguments) >= len(wanted)]
+    # The usual case first, which needs no sorting.
+    return (wanted in given and same(wanted, given[given.index(wanted)])) or any(
+        all(same(want, got, rule.order) for want, got in zip(wanted, arguments, strict=True))
+        for arguments in given
+    )
 
 
 def _holds(value: Any, wanted: Any) -> bool:

@@ -9,7 +9,8 @@ from dataclasses import replace
 from itertools import islice
 
 from grader.judge.simpler import simpler
-from grader.plan.model import Case, PlannedTest
+from grader.plan.case import Case
+from grader.plan.model import PlannedTest
 from grader.plan.reference import Reference
 from grader.plan.support import Support
 from grader.plan.verdict import BrokenValidator, Mismatch, mismatch

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from grader.errors import Fault, Place, SpecError
 from grader.identity import code_digest
+from grader.plan.case import Case
 from grader.plan.display import call_text, clipped
 from grader.plan.generate import Generated
-from grader.plan.model import Case, PartPlan, Plan, PlannedTest, ProblemPlan, Statement, digest_of
+from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, Statement, digest_of
 from grader.plan.reference import Reference
 from grader.plan.support import SUPPORT, Support, opaque_within
 from grader.plan.transcripts import Disagreement, settle
@@ -86,15 +87,15 @@ class _Planner:
 
     def _problem(self, problem: Problem, digest: str) -> ProblemPlan:
         self._errors = []
-        self._support_sent = False  # each problem gets support.py anew, whichever were cached
+        if not all(part.manual for part in problem.parts):
+            self._prime_generator()  # for each problem anew, whichever others were cached
         parts = {part.id: self._part(problem, part) for part in problem.parts if not part.manual}
         if self._errors:
             raise _merged(self._errors)
         return ProblemPlan(digest, parts)
 
     def _part(self, problem: Problem, part: Part) -> PartPlan:
-        session = self._reference.session(problem)
-        session.close()  # as for a student, each part starts from a fresh module
+        self._reference.start_afresh(problem)  # as a student's code does for each part
         # Secret tests run last, so that nothing that a student can see comes after them.
         in_order = sorted(part.tests, key=lambda test: test.show == "secret")
         tests = tuple(planned for test in in_order for planned in self._try(problem, part, test))
@@ -103,7 +104,7 @@ class _Planner:
             rules = part.design
             wanted = [rule.on for rule in rules.require]
             wanted += [source for rule in rules.helpers for source in (rule.calls, rule.returns)]
-            session.close()
+            self._reference.start_afresh(problem)
             probes = self._try(problem, part, part.design.probe, tuple(filter(None, wanted)))
             probe = next(probes, None)
         return PartPlan(tests, probe, self._to_write(problem, part))
@@ -121,19 +122,12 @@ class _Planner:
             self._errors.append((ReferenceMismatch if refused.mismatch else SpecError)([fault]))
 
     def _generate(self, part: Part, test: Test, wanted: tuple[str, ...]) -> tuple[Case, ...]:
-        if self._generator is None:
-            self._generator = self._runner.sandbox.start_trusted(
-                "grader.plan.generate:serve", memory=_GENERATOR_MEGABYTES
-            )
-            self._support_sent = False
-        if not self._support_sent:
-            materials, self._support_sent = self._materials, True
-            self._generator.send({"support": materials.support, "provided": materials.provided})
+        generator = self._generator or self._prime_generator()
         seed = f"{part.id}/{test.name}"
-        self._generator.send({"test": to_json(test), "seed": seed, "wanted": wanted})
+        generator.send({"test": to_json(test), "seed": seed, "wanted": wanted})
         cases: list[Case] = []
         try:
-            while (some := from_json(Generated, self._generator.receive(_GENERATOR_SECONDS))).cases:
+            while (some := from_json(Generated, generator.receive(_GENERATOR_SECONDS))).cases:
                 cases += some.cases
         except Stopped as stop:
             self._end_generator()
@@ -143,6 +137,14 @@ class _Planner:
             where = f" (in {support}:{some.support_line})" if some.support_line else ""
             raise _Refused(f"Cannot make the cases: {some.fault}{where}.", mismatch=False)
         return tuple(cases)
+
+    def _prime_generator(self) -> Worker:
+        self._generator = self._generator or self._runner.sandbox.start_trusted(
+            "grader.plan.generate:serve", memory=_GENERATOR_MEGABYTES
+        )
+        materials = self._materials
+        self._generator.send({"support": materials.support, "provided": materials.provided})
+        return self._generator
 
     def _end_generator(self) -> None:
         if self._generator:

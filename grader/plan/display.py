@@ -5,7 +5,7 @@ import math
 from collections.abc import Container
 from typing import Any
 
-from grader.plan.model import Case
+from grader.plan.case import Case
 from grader.worker.values import decode
 
 # Enough to choose between the branches of a conditional in a call.

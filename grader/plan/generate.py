@@ -5,12 +5,11 @@ so that a generator that never ends is an error and not a hang.
 """
 
 import random
-import traceback
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from grader.plan.model import Case
+from grader.plan.case import Case
 from grader.plan.support import SUPPORT, Support
 from grader.records import from_json, to_json
 from grader.spec.model import Test
@@ -48,7 +47,9 @@ def _generate(support: Support, test: Test, seed: str, wanted: tuple[str, ...]) 
         random.seed(seed)
         cases = [support.case(test, bound, wanted) for bound in _bindings(support, test)]
     except BaseException as error:
-        frames = traceback.extract_tb(error.__traceback__)
+        from traceback import extract_tb
+
+        frames = extract_tb(error.__traceback__)
         lines = [frame.lineno or 0 for frame in frames if frame.filename == SUPPORT]
         return Generated((), f"{type(error).__name__}: {error}", lines[-1] if lines else 0)
     if not cases:

@@ -4,33 +4,13 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
+from grader.plan.case import Case
 from grader.records import to_json
-from grader.runner.messages import Effect, read_effects
 from grader.runner.session import Batch, Call
 from grader.spec.model import Assignment, Compare, Materials, Test
-from grader.worker.values import decode
 
 _PLACE = re.compile(r'"place":\{"file":"(?:[^"\\]|\\.)*","line":\d+\}')
-
-
-@dataclass(frozen=True)
-class Case:
-    """Values are held as `grader.worker.values` writes them."""
-
-    variables: str  # those that the call names: the only ones that a student's process gets
-    private: str = ""  # the rest, which may well hold the answer
-    typed: str = ""
-    wanted: str = ""  # in a probe: the value of each design rule's expression
-    expected: str = ""  # the reference's outcome
-    steps: int = 0  # that the reference took
-
-    def scope(self) -> dict[str, Any]:
-        return dict(decode(self.variables)) | dict(decode(self.private) if self.private else {})
-
-    def expected_effects(self) -> list[Effect]:
-        return read_effects(self.expected.encode("ascii"))
 
 
 @dataclass(frozen=True)

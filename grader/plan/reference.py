@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from grader.plan.model import Case, PlannedTest
+from grader.plan.case import Case
+from grader.plan.model import PlannedTest
 from grader.runner.messages import Result
 from grader.runner.program import Program, Sources
 from grader.runner.runner import Runner
@@ -37,12 +38,8 @@ class Reference:
         }
         return program
 
-    def session(self, problem: Problem) -> Session:
-        if problem.name not in self._sessions:
-            limits = max((part.limits for part in problem.parts), key=lambda held: held.memory)
-            setup = Setup(replace(limits, load_steps=_STEPS), problem.functions)
-            self._sessions[problem.name] = Session(self._runner, self.program(problem), setup)
-        return self._sessions[problem.name]
+    def start_afresh(self, problem: Problem) -> None:
+        self._session(problem).turn_to(self.program(problem), _setup(problem))
 
     def solve(
         self, problem: Problem, planned: PlannedTest, batch: Batch, *, steps: int = _STEPS
@@ -50,7 +47,7 @@ class Reference:
         """Each case with its expected outcome filled in, up to one that is halted."""
         budget = max(steps, planned.test.limits.steps)
         calls = [Call(case.variables, case.typed, budget) for case in planned.cases]
-        results = list(self.session(problem).run(replace(batch, count=True), calls))
+        results = list(self._session(problem).run(replace(batch, count=True), calls))
         return [
             (replace(case, expected=result.line.decode("ascii"), steps=_steps(result)), result)
             for case, result in zip(planned.cases, results, strict=False)
@@ -65,15 +62,26 @@ class Reference:
             self._answers[key] = self._ask(problem, helper, arguments)
         return self._answers[key]
 
+    def _session(self, problem: Problem) -> Session:
+        if problem.name not in self._sessions:
+            program = self.program(problem)
+            self._sessions[problem.name] = Session(self._runner, program, _setup(problem))
+        return self._sessions[problem.name]
+
     def _ask(self, problem: Problem, helper: str, arguments: str) -> str:
         limits = Limits()
         call = Call(f'{{"dict":["arguments",{arguments}]}}', "", limits.steps)
         batch = Batch((f"{helper}(*arguments)",), limits, helper)
-        (result,) = self.session(problem).run(batch, [call])
+        (result,) = self._session(problem).run(batch, [call])
         effect = result.effects[0]
         if effect.halted or effect.raised:
             return encode([effect.raised.types[0] if effect.raised else "RuntimeError", None])
         return encode(["", effect.value])
+
+
+def _setup(problem: Problem) -> Setup:
+    limits = max((part.limits for part in problem.parts), key=lambda held: held.memory)
+    return Setup(replace(limits, load_steps=_STEPS), problem.functions)
 
 
 def _steps(result: Result) -> int:

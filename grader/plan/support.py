@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from types import CodeType, ModuleType
 from typing import Any
 
-from grader.plan.model import Case
+from grader.plan.case import Case
 from grader.source.text import decode
 from grader.spec.inputs import READY_MADE
 from grader.spec.model import Test

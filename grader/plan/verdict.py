@@ -4,8 +4,9 @@ from operator import length_hint
 from typing import Any, Literal, NamedTuple
 
 from grader.errors import GraderError
+from grader.plan.case import Case
 from grader.plan.compare import same
-from grader.plan.model import Case, PlannedTest, Statement
+from grader.plan.model import PlannedTest, Statement
 from grader.plan.support import Support
 from grader.runner.messages import Effect, Halted, Result
 from grader.spec.model import Test

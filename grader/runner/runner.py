@@ -35,6 +35,12 @@ class Runner:
             self._parser.close()
         self.sandbox.close()
 
+    def warm_up(self) -> None:
+        """Start the parser, which gets ready while the caller does something else."""
+        self._parser = self._parser or self.sandbox.start_trusted(
+            "grader.source.compiler:serve", memory=_PARSER_MEGABYTES
+        )
+
     def _compile(
         self,
         path: str,
@@ -57,10 +63,9 @@ class Runner:
             return Compiled(Outline(python or allowed[0], faults=(fault,)), allowed[:1])
 
     def _ask_parser(self, request: object) -> Compiled:
-        parser, self._parser = self._parser, None
-        parser = parser or self.sandbox.start_trusted(
-            "grader.source.compiler:serve", memory=_PARSER_MEGABYTES
-        )
+        self.warm_up()
+        parser, self._parser = self._parser, None  # it is of no more use if it is interrupted
+        assert parser is not None
         parser.send(request)
         answer = parser.receive(_PARSER_SECONDS)
         self._parser = parser

@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import copy
+import gc
 import marshal
 import sys
 import warnings
@@ -29,6 +30,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 def serve(channel: Channel) -> None:
     warnings.simplefilter("ignore")
     sys.setrecursionlimit(4000)
+    gc.set_threshold(20_000)  # a syntax tree has many nodes, and no cycles
     while True:
         channel.write(to_json(compile_file(**channel.read())).encode("ascii"))
 

@@ -12,6 +12,7 @@ from grader.spec.wording import listed, quoted, suggestion
 
 ASSIGNMENT_FILE = "assignment.yaml"
 SUPPORT_FILE = "support.py"
+CACHE_FOLDER = ".grader-cache"
 
 _LITTER = frozenset(
     {"__pycache__", "__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".gitkeep"}
@@ -71,6 +72,11 @@ def locate(assignment: str, course: Path | None = None) -> Location:
         f"There is no assignment {quoted(assignment)} in {course / 'specs'}. "
         f"{_offer(path.name, known)}"
     )
+
+
+def course_secrets(location: Location) -> list[Path]:
+    """What student code must not be able to read."""
+    return [location.spec, location.reference, location.course / CACHE_FOLDER]
 
 
 def load_materials(location: Location) -> Materials:

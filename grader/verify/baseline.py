@@ -1,9 +1,9 @@
 """The checks that the others rest on: the reference, the starter, and two runs that agree."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from grader.errors import SpecError
-from grader.grading.planning import course_secrets
 from grader.intake.model import Receipt
 from grader.judge.findings import Findings, PartFindings
 from grader.plan.build import build_plan
@@ -13,8 +13,9 @@ from grader.runner.runner import Runner
 from grader.scoring.model import Judged, PartGrade
 from grader.scoring.points import display
 from grader.scoring.score import score
+from grader.spec.course import course_secrets
 from grader.verify.bench import Bench, has_costly_violation
-from grader.verify.model import Finding
+from grader.verify.model import Finding, State
 
 _SEED_IT = "Draw from `random` itself, which is seeded, and not from the clock or the system."
 
@@ -28,7 +29,7 @@ def check_reference(bench: Bench) -> Iterator[Finding]:
         if found.correct and graded.score == part.points and not has_costly_violation(found):
             notes = [f"{v.file}:{v.line}: {v.message}" for v in found.violations]
             message = "The reference breaks a design rule that costs nothing." if notes else ""
-            state = "warning" if notes else "passed"
+            state: State = "warning" if notes else "passed"
             yield Finding("reference", part.id, state, message, "\n".join(notes), part.place)
         else:
             message = f"The reference earns {_points(graded)}. Correct it, or the spec."
@@ -98,7 +99,7 @@ def _graded(bench: Bench, findings: Findings) -> tuple[PartGrade, ...]:
 
 
 def _points(graded: PartGrade) -> str:
-    return f"{display(graded.score or 0)} of {display(graded.part.points)}"
+    return f"{display(graded.score or Fraction(0))} of {display(graded.part.points)}"
 
 
 def _compare_judgings(first: Findings, second: Findings) -> Finding:

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 
-from grader.grading.planning import course_secrets
 from grader.intake.model import Receipt, Submission
 from grader.judge.findings import Findings, PartFindings
 from grader.judge.judge import Judge
@@ -15,7 +14,7 @@ from grader.plan.support import Support
 from grader.runner.program import Sources
 from grader.runner.runner import Runner
 from grader.source.text import decode
-from grader.spec.course import Location
+from grader.spec.course import Location, course_secrets
 from grader.spec.model import Part, Problem
 
 Changed = Mapping[str, str]  # other texts for some of the reference's files

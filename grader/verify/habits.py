@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 from typing import Any
 
-from grader.plan.model import Case
+from grader.plan.case import Case
 
 _MANY = 20  # fewer cases may share a trait by chance
 

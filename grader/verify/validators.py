@@ -6,8 +6,9 @@ from copy import deepcopy
 from itertools import islice
 from typing import Any
 
+from grader.plan.case import Case
 from grader.plan.display import call_text, clipped, literal
-from grader.plan.model import Case, PlannedTest
+from grader.plan.model import PlannedTest
 from grader.plan.support import names_in
 from grader.plan.verdict import BrokenValidator, examine
 from grader.runner.messages import Effect
@@ -17,7 +18,7 @@ from grader.verify.model import Finding, State
 
 _CASES = 6
 _DAMAGES_PER_CASE = 30
-_GARBAGE = (None, True, 0, -1, 0.5, "", "garbage", [], [None], [[]], (), {}, {"garbage": 0})
+_GARBAGE: list[object] = [None, True, 0, -1, 0.5, "", "junk", [], [None], [[]], (), {}, {"junk": 0}]
 _GARBAGE_OUTPUT = ("", "\n", "garbage\n", "0\n")
 
 

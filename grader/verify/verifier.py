@@ -7,13 +7,12 @@ from functools import partial
 
 from grader.errors import GraderError
 from grader.grading.classroom import Progress
-from grader.grading.planning import course_secrets
 from grader.grading.pool import share
 from grader.plan.build import ReferenceMismatch, build_plan
 from grader.plan.model import Plan
 from grader.plan.verdict import BrokenValidator
 from grader.runner.runner import Runner
-from grader.spec.course import Location, load_materials
+from grader.spec.course import Location, course_secrets, load_materials
 from grader.spec.loader import load_assignment
 from grader.verify.baseline import check_reference, check_second_plan, check_starter
 from grader.verify.bench import Bench

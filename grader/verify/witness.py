@@ -13,8 +13,9 @@ from grader.errors import SpecError
 from grader.judge.part import plain_setup
 from grader.judge.shrink import Shrinker
 from grader.plan.build import build_plan
+from grader.plan.case import Case
 from grader.plan.display import call_text, clipped, literal
-from grader.plan.model import Case, PartPlan, PlannedTest
+from grader.plan.model import PartPlan, PlannedTest
 from grader.plan.verdict import BrokenValidator, Mismatch, examine, mismatch
 from grader.runner.messages import Effect
 from grader.runner.session import Session

@@ -118,7 +118,8 @@ class Spy:
 
     def _note(self, *event: object) -> None:
         self._reports += 1
-        if self._probing and self._reports <= _MAX_REPORTS:
+        wanted = not self._forced or event[0] == "forced"
+        if self._probing and wanted and self._reports <= _MAX_REPORTS:
             self._report(*event)
 
 

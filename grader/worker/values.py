@@ -14,7 +14,7 @@ MAX_SIZE = 2_000_000  # items and characters
 _MAX_REPR = 2000
 _SMALL_INT = 1 << 2000  # Python refuses to write much longer ones in decimal
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_NOT_BRACKETS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[^]["]+')
 
 
 class Opaque(NamedTuple):
@@ -135,7 +135,7 @@ def _revive(tagged: dict[str, Any]) -> object:
 
 def _refuse_deep(text: str) -> None:
     """Forged nesting would otherwise overflow the stack of whatever reads the value next."""
-    brackets = re.sub(r"[^][]+", "", _STRING.sub("", text))
+    brackets = _NOT_BRACKETS.sub("", text)
     for _ in range(MAX_DEPTH + 1):
         if not (brackets := brackets.replace("[]", "")):
             return

@@ -1,0 +1,25 @@
+"""One input of a test, and what should come of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from grader.runner.messages import Effect, read_effects
+from grader.worker.values import decode
+
+
+@dataclass(frozen=True)
+class Case:
+    """Values are held as `grader.worker.values` writes them."""
+
+    variables: str  # those that the call names: the only ones that a student's process gets
+    private: str = ""  # the rest, which may well hold the answer
+    typed: str = ""
+    wanted: str = ""  # in a probe: the value of each design rule's expression
+    expected: str = ""  # the reference's outcome
+    steps: int = 0  # that the reference took
+
+    def scope(self) -> dict[str, Any]:
+        return dict(decode(self.variables)) | dict(decode(self.private) if self.private else {})
+
+    def expected_effects(self) -> list[Effect]:
+        return read_effects(self.expected.encode("ascii"))
