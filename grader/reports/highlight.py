@@ -13,6 +13,7 @@ _KEYWORDS = "|".join(keyword.kwlist)
 # match is ever given up halfway and the time stays linear.
 _TOKEN = re.compile(
     rf"""
+    (?=[\#'"]|\b\w)(?:  # where most places are passed over at once
     (?P<c>\#.*)
     | (?P<s>
         (?P<long>'''|\"\"\")(?:[^\\'"]+|\\[\s\S]?|(?!(?P=long))['"])*(?P=long)?
@@ -23,7 +24,7 @@ _TOKEN = re.compile(
         (?P<k>{_KEYWORDS})\b
         | (?P<n>\d[\w.]*)
         | (?P<d>(?:(?<=\bdef\ )|(?<=\bclass\ ))\w+)
-    )
+    ))
     """,
     re.VERBOSE,
 )

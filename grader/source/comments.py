@@ -74,7 +74,7 @@ class Comments:
         return len(text) - len(text.lstrip())
 
 
-def opening_comment(pieces: list[str]) -> str:
+def opening_comment(pieces: Iterable[str]) -> str:
     """The comments and strings before the first statement, given the tokens of a definition."""
     found = []
     in_header = True

@@ -2,7 +2,9 @@
 
 import ast
 from dataclasses import dataclass
+from functools import cached_property
 
+from grader.source.code import bare_code, names_used
 from grader.spec.model import Python
 
 
@@ -48,8 +50,18 @@ class Definition:
     broken: bool = False  # by a syntax fault
     comment: str = ""  # the lines directly above it, without their `#`
     inner_comment: str = ""  # its docstring, and the comments before its first statement
-    uses: tuple[str, ...] = ()  # the names that it reads
-    shape: str = ""  # a digest of its code, whatever the layout, comments and bare strings
+    text: str = ""  # with its decorators
+
+    @cached_property
+    def shape(self) -> tuple[str, ...]:
+        """Its code, whatever the layout, comments and bare strings."""
+        # Only code that has parsed is sure to be read in linear time, and this has no limit.
+        return (self.text,) if self.broken else bare_code(self.text)
+
+    @cached_property
+    def uses(self) -> tuple[str, ...]:
+        """The names that it may read."""
+        return names_used(self.shape, self.name)
 
 
 @dataclass(frozen=True)

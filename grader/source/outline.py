@@ -1,21 +1,13 @@
 """Lists a file's definitions, with the comments that belong to them."""
 
 import ast
-import hashlib
-import keyword
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.source.code import pieces_of
 from grader.source.comments import Comments, opening_comment
 from grader.source.model import Definition, Outline, Parsed
-from grader.source.tokens import CLOSERS, OPENERS, STRING
 from grader.spec.model import Python
-
-_PIECE = re.compile(rf"{STRING}|\w+|\n[ \t\xa0]*|#.*|\\\n|\S")
-_IDENTIFIER = re.compile(r"[^\W\d]\w*")
-_FORMAT_STRING = re.compile(r"""[rR]?[fF][rR]?["']""")
-_KEYWORDS = frozenset(keyword.kwlist)
 
 _Compound = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -29,15 +21,12 @@ def outline(text: str, parsed: Parsed, python: Python) -> Outline:
     imports: list[str] = []
 
     def add(found: Definition, first_line: int) -> None:
-        pieces = _PIECE.findall("\n".join(lines[found.line - 1 : found.end_line]))
-        decorators = _PIECE.findall("\n".join([*lines[first_line - 1 : found.line - 1], ""]))
-        code = _code(decorators + pieces)
+        own = "\n".join(lines[found.line - 1 : found.end_line])
         found = known[found.owner, found.name] = replace(
             found,
             comment=comments.above(first_line, found.line),
-            inner_comment=opening_comment(pieces),
-            uses=_uses(code, found.name),
-            shape=hashlib.sha256("\0".join(code).encode("utf-8", "replace")).hexdigest()[:16],
+            inner_comment=opening_comment(pieces_of(own)),
+            text="\n".join([*lines[first_line - 1 : found.line - 1], own]),
         )
         definitions.append(found)
 
@@ -117,39 +106,3 @@ def _is_placeholder(node: ast.stmt) -> bool:
         ):
             return True
     return False
-
-
-def _code(pieces: list[str]) -> list[str]:
-    """The pieces without comments and bare strings, and with each line's indentation as a rank."""
-    lines: list[tuple[int, list[str]]] = []
-    words: list[str] = []
-    indent = depth = 0
-    for piece in [*pieces, "\n"]:
-        if piece[0] == "\n":
-            if depth <= 0:
-                if words and not all(word[-1] in "\"'" for word in words):
-                    lines.append((indent, words))
-                indent, words = len(piece.expandtabs()), []
-        elif piece[0] not in "#\\":
-            words.append(piece)
-            if piece in OPENERS:
-                depth += 1
-            elif piece in CLOSERS:
-                depth -= 1
-    if words:  # left by an unclosed bracket
-        lines.append((indent, words))
-    levels = sorted({indent for indent, _ in lines})
-    code = []
-    for indent, words in lines:
-        code += ["\n" * (levels.index(indent) + 1), *words]
-    return code
-
-
-def _uses(code: list[str], own_name: str) -> tuple[str, ...]:
-    """Every identifier in the code: a superset of the names that it reads."""
-    words = set(code)
-    if code.count(own_name) == 1:
-        words.remove(own_name)
-    for word in [word for word in words if word[-1] in "\"'" and _FORMAT_STRING.match(word)]:
-        words.update(_IDENTIFIER.findall(word))
-    return tuple(sorted(filter(str.isidentifier, words - _KEYWORDS)))

@@ -29,22 +29,23 @@ parts:
   generateSimpleSudoku:
     points: 2
     bonus: true
+    # Students may fill a board by backtracking. Each test starts with a single board, so that an
+    # endless loop is found before the budget grows with the number of boards.
+    limits: {steps: 20000000, slowdown: 20000}
     tests:
       - name: nine rows
         call: generateSimpleSudoku(0.5)
         check: isinstance(result, list) and len(result) == 9 or "A board is a list of nine rows."
         show: public
         weight: 0
-        limits: {steps: 20000000}  # Students may fill a board by backtracking.
       # Each board is copied at once, in case the next call reuses its lists.
       - name: random simple boards
-        call: "[[row[:] for row in generateSimpleSudoku(difficulty)] for _ in range(5)]"
-        for: difficulty in [0.0, 0.1, 0.5, 0.8, 1.0]
+        call: "[[row[:] for row in generateSimpleSudoku(difficulty)] for _ in range(count)]"
+        for: difficulty, count in [(1.0, 1), (0.0, 5), (0.1, 5), (0.5, 5), (0.8, 5), (1.0, 5)]
         check: check_random_boards(difficulty, result)
-        limits: {steps: 40000000}
       - name: more moves as difficulty rises
         call: |-
           {d: [[row[:] for row in generateSimpleSudoku(d)] for _ in range(count)]
-           for d, count in [(0.0, 25), (0.5, 10), (1.0, 25)]}
+           for d, count in counts}
+        for: counts in [[(1.0, 1)], [(0.0, 25), (0.5, 10), (1.0, 25)]]
         check: check_rising_difficulty(result)
-        limits: {steps: 200000000}

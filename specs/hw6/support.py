@@ -339,7 +339,7 @@ def check_random_boards(difficulty, boards):
     for board in boards:
         check_simple(difficulty, board)
     # An easy board may be a hard-coded solved one, with no blanks to vary.
-    varied = difficulty < 0.5 or any(board != boards[0] for board in boards)
+    varied = difficulty < 0.5 or len(boards) == 1 or any(board != boards[0] for board in boards)
     return varied or f"Every board of difficulty {difficulty} is the same. Choose it at random."
 
 
@@ -355,6 +355,8 @@ def check_rising_difficulty(boards_by_difficulty):
         for board in boards:
             check_simple(difficulty, board)
         moves[difficulty] = [len(blanks_of(board)) for board in boards]
+    if len(moves) == 1:
+        return True
     easy, middle, hard = moves.values()
     averages = ", ".join(f"{fmean(counts):.1f} at {level}" for level, counts in moves.items())
     refusal = f"A higher difficulty must take clearly more moves. Your boards average {averages}."
