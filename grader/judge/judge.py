@@ -91,6 +91,7 @@ class _Hearing:
         self._notes: list[Note] = []
         self._texts: dict[str, str] = {}
         self._session: Session | None = None
+        self._repeatable = True
 
     def close(self) -> None:
         if self._session:
@@ -127,7 +128,7 @@ class _Hearing:
             tuple(dict.fromkeys(self._notes)),
             self._texts,
             self._runner.sandbox.level,
-            all(run.repeatable for run in self._runs.values()),
+            self._repeatable,
         )
 
     def _locate(self, id: str) -> Located:
@@ -135,28 +136,38 @@ class _Hearing:
 
     def _best_reading(self, path: str, parts: list[Part]) -> Program:
         """Where a file could be either version of Python, the student gets the better result."""
-        readings = self._sources.readings(path)
-        if len(readings) > 1 and not self._context.brief:  # all the file's parts have a say
+        first, *others = self._sources.readings(path)
+        if others and not self._context.brief:  # all the file's parts have a say
             automatic = (part for part in self._assignment.parts if not part.manual)
             parts = [part for part in automatic if self._locate(part.id).path == path]
-        tried: list[tuple[tuple[Fraction, int], Program]] = []
-        for python in readings:
-            program = self._sources.program(path, python)
-            found = [(part, self._run(part, program).findings) for part in parts]
-            points = sum(p.points * f.share_earned(p) * (1 - f.design_cost) for p, f in found)
-            tried.append(((Fraction(points), sum(bool(f.correct) for _, f in found)), program))
-            if all(f.correct is not False and not f.design_cost for _, f in found):
-                break
-        best = max(tried, key=lambda reading: reading[0])[1]
-        if len(tried) > 1 and tried[0][0] != tried[1][0]:
-            message = (
-                f"`{path}` could be Python 2 or 3, so it was judged both ways. "
-                f"The better result was kept: Python {best.python}."
-            )
-            self._notes.append(Note("python2", message, path))
-        elif best.python == 2:
-            self._notes.append(Note("python2", f"`{path}` was graded as Python 2.", path))
+        best = self._sources.program(path, first)
+        merit = self._merit(best, parts)
+        note = f"`{path}` was graded as Python 2." if first == 2 else ""
+        for python in others if merit < (sum(part.points for part in parts), len(parts)) else ():
+            other = self._sources.program(path, python)
+            if self._may_beat(other, best, parts) and (rival := self._merit(other, parts)) != merit:
+                best = other if rival > merit else best
+                note = (
+                    f"`{path}` could be Python 2 or 3, so it was judged both ways. "
+                    f"The better result was kept: Python {best.python}."
+                )
+        if note:
+            self._notes.append(Note("python2", note, path))
         return best
+
+    def _merit(self, program: Program, parts: list[Part]) -> tuple[Fraction, int]:
+        found = [(part, self._run(part, program).findings) for part in parts]
+        points = sum(part.points * f.share_earned(part) * (1 - f.design_cost) for part, f in found)
+        return Fraction(points), sum(f.correct is not False and not f.design_cost for _, f in found)
+
+    def _may_beat(self, other: Program, best: Program, parts: list[Part]) -> bool:
+        for part in parts:
+            judge, session = self._part_judge(part, other)
+            hopeful = judge.may_beat(self._run(part, best).findings)
+            self._repeatable &= session.repeatable
+            if hopeful:
+                return True
+        return False
 
     def _note_program(self, program: Program, parts: list[Part]) -> None:
         for path, outline in program.outlines.items():
@@ -170,22 +181,24 @@ class _Hearing:
             problem = self._problems[part.id]
             wrong_helpers = self._wrong_helpers(part, program, callers)
             key = digest_of(self._context.plan.problems[problem.name].digest, place, wrong_helpers)
-            run = self._memo.get(key) or self._run_afresh(problem, part, program, wrong_helpers)
+            run = self._memo.get(key) or self._run_afresh(part, program, wrong_helpers)
             self._runs[place] = run
             if run.repeatable:
                 self._memo[key] = run
         return self._runs[place]
 
-    def _run_afresh(
-        self, problem: Problem, part: Part, program: Program, wrong_helpers: tuple[str, ...]
-    ) -> PartRun:
-        setup = plain_setup(part)
-        if self._session is None:
-            self._session = Session(self._runner, program, setup, deadline=self._deadline)
-        session = self._session
-        session.turn_to(program, setup)
-        findings = PartJudge(self._context, problem, part, program, session).judge(wrong_helpers)
+    def _run_afresh(self, part: Part, program: Program, wrong_helpers: tuple[str, ...]) -> PartRun:
+        judge, session = self._part_judge(part, program)
+        findings = judge.judge(wrong_helpers)
+        self._repeatable &= session.repeatable
         return PartRun(findings, tuple(skipped_notes(program)), session.repeatable)
+
+    def _part_judge(self, part: Part, program: Program) -> tuple[PartJudge, Session]:
+        setup, problem = plain_setup(part), self._problems[part.id]
+        session = self._session or Session(self._runner, program, setup, deadline=self._deadline)
+        session.turn_to(program, setup)
+        self._session = session
+        return PartJudge(self._context, problem, part, program, session), session
 
     def _wrong_helpers(
         self, part: Part, program: Program, callers: tuple[str, ...]

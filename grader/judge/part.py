@@ -76,6 +76,26 @@ class PartJudge:
             self._session.repeatable = False
         return self._findings([self._test_findings(planned) for planned in self._planned.tests])
 
+    def may_beat(self, earlier: PartFindings) -> bool:
+        """A quick look at whether this program could earn more than another reading of it did."""
+        lost = {test.name: test for test in earlier.tests if not test.earns}
+        if earlier.design_cost or earlier.fails_alone or (lost and self._part.design.abstract):
+            return True
+        try:
+            for planned in (held for held in self._planned.tests if held.test.name in lost):
+                self._trials.append(trial := self._run(planned, True))
+                before = lost[planned.test.name].failure
+                if trial.smallest is None:
+                    return True
+                if trial.smallest.actual.halted and before and before.kind == "limit":
+                    break  # it runs away in both, and each further test would be a long wait
+        except OutOfTime:
+            self._session.repeatable = False
+            self._session.close()
+        finally:
+            self._forget_secrets(self._trials)
+        return False
+
     def _run(self, planned: PlannedTest, to_first_failure: bool) -> Trial:
         unchanged = self._part.design.unchanged is not None
         support = self._context.support

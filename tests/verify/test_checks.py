@@ -141,7 +141,8 @@ def test_validators_must_refuse_and_not_crash(bench_of):
             - {name: good, for: "n in [1, 2]", check: "result == [n, n]"}
             - {name: lax, for: "n in [1, 2]", check: "result is not Ellipsis"}
             - {name: shallow, for: "n in [1, 2]", check: "type(result) is list"}
-            - {name: brittle, for: "n in [1, 2]", check: "result[0] == result[1] == n"}
+            - {name: indexing, for: "n in [1, 2]", check: "result[0] == result[1] == n"}
+            - {name: brittle, for: "n in [1, 2]", check: "[True][result[1] - n]"}
             - {name: deaf, for: "n in [1, 2]", check: "'' in output"}
             - {name: own pair, call: "(pair(1), 5)", check: "result[1] and result[0] == [1, 1]"}
     """
@@ -150,6 +151,7 @@ def test_validators_must_refuse_and_not_crash(bench_of):
         "good": ("passed", ""),
         "lax": ("failed", "`check` never refuses."),
         "shallow": ("warning", "`check` refuses garbage, but no"),
+        "indexing": ("passed", ""),
         "brittle": ("failed", "`check` crashes with IndexError"),
         "deaf": ("failed", "`check` never refuses."),
         "own pair": ("passed", ""),
