@@ -11,13 +11,19 @@ from grader.judge.judge import Judge, Memo
 _FIRST_SHARE = 1 / 3
 
 
-def judge_within(judge: Judge, submission: Submission, deadline: float) -> Iterator[Findings]:
-    """Ever fuller findings. When there is time for everything, the last are those of `grade`."""
+def judge_within(
+    whole: Judge, by_part: Judge, submission: Submission, deadline: float
+) -> Iterator[Findings]:
+    """Ever fuller findings. When there is time for everything, the last score as `grade` does.
+
+    `by_part` must spend no time on parts that it was not asked about.
+    """
     memo: Memo = {}
 
     def attempt(share: float, parts: list[str] | None = None) -> tuple[Findings, bool]:
         now = time.monotonic()
         end = now + (deadline - now) * share
+        judge = by_part if parts else whole
         findings = judge.judge(submission, parts=parts, deadline=end, memo=memo)
         return findings, findings.repeatable or time.monotonic() < end
 

@@ -69,8 +69,10 @@ def _judged(job: Job, plan: Plan, runner: Runner, end: float) -> Judged:
         submission = job.read(plan.assignment)
         if submission.receipt.refusal:
             return Judged(submission.receipt)
-        with Judge(plan, runner) as judge:
-            for findings in judge_within(judge, submission, deadline):
+        # To choose between Python 2 and 3, any but a brief judge runs all the parts of a file.
+        brief = len(plan.assignment.python) > 1
+        with Judge(plan, runner) as whole, Judge(plan, runner, brief=brief) as by_part:
+            for findings in judge_within(whole, by_part, submission, deadline):
                 judged = Judged(submission.receipt, findings)
     if judged is None:
         raise GraderError(f"Nothing could be judged within {job.seconds} seconds.")

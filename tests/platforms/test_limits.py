@@ -41,7 +41,7 @@ class PacedJudge:
 def test_slow_parts_starve_no_other(monkeypatch, seconds, passing):
     judge = PacedJudge(seconds)
     monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=lambda: judge.now))
-    *_, findings = budget.judge_within(judge, None, 100)
+    *_, findings = budget.judge_within(judge, judge, None, 100)
     assert "".join(part.id for part in findings.parts if part.correct) == passing
     assert judge.now <= 100
 
@@ -51,8 +51,9 @@ def test_a_job_that_runs_out_of_time_still_scores_the_rest(gradescope, make_cour
         stuck: {points: 1, limits: {seconds: 60}, tests: [{name: t, call: stuck()}]}
         quick: {points: 2, tests: [{name: t, call: quick()}]}
     """
-    right = "import threading\ndef stuck(): return False\ndef quick(): return 1\n"
-    gradescope.bundle = make_bundle(make_course(parts, right).plan, seconds=15)
+    # The division makes the file one that could be Python 2, whose parts are judged together.
+    right = "import threading\ndef stuck(): return False\ndef quick(): return 4 / 2\n"
+    gradescope.bundle = make_bundle(make_course(parts, right, "python: [3, 2]").plan, seconds=15)
     results = gradescope.grade({"work.py": right.replace("False", "threading.Event().wait(50)")})
     assert results["score"] == 2
     assert gradescope.rows["stuck: t"]["output"] == "This test was not run."
