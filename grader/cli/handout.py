@@ -25,11 +25,11 @@ def command(assignment: str, out: Path | None, course: Path | None) -> None:
     """
     from grader.files import write_file
     from grader.grading.planning import course_cache, plan_for
-    from grader.handout.archive import on_disk, require_zip_name, zipped
+    from grader.handout.archive import require_zip_name, zipped
     from grader.handout.build import build_handout
     from grader.reports.wording import counted
     from grader.runner.runner import Runner
-    from grader.spec.course import course_secrets, locate
+    from grader.spec.course import course_secrets, locate, on_disk
     from grader.spec.loader import load_assignment
 
     location = locate(assignment, course)

@@ -6,7 +6,7 @@ import click
 
 from grader.cli.check import Outputs, checker
 from grader.errors import UserError
-from grader.handout.archive import on_disk, require_zip_name
+from grader.handout.archive import require_zip_name
 from grader.handout.find import FOLDER, handout_around
 from grader.handout.pack import pack
 from grader.handout.target import Target
@@ -14,6 +14,7 @@ from grader.intake.names import tidy
 from grader.reports.fixes import passed, to_fix
 from grader.reports.plain import one_line
 from grader.runner.runner import Runner
+from grader.spec.course import on_disk
 
 
 @click.command("pack")

@@ -1,26 +1,27 @@
 """Writes a zip whose bytes depend on its files alone."""
 
 import io
-import os
 import stat
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from grader.errors import UserError
 from grader.intake import names
 
-_UNIX = 3
+_UNIX = 3  # for any other system, the modes would be ignored
 
 
-def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
+def zipped(
+    files: Mapping[str, bytes], comment: bytes = b"", executable: Collection[str] = ()
+) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.comment = comment
         for path, data in sorted((names.tidy(path), data) for path, data in files.items()):
             member = zipfile.ZipInfo(path)  # dated 1980
             member.create_system = _UNIX
-            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            member.external_attr = (stat.S_IFREG | (0o755 if path in executable else 0o644)) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
@@ -31,11 +32,6 @@ def comment_of(path: Path) -> bytes:
             return archive.comment
     except (OSError, zipfile.BadZipFile):
         return b""
-
-
-def on_disk(name: str) -> Path:
-    """A name from a spec as a path, even where the locale lacks its letters."""
-    return Path(os.fsdecode(name.encode("utf-8")))
 
 
 def require_zip_name(out: Path) -> None:

@@ -1,7 +1,9 @@
 """Finds a course, its assignments and the files that go with them."""
 
 import codecs
+import contextlib
 import os
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,7 +56,10 @@ def locate(assignment: str, course: Path | None = None) -> Location:
     path = Path(assignment)
     folder = path.parent if path.name == ASSIGNMENT_FILE else path
     if os.path.isfile(folder / ASSIGNMENT_FILE):
-        return _located(folder)
+        location = _located(folder)
+        if course is None or location.reference.is_dir():
+            return location
+        return _located(folder, course)  # a draft, kept apart from its course
     if course is None and len(path.parts) > 1:
         raise UserError(_not_a_spec(folder))
     course = course or find_course(Path.cwd())
@@ -108,14 +113,26 @@ def shown(path: Path) -> str:
         return str(path)
 
 
+def as_written(name: str) -> str:
+    """A name from the disk as a spec writes it, whatever the locale and the file system."""
+    with contextlib.suppress(UnicodeError):
+        name = name.encode("utf-8", "surrogateescape").decode("utf-8")
+    return unicodedata.normalize("NFC", name)
+
+
+def on_disk(name: str) -> Path:
+    """A name from a spec as a path, even where the locale lacks its letters."""
+    return Path(os.fsdecode(name.encode("utf-8")))
+
+
 def _absolute(path: Path) -> Path:
     # Links are not followed: a spec folder that is a link belongs to the course that holds it.
     return Path(os.path.abspath(path))
 
 
-def _located(spec: Path) -> Location:
+def _located(spec: Path, course: Path | None = None) -> Location:
     spec = _absolute(spec)
-    course = spec.parent.parent
+    course = _absolute(course or spec.parent.parent)
     return Location(course, spec, course / "reference" / spec.name)
 
 
@@ -154,7 +171,8 @@ def _read_folder(folder: Path, without: str = "") -> dict[str, bytes]:
     if not folder.is_dir():
         return {}
     return {
-        path.relative_to(folder).as_posix(): _read_bytes(path) for path in _files(folder, without)
+        as_written(path.relative_to(folder).as_posix()): _read_bytes(path)
+        for path in _files(folder, without)
     }
 
 

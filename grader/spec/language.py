@@ -65,7 +65,10 @@ TEST = Record(
         "raises": Key(
             values.EXCEPTION, "Where the reference raises this, the student's code must."
         ),
-        "check": Key(_EXPRESSION, "Replaces the comparison. Sees `result`, `output`, `expected`."),
+        "check": Key(
+            Expression("a Python expression", snippets.validator, _PYTHON),
+            "Replaces the comparison. Sees `result`, `output`, `expected`.",
+        ),
     },
 )
 

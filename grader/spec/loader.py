@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.errors import Fault, SpecError
 from grader.spec import language
-from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, shown
+from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, as_written, shown
 from grader.spec.document import read_document
 from grader.spec.model import Assignment, Header, Part, Policy, Problem, Sequence
 from grader.spec.parts import build_part
@@ -39,7 +39,7 @@ def load_assignment(location: Location) -> Assignment:
         policy=_build_policy(fields),
         python=tuple(dict.fromkeys(fields.get("python", Assignment.python))),
         header=Header(header.get("fields", {}), **header.only("cost")) if header else None,
-        archive=fields.get("archive", f"{location.name}.zip"),
+        archive=fields.get("archive", f"{as_written(location.name)}.zip"),
     )
     faults += _repeated_ids(assignment.parts)
     if "problems" not in fields.faulty and written and all(map(_has_all_points, written.values())):
@@ -55,22 +55,23 @@ def _read(path: Path, record: Record, faults: list[Fault]) -> Fields | None:
     return fields
 
 
-def _names_in(folder: Path) -> list[str]:
+def _entries(folder: Path) -> dict[str, Path]:
     """Names are matched against these, so that letter case counts on every system."""
-    return sorted(path.name for path in folder.glob("*"))
+    return {as_written(path.name): path for path in sorted(folder.glob("*"))}
 
 
 def _read_problems(location: Location, assignment: Fields) -> dict[str, Fields | None]:
     """Each problem's keys by its name; None for one that cannot be read."""
     faults = assignment.faults
-    present = [name for name in _names_in(location.spec) if name != ASSIGNMENT_FILE]
+    present = _entries(location.spec)
+    present.pop(ASSIGNMENT_FILE, None)
     problems: dict[str, Fields | None] = {}
     for file, place in assignment.get("problems", ()):
         name = Path(file).stem
         if name in problems:
             faults.append(Fault(place, f"The problem {quoted(name)} is listed twice. Keep one."))
         elif file in present:
-            problems[name] = _read(location.spec / file, language.PROBLEM, faults)
+            problems[name] = _read(present[file], language.PROBLEM, faults)
         else:
             problems[name] = None
             advice = suggestion(
@@ -87,7 +88,7 @@ def _build_problem(
     name: str, fields: Fields, outer: Scope, location: Location, known: frozenset[str] | None
 ) -> Problem:
     scope = outer.entering(fields)
-    provided = [file.removesuffix(".py") for file in _names_in(location.spec / "provided")]
+    provided = [file.removesuffix(".py") for file in _entries(location.spec / "provided")]
     problem = Problem(
         name=name,
         files=tuple(dict.fromkeys(fields.get("file", ()))),
@@ -113,8 +114,8 @@ def _in_sequence(part: Part, sequence: Sequence) -> Part:
 
 
 def _check_reference(files: tuple[str, ...], fields: Fields, reference: Path) -> None:
-    present = _names_in(reference)
-    if not any(file in present and (reference / file).is_file() for file in files):
+    present = _entries(reference)
+    if not any(file in present and present[file].is_file() for file in files):
         others = (name for name in present if name not in files)
         advice = suggestion(files[0], others, "Put your solution there: it gives the answers.")
         fields.refuse("file", f"The reference {shown(reference / files[0])} is missing. {advice}")

@@ -96,7 +96,10 @@ def _build_test(fields: Fields, part: Fields, scope: Scope) -> Test:
                 key, f"A transcript says what to run and expect, so it takes no `{key}`. Keep one."
             )
     elif "call" not in fields and "call" not in part:
-        fields.refuse("call", "This test needs a `call` (here or in its part) or a `transcript`.")
+        cause = "This test needs a `call` (here or in its part) or a `transcript`."
+        if fields.written("input", "compare"):
+            cause += " To test a whole program, have it written in `main()`, and call that."
+        fields.refuse("call", cause)
     if "check" in fields:
         for key in fields.written("order", "tolerance"):
             fields.refuse(

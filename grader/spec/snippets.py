@@ -1,6 +1,7 @@
 """Reads the Python inside a spec. Nothing is run; a faulty snippet raises SyntaxError."""
 
 import ast
+import re
 import warnings
 from functools import lru_cache
 from types import CodeType
@@ -46,6 +47,29 @@ def _compile(source: str, mode: str, flags: int) -> Any:
 
 def expression(text: str) -> str:
     compiled(text.strip(), "eval")
+    return text.strip()
+
+
+def validator(text: str) -> str:
+    """An expression that is able to refuse."""
+    if re.match(r"(assert|def|for|if|return)\b", text.strip()):
+        raise refusal(
+            "Write one expression, like `result > 0`. Put statements in a function of "
+            "support.py, and call it: `is_right(result)`."
+        )
+    match _body(text):
+        case ast.Lambda():
+            raise refusal("Leave out the `lambda`: `result`, `output` and `expected` are given.")
+        case ast.Tuple():
+            raise refusal(
+                "A tuple counts as true, so any answer would pass. "
+                "To give a reason, write `CONDITION or 'The reason.'`"
+            )
+        case ast.List() | ast.ListComp() | ast.GeneratorExp() | ast.Set() | ast.SetComp():
+            raise refusal(
+                "This counts as true even if its items are false, so wrong answers would pass. "
+                "Put it inside `all(...)`."
+            )
     return text.strip()
 
 

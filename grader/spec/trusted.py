@@ -19,6 +19,8 @@ from grader.spec.wording import suggestion
 _BUILT_IN = frozenset(dir(builtins))
 _ALWAYS = _BUILT_IN | {*READY_MADE, "provided"}
 _IN_CHECK = ("result", "output", "expected")
+_ADVICE = "Define it in support.py: only `call` sees the student's names."
+_CHECK_ADVICE = f"The student's answer is `result`, and the reference's is `expected`. {_ADVICE}"
 _DEFINES_ANYTHING = frozenset({"*", "globals", "vars", "exec"})
 
 
@@ -66,7 +68,7 @@ def _mentioned(code: CodeType) -> Iterator[str]:
 def _check_test(test: Test, written: Fields, part: Fields, known: frozenset[str]) -> None:
     seen = known.union(test.loop.names) if test.loop else known
     _check(test.input, written, "input", seen, "If it is what is typed, write it as `['Jo']`.")
-    _check(test.check, written, "check", seen.union(_IN_CHECK))
+    _check(test.check, written, "check", seen.union(_IN_CHECK), _CHECK_ADVICE)
     if test.loop:
         _check(test.loop.source, written, "for", known)
         advice = f"Name it in the `for` on line {written.places['for'].line}, or in support.py."
@@ -79,7 +81,7 @@ def _check(
     fields: Fields,
     key: str,
     known: frozenset[str],
-    advice: str = "Define it in support.py: only `call` sees the student's names.",
+    advice: str = _ADVICE,
 ) -> None:
     for name in free_names(source)[0]:
         if name not in known:

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import unicodedata
 import warnings
 from collections.abc import Mapping
 from fractions import Fraction
@@ -131,7 +132,7 @@ def _file_name(text: str) -> str:
             f"{quoted(text)} is not a file name that is safe on every system. "
             "Write a plain name with no folder, like `shapes.py`."
         )
-    return text
+    return unicodedata.normalize("NFC", text)
 
 
 def _zip_name(text: str) -> str:

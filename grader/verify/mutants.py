@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from grader.errors import Place
-from grader.spec.course import shown
+from grader.spec.course import on_disk, shown
 from grader.verify.bench import Bench, has_costly_violation, wins_all_tests
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
 from grader.verify.model import Finding, State
@@ -129,4 +129,4 @@ def _numbers(target: Target) -> list[int]:
 
 
 def _place(bench: Bench, file: str, line: int) -> Place:
-    return Place(shown(bench.location.reference / file), line)
+    return Place(shown(bench.location.reference / on_disk(file)), line)

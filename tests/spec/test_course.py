@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -31,6 +33,32 @@ def test_a_named_course_wins_over_the_current_folder(course):
     course.write("other/specs/hw/assignment.yaml", "")
     course.write("hw/assignment.yaml", "")
     assert locate("hw", Path("other")).course == course.root / "other"
+
+
+def test_a_spec_outside_any_course_takes_its_reference_from_the_named_one(course):
+    course.write("drafts/new/hw/assignment.yaml", "")
+    root = course.root
+    assert locate("drafts/new/hw", root) == Location(
+        root, root / "drafts/new/hw", root / "reference/hw"
+    )
+    course.write("drafts/reference/hw/a.py", "")
+    assert locate("drafts/new/hw", root).reference == root / "drafts/reference/hw"
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_names_with_accents_are_found_in_an_ascii_locale(course, run_grader, form):
+    name = unicodedata.normalize(form, "größe")
+    course.write("specs/hw/assignment.yaml", "title: T\nproblems: [größe.yaml]")
+    part = "f: {points: 1, tests: [{call: f(n), for: n in range(3)}]}"
+    course.write(f"specs/hw/{name}.yaml", f"file: größe.py\nparts: {{{part}}}")
+    course.write(f"reference/hw/{name}.py", "def f(n): return n")
+    course.write(f"sam/{name}.py", "def f(n): return n")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for folder in ("specs", "reference"):
+        Path(folder, "hw").rename(Path(folder, name))
+    for command in (("check", name, "sam"), ("handout", name)):
+        run = run_grader(*command, env=ascii_only, errors="replace")
+        assert (run.returncode, run.stderr) == (0, "")
 
 
 def test_an_unrelated_specs_folder_does_not_hide_the_course(course):
