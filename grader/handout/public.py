@@ -115,7 +115,7 @@ def _planned(planned: PlannedTest, aliases: dict[str, str] | None = None) -> Pla
         test.loop and Loop("", tuple(decode(planned.cases[0].variables)), ""),
         test.transcript,
         test.show,
-        # No weight: examples often have 0, but here they alone tell better work from worse.
+        weight=test.weight,
         compare=test.compare,
         order=test.order,
         tolerance=test.tolerance,

@@ -1,14 +1,13 @@
 """Builds what staff upload: the grader's own source, the plan, and the platform's scripts."""
 
 import io
-import stat
 import tarfile
-import zipfile
 from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import UserError
 from grader.files import write_file
+from grader.handout.archive import zipped
 from grader.plan.model import Plan
 from grader.plan.stored import dump_plan
 from grader.platforms import autolab, feedback, gradescope
@@ -48,7 +47,8 @@ def _write_gradescope(files: dict[str, bytes], assignment: Assignment, out: Path
     if out.is_dir():
         raise UserError(f"{out} is a folder. Give --out a file's name, such as autograder.zip.")
     scripts = {name: _script(name) for name in _EXECUTABLE}
-    write_file(out, _zip(files | scripts | {"unfinished.json": gradescope.UNFINISHED.encode()}))
+    files = files | scripts | {"unfinished.json": gradescope.UNFINISHED.encode()}
+    write_file(out, zipped(files, executable=scripts))
     tested = (part.points for part in assignment.parts if not (part.manual or part.bonus))
     steps = [
         f"Wrote {out}. Upload it to Gradescope as the assignment's autograder.",
@@ -93,17 +93,6 @@ def _grader_source() -> dict[str, bytes]:
 def _script(name: str) -> bytes:
     # A checkout on Windows may have given it line ends that no shell accepts.
     return (_HERE / "scripts" / name).read_bytes().replace(b"\r\n", b"\n")
-
-
-def _zip(files: dict[str, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the modes would be ignored
-            entry.external_attr = (stat.S_IFREG | (0o755 if name in _EXECUTABLE else 0o644)) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
 
 
 def _tar(files: dict[str, bytes]) -> bytes:

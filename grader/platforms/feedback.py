@@ -12,7 +12,7 @@ from grader.reports.fixes import free_violations, lead_test, standing
 from grader.reports.plain import one_line
 from grader.reports.visibility import student_view
 from grader.scoring.model import Grade, PartGrade
-from grader.scoring.points import display
+from grader.scoring.points import display, rounded_to_add_up
 from grader.spec.model import Part
 
 UNFINISHED = "The grader could not finish, so there is no score yet. Please tell the course staff."
@@ -54,18 +54,16 @@ def sections(grade: Grade) -> Iterator[Section]:
         for outcome in outcomes_of(grade, Path(os.devnull))
         if outcome.state != "skipped"
     ]
-    exact = rounded = Fraction(0)
-    for graded in grade.parts:
-        if graded.part.manual:
-            continue
-        if graded.score and grade.status == "graded":
-            exact += graded.score
-        before, rounded = rounded, Fraction(display(exact))
+    tested = [graded for graded in grade.parts if not graded.part.manual]
+    scores = (
+        each.score if each.score and grade.status == "graded" else Fraction(0) for each in tested
+    )
+    for graded, points in zip(tested, rounded_to_add_up(scores), strict=True):
         own = tuple(outcome for outcome in outcomes if outcome.suite == graded.part.id)
         failed = [outcome.name for outcome in own if outcome.state == "failed"]
         test = lead_test(graded.findings) if failed else None
         lead = test.name if test else next(iter(failed), "")
-        yield Section(graded.part, rounded - before, _account(grade, graded), own, lead)
+        yield Section(graded.part, points, _account(grade, graded), own, lead)
 
 
 def notes(grade: Grade) -> list[str]:

@@ -1,5 +1,6 @@
 """Exact points as people read them: rounded once, to two decimals, halves upward."""
 
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 
@@ -10,6 +11,15 @@ def number(points: Fraction) -> int | float:
 
 def display(points: Fraction) -> str:
     return str(number(points))
+
+
+def rounded_to_add_up(amounts: Iterable[Fraction]) -> Iterator[Fraction]:
+    """Each amount in hundredths, such that together they make the rounded total."""
+    exact = rounded = Fraction(0)
+    for amount in amounts:
+        exact += amount
+        before, rounded = rounded, Fraction(display(exact))
+        yield rounded - before
 
 
 def percent(share: Fraction) -> str:

@@ -11,6 +11,7 @@ from grader.handout.archive import zipped
 from grader.handout.build import build_handout
 from grader.handout.excerpt import excerpt
 from grader.handout.find import PLAN_PATH
+from grader.handout.public import public_plan
 from grader.plan.stored import dump_plan
 
 
@@ -148,3 +149,10 @@ def test_the_shipped_handouts_hold_no_line_of_a_solution_and_no_private_test(shi
     private = [text for text in private if text and text not in given]
     assert len(private) > 50
     assert [text for text in private if text in public] == []
+
+
+def test_public_tests_keep_their_weights(make_course):
+    tests = "[{call: f(1), show: public, weight: 0}, {call: f(2), show: public, weight: 3}]"
+    course = make_course(f"f: {{points: 1, tests: {tests}}}", "def f(n): return n")
+    (part,) = public_plan(course.plan).assignment.parts
+    assert [test.weight for test in part.tests] == [0, 3]
