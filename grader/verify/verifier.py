@@ -1,7 +1,7 @@
 """Runs every check of one assignment, on all cores."""
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -22,6 +22,8 @@ from grader.verify.model import Finding, Verification
 from grader.verify.mutants import check_coverage, check_mutant, find_suspects
 from grader.verify.validators import check_validators
 from grader.verify.variants import check_variant, load_variants
+
+_MEND_CHECK = "A student who answered so would get no score. Make `check` refuse such answers."
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,18 @@ def _run(
         for index, findings in share(work, list(enumerate(tasks)), jobs, _give_up):
             done[index] = findings
             advance()
-    return [finding for index in sorted(done) for finding in done[index]]
+    return list(_each_crash_once(finding for index in sorted(done) for finding in done[index]))
+
+
+def _each_crash_once(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Every wrong solution that is tried may run into the same broken `check`."""
+    told = set()
+    for finding in findings:
+        if finding.detail.endswith(_MEND_CHECK):
+            if finding.message in told:
+                continue
+            told.add(finding.message)
+        yield finding
 
 
 def _carry_out(bench: Bench, numbered: tuple[int, _Task]) -> tuple[int, list[Finding]]:
@@ -93,10 +106,7 @@ def _carry_out(bench: Bench, numbered: tuple[int, _Task]) -> tuple[int, list[Fin
     try:
         return index, list(task.check(bench))
     except BrokenValidator as error:
-        detail = (
-            f"{error.__cause__ or error!r}\n"
-            "A student who answered so would get no score. Make `check` refuse such answers."
-        )
+        detail = f"{error.__cause__ or error!r}\n{_MEND_CHECK}"
         return index, [Finding("validators", task.subject, "failed", str(error), detail)]
 
 

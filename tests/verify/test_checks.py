@@ -158,6 +158,17 @@ def test_validators_must_refuse_and_not_crash(bench_of):
     }
 
 
+def test_a_crash_that_many_mutants_meet_is_told_once(make_course):
+    parts = """
+        f:
+          points: 1
+          tests: [{call: f(n), for: "n in [2, 3]", check: "1 / (result == 2 * n) > 0"}]
+    """
+    course = make_course(parts, "def f(n):\n    return 2 * n\n")
+    findings = verify(locate("hw", course.root), jobs=1).findings
+    assert sum("crashed (ZeroDivisionError)" in finding.message for finding in findings) == 1
+
+
 def test_constants_are_tried_for_real(bench_of):
     parts = """
         whole: {points: 1, tests: [{call: even(2)}, {call: even(4)}, {call: even(1), weight: 0}]}
