@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from grader.files import write_file
 from grader.intake.model import Submission
 from grader.judge.findings import Findings
 from grader.judge.judge import PartRun
-from grader.plan.model import ProblemPlan
+from grader.plan.model import ProblemPlan, digest_of
 from grader.records import from_json, to_json
 from grader.spec.model import Assignment
 
@@ -80,6 +81,12 @@ def content_key(submission: Submission, *context: str) -> str:
     return hashlib.sha256(to_json((files, submission.given_names, context)).encode()).hexdigest()[
         :32
     ]
+
+
+def installed_packages() -> str:
+    """A failed import is a finding that installing or upgrading a package can change."""
+    folders = [Path(folder) for folder in sys.path if folder.endswith("-packages")]
+    return digest_of(sorted(path.name for folder in folders for path in folder.glob("*-info")))
 
 
 def _checksum(name: str, body: bytes) -> bytes:

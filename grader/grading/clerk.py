@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from grader.errors import GraderError
 from grader.gradebook import Gradebook
-from grader.grading.cache import Cache, Recollection, content_key
+from grader.grading.cache import Cache, Recollection, content_key, installed_packages
 from grader.intake.handin import HandIn
 from grader.intake.model import Submission
 from grader.judge.findings import Findings
@@ -69,6 +69,7 @@ class Clerk:
         self, plan: Plan, judging: Judging, cache: Cache, book: Gradebook, stamps: Mapping[str, str]
     ) -> None:
         self._plan_digest = plan.digest
+        self._packages = installed_packages()
         self._judging = judging
         self._cache = cache
         self._book = book
@@ -79,7 +80,7 @@ class Clerk:
         try:
             submission = hand_in.open()
             receipt = submission.receipt
-            key = content_key(submission, self._judging.level)
+            key = content_key(submission, self._judging.level, self._packages)
             stamp = digest_of(key, self._plan_digest, receipt, self._book.fingerprint(receipt.id))
             if self._stamps.get(receipt.id) == stamp and self._book.folder.holds(receipt.id):
                 return Receipted(receipt.id, stamp, None)

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from grader.worker.errors import MAX_MESSAGE, MAX_SITES
 from grader.worker.values import decode
 
 Site = tuple[str, int, str]  # file, line and function
@@ -101,7 +102,8 @@ def read_event(line: bytes) -> Event:
 
 def read_raised(error: object) -> Raised:
     types, message, sites = _shaped(error, (list, str, list))
-    return Raised(_shaped(types, (str,) * max(len(types), 1)), message, _sites(sites))
+    names = [name[:MAX_MESSAGE] for name in _shaped(types, (str,) * max(len(types), 1))]
+    return Raised(names, message[:MAX_MESSAGE], _sites(sites))
 
 
 def _payload(line: bytes) -> Any:
@@ -117,8 +119,11 @@ def _shaped(fields: Any, kinds: tuple[type, ...]) -> list[Any]:
     for field, kind in zip(fields, kinds, strict=True):
         if kind is not object and type(field) is not kind:
             raise Garbled
+        if kind is int and field.bit_length() > 64:  # it may be too long for Python to print
+            raise Garbled
     return fields
 
 
 def _sites(sites: list[Any]) -> list[Site]:
-    return [tuple(_shaped(site, (str, int, str))) for site in sites[-20:]]
+    shaped = (_shaped(site, (str, int, str)) for site in sites[-MAX_SITES:])
+    return [(file, line, function[:MAX_MESSAGE]) for file, line, function in shaped]

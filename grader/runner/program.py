@@ -1,8 +1,10 @@
 """A hand-in's files as source, and one of them made ready to load with the modules it imports."""
 
 import posixpath
+import re
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grader.runner.messages import Raised
 from grader.runner.runner import Runner
@@ -13,6 +15,7 @@ from grader.spec.model import Assignment, Python
 
 _SCRATCH_BYTES = 8 << 20
 _SCRATCH_FILES = 200
+_QUOTED_NAME = re.compile(r"""["'](\w+)""")
 
 
 @dataclass(frozen=True)
@@ -43,15 +46,21 @@ class Program:
         return None
 
     def has_line(self, path: str, line: int) -> bool:
-        return path in self.texts and 0 < line <= self.texts[path].count("\n") + 1
+        return 0 < line <= self._line_counts.get(path, 0)
+
+    @cached_property
+    def _line_counts(self) -> dict[str, int]:
+        return {path: text.count("\n") + 1 for path, text in self.texts.items()}
 
     def reachable(self, names: tuple[str, ...], avoiding: Container[str] = ()) -> list[str]:
         """These definitions and those that they name, directly or not, nearest first."""
         reached = [name for name in names if self.find(name)]
+        met = set(reached)
         for name in reached:
             found = self.find(name)
-            uses = (used for used in found[1].uses if used not in avoiding) if found else ()
-            reached += [used for used in uses if used not in reached and self.find(used)]
+            uses = [used for used in found[1].uses if used not in met] if found else []
+            met.update(uses)
+            reached += [used for used in uses if used not in avoiding and self.find(used)]
         return reached
 
 
@@ -115,6 +124,8 @@ class Sources:
             compiled[path] = self._compile(path, python)
             # Whole packages are taken, since `from pkg import mod` does not say what `mod` is.
             packages = {name.partition(".")[0] for name in compiled[path].outline.imports}
+            if "importlib" in packages or "__import__" in self.text(path):
+                packages.update(_QUOTED_NAME.findall(self.text(path)))
             for name, imported in importable.items():
                 if name.partition(".")[0] in packages and name not in paths:
                     paths[name] = imported

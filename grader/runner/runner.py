@@ -57,7 +57,8 @@ class Runner:
         try:
             return self._ask_parser(request)
         except Stopped as stop:
-            if stop.detail.startswith("exit code"):  # an exception in our code, not a limit
+            # An exception in our code, or trouble on this machine, says nothing about the file.
+            if stop.reason == "stalled" or stop.detail.startswith(("exit code", "SIGKILL")):
                 raise GraderError(f"The parser failed on {path} ({stop}).") from stop
             fault = SyntaxFault(1, "this file is too complex for Python to read")
             return Compiled(Outline(python or allowed[0], faults=(fault,)), allowed[:1])

@@ -3,7 +3,7 @@
 import math
 import time
 import zlib
-from collections.abc import Callable, Container, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -24,8 +24,13 @@ from grader.spec.model import CONSTRUCTS, Abstract, Limits
 
 _EVENTS_PER_CASE = 20_000
 _EVENT_BYTES_PER_CASE = 16 << 20
-_CRASHES_WHILE_LOADING = 4  # after these, only definitions are loaded
+_EVENTS_PER_TEST = 200_000
+_UNFAMILIAR_BYTES_PER_TEST = 16 << 20
+# The statements that are no longer tried once loading has crashed so often, by their roles.
+_LEFT_OUT_AFTER = {"check": 3, "other": 6, "guard": 6}
+_CRASHES_WHILE_LOADING = 9
 _CASES_OF_TIME_PER_TEST = 12  # a whole test may compute as long as this many of its slowest case
+_TOO_MUCH = [Effect(halted=Halted("size", []))]
 
 Answerer = Callable[[str, str], str]  # from a helper's name and arguments to its answer
 
@@ -112,7 +117,7 @@ class Session:
         self._loaded = False
 
     def run(
-        self, batch: Batch, calls: Sequence[Call], familiar: Container[bytes] = ()
+        self, batch: Batch, calls: Sequence[Call], familiar: Collection[bytes] = ()
     ) -> Generator[Result, None, None]:
         """A result for each call, or for each up to one that was halted.
 
@@ -124,6 +129,9 @@ class Session:
         seconds = batch.limits.seconds + max(slowest / 1e6 - 1, 0)
         events: list[Event] = []
         finished = False
+        # A flood is cheap to write and slow to read. The reference alone is counted, and trusted.
+        events_left = _EVENTS_PER_TEST + 4 * len(calls)
+        room = math.inf if batch.count else _UNFAMILIAR_BYTES_PER_TEST + 2 * sum(map(len, familiar))
         try:
             worker = self._ready_worker()
             worker.send(_run_request(batch, calls))
@@ -131,7 +139,13 @@ class Session:
             for _ in calls:
                 events = []
                 line = self._outcome(worker, seconds, events)
-                result = Result(line, events, None if line in familiar else read_effects(line))
+                if (events_left := events_left - len(events)) < 0:
+                    raise Stopped("flood")
+                effects = None
+                if line not in familiar:
+                    room -= len(line)
+                    effects = read_effects(line) if room > 0 else _TOO_MUCH
+                result = Result(line, events, effects)
                 whole_test.check()
                 yield result
                 if result.halted:
@@ -209,7 +223,7 @@ class Session:
         seconds = setup.limits.seconds + setup.limits.load_steps / 1e6
         worker.send(_load_request(program, setup))
         allowance = _Allowance(worker, seconds * _CASES_OF_TIME_PER_TEST)
-        for _ in range(_EVENTS_PER_CASE):
+        for _ in range(_EVENTS_PER_CASE + sum(map(len, program.texts.values()))):
             name, *fields = read_event(self._receive(worker, seconds))
             if name == "done":
                 return
@@ -247,7 +261,7 @@ def _load_request(program: Program, setup: Setup) -> dict[str, Any]:
         "modules": program.modules,
         "python": program.python,
         "skip": {place for place, skipped in program.skipped.items() if skipped.halted},
-        "only_definitions": program.crashes >= _CRASHES_WHILE_LOADING,
+        "left_out": {role for role, after in _LEFT_OUT_AFTER.items() if program.crashes >= after},
         "steps": setup.limits.load_steps,
         "functions": set(setup.functions),
         "uses": setup.uses,

@@ -8,7 +8,7 @@ import gc
 import marshal
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from types import CodeType
 from typing import Any
@@ -54,17 +54,18 @@ def compile_file(
 
     instrumenter = Instrumenter(parsed.statements, uses)
     flags = _future_flags(parsed.statements)
-    statements: list[tuple[Any, ...]] = []
+    statements: list[tuple[Any, ...]] = []  # each: line, role, the name it is a spare for, codes
     for statement in _one_import_each(parsed.statements):
         try:
-            forms = _forms(instrumenter.visit(statement))
-            codes = [_compile(form, path, flags) for form in forms]
-            statements.append((statement.lineno, _role(statement), *codes))
+            statement = instrumenter.visit(statement)
+            for name, held in [("", statement), *_spares(statement, found)]:
+                role, codes = _role(held), [_compile(form, path, flags) for form in _forms(held)]
+                statements.append((held.lineno, role, name, *codes))
         except SyntaxError as error:
             found = _with_fault(found, error.lineno or statement.lineno, error.msg)
         except (RecursionError, MemoryError, ValueError):
             found = _with_fault(found, statement.lineno, "this is too complex for Python to read")
-    traceless = is_traceless((code for held in statements for code in held[2:]), found.imports)
+    traceless = is_traceless((code for held in statements for code in held[3:]), found.imports)
     return Compiled(found, worth, marshal.dumps(statements), traceless)
 
 
@@ -74,7 +75,7 @@ def _compile(statement: ast.stmt, path: str, flags: int) -> CodeType:
     return code
 
 
-def _one_import_each(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+def _one_import_each(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
     """In `import missing, math`, the first must not cost the second."""
     for statement in statements:
         if isinstance(statement, ast.Import | ast.ImportFrom):
@@ -84,6 +85,29 @@ def _one_import_each(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
                 yield single
         else:
             yield statement
+
+
+def _spares(statement: ast.stmt, found: Outline) -> Iterator[tuple[str, ast.stmt]]:
+    """The definitions and imports in a block, with their names, for when it does not reach them."""
+    if isinstance(statement, _DEFINITIONS):
+        return
+    for inner in _one_import_each(_inner_statements(statement)):
+        if isinstance(inner, _DEFINITIONS):
+            yield inner.name, inner
+        elif isinstance(inner, ast.Import | ast.ImportFrom):
+            name = inner.names[0].asname or inner.names[0].name.partition(".")[0]
+            if any(name in definition.uses for definition in found.definitions):
+                yield name, inner
+        else:
+            yield from _spares(inner, found)
+
+
+def _inner_statements(node: ast.AST) -> Iterator[ast.stmt]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.stmt):
+            yield child
+        elif isinstance(child, ast.ExceptHandler | ast.match_case):
+            yield from child.body
 
 
 def _forms(statement: ast.stmt) -> Iterator[ast.stmt]:
@@ -97,12 +121,27 @@ def _forms(statement: ast.stmt) -> Iterator[ast.stmt]:
             for argument in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs):
                 argument.annotation = None
             yield statement
+    elif isinstance(statement, ast.AnnAssign) and statement.value:
+        yield ast.copy_location(ast.Assign([statement.target], statement.value), statement)
 
 
 def _role(statement: ast.stmt) -> str:
-    if isinstance(statement, _DEFINITIONS):
-        return "definition"
-    return "check" if isinstance(statement, ast.Assert | ast.Expr) else "other"
+    """A "function" runs nothing as it is defined, and a "guard" is `if __name__ == "__main__"`."""
+    match statement:
+        case ast.FunctionDef(decorator_list=[], args=arguments) if all(
+            isinstance(default, ast.Constant | None)
+            for default in (*arguments.defaults, *arguments.kw_defaults)
+        ):
+            return "function"
+        case ast.Assert() | ast.Expr():
+            return "check"
+        case ast.If(
+            ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])
+            | ast.Compare(ast.Constant("__main__"), [ast.Eq()], [ast.Name("__name__")])
+        ):
+            return "guard"
+    binds = isinstance(statement, (*_DEFINITIONS, ast.Import, ast.ImportFrom))
+    return "definition" if binds else "other"
 
 
 def _future_flags(statements: list[ast.stmt]) -> int:

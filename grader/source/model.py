@@ -74,8 +74,12 @@ class Outline:
 
     def find(self, name: str) -> Definition | None:
         """The top-level definition in force: the last that compiles, or else the last."""
-        named = [found for found in self.definitions if found.name == name and not found.owner]
-        return max(named, key=lambda found: (not found.broken, found.line), default=None)
+        return self._in_force.get(name)
+
+    @cached_property
+    def _in_force(self) -> dict[str, Definition]:
+        ranked = sorted(self.definitions, key=lambda found: (not found.broken, found.line))
+        return {found.name: found for found in ranked if not found.owner}
 
     def function_at(self, line: int) -> str:
         """The top-level definition that holds a line, or "" for top-level code."""

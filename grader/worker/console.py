@@ -28,8 +28,11 @@ class _Screen(io.RawIOBase):
 
 
 class _Keyboard(io.RawIOBase):
-    def __init__(self, meter: Meter, typed: str) -> None:
+    def __init__(self, meter: Meter) -> None:
         self.meter = meter
+        self.hold("")
+
+    def hold(self, typed: str) -> None:
         self.typed = io.BytesIO(typed.encode("utf-8"))
         self.reads_at_end = 0
 
@@ -48,12 +51,16 @@ class Console:
     def __init__(self, meter: Meter) -> None:
         self._meter = meter
         self._open_screen()
-        self._open_keyboard("")
+        self._open_keyboard()
+        self._typed = ""
 
     def reset(self, typed: str = "", limit: int = 0) -> None:
         """Get ready for a case. With a `limit`, all output is kept, and more than that halts."""
+        sys.stdin = sys.stdout = None  # a student's wrapper closes what it wraps as it goes
         if typed or self._typed or self._keyboard.reads_at_end or self._keyboard.closed:
-            self._open_keyboard(typed)
+            self._type(typed)
+        if self._screen.closed:
+            self._open_screen()
         self._screen.limit = limit
         take_soft_space(self._stdout)  # which a Python 2 `print x,` leaves behind
         sys.stdin, sys.stdout = self._stdin, self._stdout
@@ -84,7 +91,16 @@ class Console:
             io.BufferedWriter(self._screen), "utf-8", "backslashreplace", newline="\n"
         )
 
-    def _open_keyboard(self, typed: str) -> None:
-        self._typed = typed
-        self._keyboard = _Keyboard(self._meter, typed)
+    def _open_keyboard(self) -> None:
+        self._keyboard = _Keyboard(self._meter)
         self._stdin = io.TextIOWrapper(io.BufferedReader(self._keyboard), "utf-8")
+
+    def _type(self, typed: str) -> None:
+        """Keep the same stream, since `from sys import stdin` holds on to it."""
+        self._keyboard.hold("")
+        try:
+            self._stdin.read()  # what the last case left unread
+        except ValueError:  # the student closed or detached it
+            self._open_keyboard()
+        self._keyboard.hold(typed)
+        self._typed = typed

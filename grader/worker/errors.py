@@ -4,14 +4,14 @@ from collections.abc import Container
 
 from grader.worker.meter import Site
 
-_MAX_MESSAGE = 1000
-_MAX_SITES = 12
+MAX_MESSAGE = 1000
+MAX_SITES = 12
 
 
 def summarise(error: BaseException, student_files: Container[str]) -> list[object]:
     """Its type's name and its bases' names, its message, and where it went through."""
     try:
-        message = str.__str__(str(error))[:_MAX_MESSAGE]
+        message = str.__str__(str(error))[:MAX_MESSAGE]
     except BaseException:
         message = ""
     sites: list[Site] = []
@@ -28,5 +28,5 @@ def summarise(error: BaseException, student_files: Container[str]) -> list[objec
 
 def shorten(sites: list[Site]) -> list[list[object]]:
     """A runaway recursion has thousands of frames, and a few distinct ones."""
-    distinct = list(dict.fromkeys(reversed(sites)))[:_MAX_SITES]
+    distinct = list(dict.fromkeys(reversed(sites)))[:MAX_SITES]
     return [list(site) for site in reversed(distinct)]

@@ -5,6 +5,7 @@ import contextlib
 import importlib
 import marshal
 import os
+import posixpath
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -22,6 +23,7 @@ Wrap = Callable[[str, Any], Any]
 
 # Python finds these before any file of the same name.
 _NEVER_SHADOWED = {*sys.builtin_module_names, "os", "abc", "io", "stat", "codecs"}
+_PATIENT_SPINS = 10
 
 
 class Program:
@@ -29,8 +31,9 @@ class Program:
 
     def __init__(self, request: dict[str, Any], report: Report) -> None:
         self._modules: dict[str, tuple[str, bytes]] = request["modules"]
+        self._main: str = request["main"]
         self._skip: set[tuple[str, int]] = request["skip"]
-        self._only_definitions: bool = request["only_definitions"]
+        self._left_out: set[str] = request["left_out"]
         self._load_steps: int = request["steps"]
         self._python2: bool = request["python"] == 2
         self._report = report
@@ -38,11 +41,13 @@ class Program:
         self._intercepted: dict[str, Wrap] = {}
         self._wrappers: dict[str, object] = {}
         self._loading = False
-        self._has_spun = False
+        self._spins: list[str] = []  # the roles of the statements that ran out of steps
 
         self.files = {path for path, _ in self._modules.values()}
-        self.module = ModuleType(request["main"])
-        self.builtins = vars(builtins) | {
+        self.module = ModuleType(self._main)
+        self._builtins_module = ModuleType("builtins")
+        self.builtins = vars(self._builtins_module)
+        self.builtins |= vars(builtins) | {
             "__import__": self._import,
             "input": Console.input,
             "exit": sys.exit,
@@ -87,32 +92,39 @@ class Program:
     def exec_module(self, module: ModuleType) -> None:
         path, compiled = self._modules[module.__name__]
         namespace = vars(module)
-        namespace |= {"__builtins__": self.builtins, "__file__": os.path.basename(path)}
-        for line, role, *attempts in marshal.loads(compiled) if compiled else ():
-            if (path, line) in self._skip or (self._only_definitions and role != "definition"):
-                continue
-            if self._loading and role != "definition":
-                self._report("at", path, line)
-            self._execute(attempts, namespace, path, line, role)
+        folder = posixpath.dirname(self._modules[self._main][0])
+        file = os.path.join(os.curdir, path.removeprefix(folder).lstrip("/"))
+        namespace |= {"__builtins__": self.builtins, "__file__": file}
+        whole = True
+        for line, role, spare_for, *attempts in marshal.loads(compiled) if compiled else ():
+            if not spare_for:
+                whole = self._execute(attempts, namespace, path, line, role) and role != "guard"
+            elif not whole and spare_for not in namespace:
+                self._execute(attempts, namespace, path, line, role)
             if self._intercepted:
                 self._wrap_new_bindings(namespace)
 
     def _execute(
         self, attempts: list[CodeType], namespace: dict[str, Any], path: str, line: int, role: str
-    ) -> None:
-        """Try the statement, and then any simpler form of it that the compiler offered."""
+    ) -> bool:
+        """Try the statement, and then any simpler form of it. Returns whether one ended."""
+        if (path, line) in self._skip or role in self._left_out:
+            return False
+        if self._loading and role != "function":
+            self._report("at", path, line)
+        ended = False
         for code in attempts:
             if self._loading:
-                # A student's ten asserts on one endless loop need not each get the whole budget.
-                hurried = role == "check" and self._has_spun
-                self.meter.start(self._load_steps // 20 if hurried else self._load_steps)
+                self.meter.start(self._budget(role))
                 self.console.reset()
             try:
                 exec(code, namespace)
+                ended = True
                 break
             except BaseException as error:
                 if self._loading:
-                    self._has_spun |= self.meter.reason == "steps"
+                    if self.meter.reason == "steps":
+                        self._spins.append(role)
                     summary = summarise(error, self.files)
                     self._report("skipped", path, line, self.meter.reason, summary)
                 elif self.meter.reason:
@@ -120,6 +132,12 @@ class Program:
         if self._loading:
             self.meter.start(self._load_steps)  # for the module whose import this was
             self.console.take_output()
+        return ended
+
+    def _budget(self, role: str) -> int:
+        """A student's ten asserts on one endless loop need not each get the whole budget."""
+        hurried = self._spins if role == "check" else self._spins.count(role) >= _PATIENT_SPINS
+        return self._load_steps // 20 if hurried else self._load_steps
 
     def _wrap_new_bindings(self, namespace: dict[str, Any]) -> None:
         for name, wrap in self._intercepted.items():
@@ -134,6 +152,8 @@ class Program:
             self.on_import(name)
             if name in self._modules and name in sys.stdlib_module_names - _NEVER_SHADOWED:
                 return self._shadow(name)
+            if name == "builtins" and not self._python2:
+                return self._builtins_module  # so that a patch reaches their code, and not ours
             if self._python2 and (module := python2.import_module(name)):
                 return module
         return builtins.__import__(name, globals, locals, fromlist, level)

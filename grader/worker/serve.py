@@ -9,6 +9,7 @@ import io
 import os
 import sys
 import warnings
+from typing import Any
 
 from grader.worker.cases import Bench
 from grader.worker.channel import Channel
@@ -21,9 +22,12 @@ for _module in ("math", "string"):
     importlib.import_module(_module)
 
 
-class _Nowhere(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
+class _Nowhere(io.RawIOBase):
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        return len(data)
 
 
 def serve(channel: Channel) -> None:
@@ -55,7 +59,7 @@ def _prepare_interpreter() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     sys.dont_write_bytecode = True
     sys.argv[:] = ["student"]
-    sys.stderr = _Nowhere()
+    sys.stderr = io.TextIOWrapper(io.BufferedWriter(_Nowhere()), "utf-8", "backslashreplace")
     warnings.simplefilter("ignore")
     # Provided modules lie in the scratch folder, which must not outrank the standard library.
     installed = [index for index, path in enumerate(sys.path) if path.endswith("-packages")]

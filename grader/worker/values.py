@@ -6,15 +6,21 @@ as its base type and is read through the base's methods, so that it cannot lie a
 
 import json
 import re
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 MAX_DEPTH = 150
+_DEEPEST_LINE = MAX_DEPTH + 3  # a message has its own lists around a value
 MAX_SIZE = 2_000_000  # items and characters
 _MAX_REPR = 2000
 _SMALL_INT = 1 << 2000  # Python refuses to write much longer ones in decimal
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_NOT_BRACKETS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[^]["]+')
+_STRING = re.compile(rb'"[^"]*"?')
+_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]')
+_SHORT = 5000  # characters, too few to be slow to read
+_HASHING_SECONDS = 2.0  # many times what the largest honest value needs
+_HASHED_AT_ONCE = 200
 
 
 class Opaque(NamedTuple):
@@ -38,9 +44,10 @@ def encode(value: object) -> str:
 def decode(text: str) -> Any:
     """Raises ValueError for anything that `encode` could not have written."""
     try:
-        if text.count("[") + text.count("{") > MAX_DEPTH:
-            _refuse_deep(text)
-        return _loads(text)
+        if len(text) < _SHORT and text.count("[") + text.count("{") <= MAX_DEPTH:
+            return _loads(text)
+        _refuse_vast(text)
+        return json.loads(text, object_hook=_Hasher().revive)
     except (TypeError, KeyError, OverflowError, RecursionError) as error:
         raise ValueError(f"not a value: {error!r}") from error
 
@@ -133,13 +140,35 @@ def _revive(tagged: dict[str, Any]) -> object:
     return _REVIVERS[tag](content)
 
 
-def _refuse_deep(text: str) -> None:
-    """Forged nesting would otherwise overflow the stack of whatever reads the value next."""
-    brackets = _NOT_BRACKETS.sub("", text)
-    for _ in range(MAX_DEPTH + 1):
-        if not (brackets := brackets.replace("[]", "")):
-            return
-    raise ValueError("not a value: nested too deeply")
+class _Hasher:
+    """Keys that are forged to collide would take hours to put into a set or a dictionary."""
+
+    def __init__(self) -> None:
+        self._seconds = _HASHING_SECONDS
+
+    def revive(self, tagged: dict[str, Any]) -> object:
+        ((tag, items),) = tagged.items()
+        if tag not in ("dict", "set", "frozenset") or len(items) <= _HASHED_AT_ONCE:
+            return _REVIVERS[tag](items)
+        filled: Any = {} if tag == "dict" else set()
+        for start in range(0, len(items), _HASHED_AT_ONCE):
+            began = time.thread_time()
+            filled.update(_REVIVERS[tag](items[start : start + _HASHED_AT_ONCE]))
+            self._seconds -= time.thread_time() - began
+            if self._seconds < 0:
+                raise ValueError("not a value: its keys collide")
+        return frozenset(filled) if tag == "frozenset" else filled
+
+
+def _refuse_vast(text: str) -> None:
+    """Forged lists would otherwise exhaust the stack or the memory of whatever reads them."""
+    unescaped = text.encode("ascii").replace(b"\\\\", b"").replace(b'\\"', b"")
+    brackets = _STRING.sub(b"", unescaped.translate(None, _NOT_STRUCTURE).replace(b'""', b""))
+    if len(brackets) <= 2 * MAX_SIZE:
+        for _ in range(_DEEPEST_LINE):
+            if not (brackets := brackets.replace(b"[]", b"")):
+                return
+    raise ValueError("not a value: too large or too deep")
 
 
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from grader.grading.cache import installed_packages
 from tests.conftest import write_files
 
 HALF = "def half(n):\n    return n // 2\n"
@@ -233,3 +234,10 @@ def test_a_judging_process_that_dies_loses_no_student(course, in_mid_class):
     os.kill(descendants(in_mid_class.pid)[0], signal.SIGKILL)
     assert in_mid_class.wait() == 0
     assert scores(course) == everyone()
+
+
+def test_installing_a_package_changes_what_the_cache_is_keyed_on(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    before = installed_packages()
+    (tmp_path / "site-packages/plotting-1.0.dist-info").mkdir(parents=True)
+    assert installed_packages() != before

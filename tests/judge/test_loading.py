@@ -50,6 +50,56 @@ def test_many_crashes_still_leave_the_definitions(course):
     assert correct(course.judge("import os\n" + "os._exit(0)\n" * 20 + HALF + TWICE)) == [True] * 2
 
 
+def test_crashing_asserts_and_classes_cost_no_other_statement(course):
+    work = "import os\nTWO = 2\nclass Down:\n    os._exit(0)\n" + "assert os._exit(0)\n" * 9
+    findings = course.judge(f"{work}{HALF}def twice(n):\n    return os and TWO * n\n")
+    assert correct(findings) == [True, True]
+    assert [line for line, _ in notes(findings, "skipped")] == [3, 5, 6]
+
+
+@pytest.mark.parametrize(
+    "opening", ["if __name__ == '__main__':", "if True:\n    assert 0", "with open('absent'):"]
+)
+def test_a_block_that_is_not_finished_still_gives_its_definitions_and_imports(course, opening):
+    block = "import operator\n    def twice(n): return 2 * n\n    def half(n): return 0"
+    work = f"def half(n):\n    return operator.floordiv(n, 2)\n{opening}\n    {block}\n"
+    assert correct(course.judge(work)) == [True, True]
+
+
+def test_a_definition_that_is_switched_off_stays_off(course):
+    assert correct(course.judge(f"{HALF}if False:\n    def twice(n): return 2 * n")) == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        "import builtins\nbuiltins.TWO = 2\nbuiltins.len = builtins.type = None",
+        "TWO: Number = 2",
+        "import importlib\nTWO = importlib.import_module('tools').TWO",
+        "from lib.reader import TWO",
+        "import sys\nsys.stderr.buffer.write(b'!')\nTWO = 2 + sys.stderr.write('')",
+        "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nTWO = print() or 2",
+    ],
+)
+def test_unusual_but_honest_code_passes(make_course, preamble):
+    files = {
+        "work.py": f"{preamble}\n{HALF}def twice(n):\n    return TWO * n\n",
+        "tools.py": "input()\nTWO = 2",
+        "lib/reader.py": "import os\nTWO = int(open(os.path.dirname(__file__) + '/two').read())",
+        "lib/two": "2",
+    }
+    assert correct(make_course(SPEC, HALF + TWICE).judge(files)) == [True, True]
+
+
+def test_standard_input_may_be_bound_at_the_top(make_course):
+    spec = """echo: {points: 1, tests: [{call: echo(), input: "[n, 'x']", for: n in 'ab'}]}"""
+    course = make_course(spec, "def echo(): return input()")
+    assert course.part("from sys import stdin\ndef echo(): return stdin.readline().strip()").correct
+
+
 def test_a_missing_import_costs_neither_its_neighbour_nor_what_it_decorates(course):
     work = f"import missing, math\n@missing.wrap\n{HALF}"
     work += "def twice(n: Number):\n    return math.prod([2, n])"

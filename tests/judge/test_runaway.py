@@ -74,6 +74,14 @@ def test_a_lying_object_is_not_believed(course, base):
     assert first_failure(course.part(work(f"{liar}return Liar()"))).kind == "wrong"
 
 
+def test_huge_answers_end_a_test_early(make_course):
+    course = make_course(
+        "act: {points: 1, tests: [{call: act(n), for: n in range(40)}]}", REFERENCE
+    )
+    (test,) = course.part("def act(n): return 'x' * 1_900_000").tests
+    assert (test.verdict, test.failed_cases) == ("failed", 9)
+
+
 def test_an_endless_repr_is_stopped(course):
     body = "class Slow:\n  def __repr__(self):\n    while True: pass\nreturn Slow()"
     assert first_failure(course.part(work(body))).kind == "limit"

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from grader.plan.compare import same
 from grader.runner.messages import Garbled, read_effects, read_event
+from grader.worker import values
 from grader.worker.values import MAX_DEPTH, Opaque, Oversized, decode, encode
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -71,6 +72,34 @@ def test_forged_nesting_is_refused():
     assert decode('["' + "[" * 1000 + '"]') == ["[" * 1000]
     with pytest.raises(ValueError):
         decode("[" * 500 + "]" * 500)
+
+
+def test_large_sets_and_dictionaries_come_back_but_not_forged_collisions(monkeypatch):
+    value = [set(range(999)), frozenset(range(999)), dict.fromkeys(range(999), '\\"[')]
+    assert same(value, decode(encode(value)))
+    monkeypatch.setattr(values, "_HASHING_SECONDS", 0.001)
+    with pytest.raises(ValueError, match="collide"):
+        decode(f'{{"set":{[n * (2**61 - 1) for n in range(20_000)]}}}')
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "=" + "[" * 200 + '"' + '\\"' * 20_000,
+        "=[[[" + "[]," * 2_000_000 + "0]]]",
+        "=" + encode([[0, "", "", [["E"], "", [["work.py", 10**5000, "f"]]], None]]),
+    ],
+    ids=["an open string", "too many lists", "an unprintable line number"],
+)
+def test_a_line_made_to_hurt_its_reader_is_garbled(line):
+    with pytest.raises(Garbled):
+        read_effects(line.encode())
+
+
+def test_a_forged_message_is_cut_like_an_honest_one():
+    error = [["TypeError"], "a" * 50_000, []]
+    (effect,) = read_effects(f"={encode([[0, '', '', error, None]])}".encode())
+    assert len(effect.raised.message) == 1000
 
 
 names = st.sampled_from(["at", "skipped", "seen", "helper", "made", "misuse", "done", "other"])
