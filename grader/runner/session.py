@@ -23,9 +23,11 @@ from grader.sandbox.process import Stopped, Worker
 from grader.spec.model import CONSTRUCTS, Abstract, Limits
 
 _EVENTS_PER_CASE = 20_000
-_EVENT_BYTES_PER_CASE = 16 << 20
-_EVENTS_PER_TEST = 200_000
-_UNFAMILIAR_BYTES_PER_TEST = 16 << 20
+# A flood is cheap to write, and costs time and memory to read. So a test has only so much room for
+# events and unfamiliar results. An `ask` is not kept, and takes less of it.
+_ROOM_BYTES = 16 << 20
+_LEAST_EVENT_BYTES = 64
+_ASK_DISCOUNT = 8
 # The statements that are no longer tried once loading has crashed so often, by their roles.
 _LEFT_OUT_AFTER = {"check": 3, "other": 6, "guard": 6}
 _CRASHES_WHILE_LOADING = 9
@@ -86,6 +88,7 @@ class Session:
         self._setup = setup
         self._loaded = False
         self._answer: Answerer | None = None
+        self._room = 0.0
         self.repeatable = True
 
     def __enter__(self) -> "Session":
@@ -129,9 +132,8 @@ class Session:
         seconds = batch.limits.seconds + max(slowest / 1e6 - 1, 0)
         events: list[Event] = []
         finished = False
-        # A flood is cheap to write and slow to read. The reference alone is counted, and trusted.
-        events_left = _EVENTS_PER_TEST + 4 * len(calls)
-        room = math.inf if batch.count else _UNFAMILIAR_BYTES_PER_TEST + 2 * sum(map(len, familiar))
+        is_reference = batch.count
+        self._room = math.inf if is_reference else _ROOM_BYTES + 2 * sum(map(len, familiar))
         try:
             worker = self._ready_worker()
             worker.send(_run_request(batch, calls))
@@ -139,12 +141,10 @@ class Session:
             for _ in calls:
                 events = []
                 line = self._outcome(worker, seconds, events)
-                if (events_left := events_left - len(events)) < 0:
-                    raise Stopped("flood")
                 effects = None
                 if line not in familiar:
-                    room -= len(line)
-                    effects = read_effects(line) if room > 0 else _TOO_MUCH
+                    self._room -= len(line)
+                    effects = read_effects(line) if self._room > 0 else _TOO_MUCH
                 result = Result(line, events, effects)
                 whole_test.check()
                 yield result
@@ -174,15 +174,17 @@ class Session:
         line = self._receive(worker, seconds)
         if line[:1] == b"=":
             return line
-        allowance, room = _Allowance(worker, seconds), _EVENT_BYTES_PER_CASE
+        allowance = _Allowance(worker, seconds)
         for _ in range(_EVENTS_PER_CASE):
-            event = read_event(line)
+            event, size = read_event(line), max(len(line), _LEAST_EVENT_BYTES)
             if event[0] == "ask" and self._answer and event[1] in self._setup.answered:
                 worker.send(self._answer(*event[1:]))
+                size //= _ASK_DISCOUNT
             else:
                 events.append(event)
             allowance.check()
-            if (room := room - len(line)) < 0:
+            self._room -= size
+            if self._room < 0:
                 break
             if (line := self._receive(worker, seconds))[:1] == b"=":
                 return line

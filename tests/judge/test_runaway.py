@@ -74,11 +74,20 @@ def test_a_lying_object_is_not_believed(course, base):
     assert first_failure(course.part(work(f"{liar}return Liar()"))).kind == "wrong"
 
 
-def test_huge_answers_end_a_test_early(make_course):
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return 'x' * 1_900_000",
+        "channel = next(c for c in gc.get_objects() if type(c).__name__ == 'Channel')\n"
+        """    channel.write(b'!["subject","","' + b'x' * 1_900_000 + b'"]')""",
+    ],
+    ids=["answers", "events"],
+)
+def test_a_flood_in_every_case_ends_a_test_early(make_course, body):
     course = make_course(
         "act: {points: 1, tests: [{call: act(n), for: n in range(40)}]}", REFERENCE
     )
-    (test,) = course.part("def act(n): return 'x' * 1_900_000").tests
+    (test,) = course.part(f"import gc\ndef act(n):\n    {body}").tests
     assert (test.verdict, test.failed_cases) == ("failed", 9)
 
 
