@@ -1,6 +1,7 @@
 """Finds the hand-ins in what staff point at, without reading them yet."""
 
-from collections.abc import Callable, Iterator, Sequence
+import heapq
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,13 +12,13 @@ from grader.intake.downloads.model import Owner, Piece
 from grader.intake.downloads.recognise import Download, recognise
 from grader.intake.handin import HandIn, expected_files
 from grader.intake.layout import Layout
-from grader.intake.model import Receipt, System, is_late
-from grader.intake.tree import DiskFolder, Entry, Folder
+from grader.intake.model import Person, Receipt, System, is_late
+from grader.intake.tree import DiskFolder, Entry, File, Folder
 from grader.spec.model import Assignment
 
 __all__ = ["HandIn", "discover"]
 
-_MOST_SECTIONS = 20  # a folder with more entries is not searched for downloads among them
+_MOST_SECTIONS = 20  # of more folders or archives, only the largest are searched for classes
 _MOST_WRAPPERS = 6
 
 
@@ -29,12 +30,19 @@ class _Student:
 
 
 def discover(
-    paths: Sequence[Path], assignment: Assignment, deadline: Callable[[str], datetime | None]
+    paths: Sequence[Path],
+    assignment: Assignment,
+    deadline: Callable[[str], datetime | None],
+    earlier: Mapping[str, Sequence[Person]] | None = None,
 ) -> list[HandIn]:
-    """Every hand-in under `paths`, by ID. `deadline(id)` decides among a student's attempts."""
+    """Every hand-in under `paths`, by ID. `deadline(id)` decides among a student's attempts.
+
+    `earlier` says whose each ID was in earlier runs. They keep it, and no namesake gets it.
+    """
     students = list(_Search(assignment).students(paths))
     expected = expected_files(assignment)
-    chosen = ids.unique_ids([student.ids for student in students])
+    wishes = [(student.ids, student.pieces[0].owner.people) for student in students]
+    chosen = ids.unique_ids(ids.respecting(earlier or {}, wishes))
     hand_ins = (
         _hand_in(id, student, deadline, expected)
         for id, student in zip(chosen, students, strict=True)
@@ -62,7 +70,7 @@ class _Search:
             if download := self._download(entries):
                 yield from _from_download(download, place)
             else:
-                yield from (self._single(entry, place) for entry in entries)
+                yield from (self._single(entry, place, len(distinct) == 1) for entry in entries)
 
     def _download(self, entries: Sequence[Entry]) -> Download | None:
         return recognise(entries, self._assignment, self._layout)
@@ -79,31 +87,35 @@ class _Search:
             return students
         if download:
             return list(_from_download(download, place))
-        if self._layout.is_class(entries, place, zipped=not isinstance(holder, DiskFolder)):
+        named_by_staff = wrappers == _MOST_WRAPPERS and isinstance(holder, DiskFolder)
+        is_class = self._layout.is_class if named_by_staff else self._layout.is_packed_class
+        if is_class(entries, place):
             return [self._classmate(entry, place) for entry in entries]
         return []
 
     def _further_in(self, entries: Sequence[Entry], place: str, wrappers: int) -> list[_Student]:
-        """The students in a wrapping folder, or in one that holds downloads or only classes."""
-        if len(entries) > _MOST_SECTIONS:
-            return []
+        """The students in a wrapping folder, or in one that holds downloads or sections."""
         if len(entries) == 1:
             return self._several(entries[0], wrappers)
-        downloads = [self._download_in(entry) for entry in entries]
-        sections = (
-            d or self._layout.is_section(e) for e, d in zip(entries, downloads, strict=True)
+        searched = _largest(entries)
+        downloads = {entry: self._download_in(entry) for entry in searched}
+        only_classes = len(searched) == len(entries) and all(
+            downloads[entry] or self._layout.is_section(entry, among_sections=True)
+            for entry in searched
         )
-        all_sections = all(sections)
-        if not all_sections and not any(downloads):
+        classes: dict[Entry, list[_Student]] = {}
+        for entry in searched:
+            if download := downloads[entry]:
+                classes[entry] = list(_from_download(download, layout.stem(entry)))
+            elif only_classes or self._layout.is_section(entry, among_sections=False):
+                classes[entry] = self._several(entry, 0)
+        if not any(classes.values()):
             return []
-        students: list[_Student] = []
-        for entry, download in zip(entries, downloads, strict=True):
-            if download:
-                students += _from_download(download, layout.stem(entry))
-            else:
-                section = self._several(entry, 0) if all_sections else []
-                students += section or [self._classmate(entry, place)]
-        return students
+        return [
+            student
+            for entry in entries
+            for student in classes.get(entry) or [self._classmate(entry, place)]
+        ]
 
     def _download_in(self, entry: Entry) -> Download | None:
         """`entry` may well be a student's, and nothing in it may stop or rename the class."""
@@ -116,18 +128,29 @@ class _Search:
             return None
         return download if download and download.owners > 1 else None
 
-    def _single(self, entry: Entry, place: str) -> _Student:
+    def _single(self, entry: Entry, place: str, alone: bool) -> _Student:
         """One hand-in. A folder whose only entry has a student's name is a class of one."""
         if isinstance(entry, Folder):
             inside = [inner for inner in entry.entries() if not layout.is_paperwork(inner)]
-            if len(inside) == 1 and self._layout.is_personal(inside[0], entry.name):
+            # Of several paths, `ann/` with its `solution.py` is more likely a student than a class.
+            names_one = self._layout.could_be_id if alone else self._layout.is_personal
+            if len(inside) == 1 and names_one(inside[0], entry.name):
                 return self._classmate(inside[0], entry.name)
         return _plain(entry, place)
 
     def _classmate(self, entry: Entry, place: str) -> _Student:
         """A bare file that bears a student's name was so named by whoever gathered the class."""
-        gathered = not isinstance(entry, Folder) and self._layout.is_personal(entry)
+        gathered = not isinstance(entry, Folder) and self._layout.could_be_id(entry, "")
         return _plain(entry, place, given_name="" if gathered else None)
+
+
+def _largest(entries: Sequence[Entry]) -> list[Entry]:
+    files = [entry for entry in entries if isinstance(entry, File)]
+    folders = [entry for entry in entries if isinstance(entry, Folder)]
+    return [
+        *heapq.nlargest(_MOST_SECTIONS, files, key=lambda file: file.size),
+        *heapq.nlargest(_MOST_SECTIONS, folders, key=lambda one: len(layout.entries_of(one))),
+    ]
 
 
 def _checked(path: Path) -> Entry:
@@ -206,8 +229,13 @@ def _attempt_that_counts(
         instant = piece.time.timestamp() if piece.time else 0.0
         return not is_late(piece.time, due), instant, piece.version
 
-    # An attempt with no files, such as a comment to staff, does not replace one with files.
+    # A later comment, README or picture does not replace an attempt with code.
     with_files = [piece for piece in pieces if piece.uploads] or pieces
-    best = max(with_files, key=rank)
-    other_times = {piece.time for piece in pieces if piece.time and piece.time != best.time}
+    serious = [piece for piece in pieces if any(map(_may_be_code, piece.uploads))] or with_files
+    best = max(serious, key=rank)
+    other_times = {piece.time for piece in serious if piece.time and piece.time != best.time}
     return [piece for piece in with_files if rank(piece) == rank(best)], tuple(sorted(other_times))
+
+
+def _may_be_code(entry: Entry) -> bool:
+    return not (names.is_media(entry.name) or layout.is_paperwork(entry))

@@ -4,9 +4,10 @@ import re
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grader.intake import names
+from grader.intake.model import Person
 
 _LONGEST = 100  # bytes
 _UNSAFE = re.compile(r'[<>:"/\\|?*]')
@@ -28,6 +29,35 @@ def safe_id(name: str) -> str:
 
 def fingerprint(text: str) -> str:
     return f"{zlib.crc32(text.encode('utf-8', 'backslashreplace')):08x}"
+
+
+def respecting(
+    earlier: Mapping[str, Sequence[Person]],
+    students: Sequence[tuple[Sequence[str], Sequence[Person]]],
+) -> list[Sequence[str]]:
+    """Each student's choices of ID, so changed that the `earlier` IDs stay with their people.
+
+    A plain hand-in names no people, so it may replace the absent student whose ID it bears.
+    """
+    holders = {names.fold(id): _identity(people) for id, people in earlier.items() if people}
+    if not holders:
+        return [choices for choices, _ in students]
+    present = {_identity(people) for _, people in students}
+    changed: list[Sequence[str]] = []
+    for choices, people in students:
+        own = _identity(people)
+        held = [(choice, holders.get(names.fold(safe_id(choice)))) for choice in choices]
+        kept = [choice for choice, holder in held if holder == own]
+        free = [c for c, holder in held if holder is None or not (own or holder in present)]
+        changed.append([*kept, *free] or [f"{choices[-1]}-{fingerprint(repr(sorted(own)))}"])
+    return changed
+
+
+def _identity(people: Sequence[Person]) -> frozenset[str]:
+    return frozenset(
+        names.fold(one.system_id or one.email or one.username or one.student_id or one.name)
+        for one in people
+    )
 
 
 def unique_ids(choices: Sequence[Sequence[str]]) -> list[str]:

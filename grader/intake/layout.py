@@ -1,7 +1,8 @@
 """Tells a class from one student's folder.
 
-Where the signs leave a doubt the answer is "a class". A student split in two shows as an extra
-row, but two students merged into one lose a grade.
+In a folder that staff name, a doubt means "a class": a student split in two shows as an extra row,
+but two students merged into one lose a grade. What lies in that folder, and any archive, is one
+student's unless it proves to be more.
 """
 
 import re
@@ -13,22 +14,28 @@ from grader.intake.limits import Budget, Refusal
 from grader.intake.tree import Entry, File, Folder
 from grader.spec.model import Assignment
 
-# What students call the parts and the copies of their own work.
-_COMMON_WORDS = frozenset(
+# What students call the parts of their work. Nobody has one of these for an ID.
+_PARTS = frozenset(
     """
-    a an and answer answers archive assets assignment attempt backup backups bak bonus build code
-    common config conftest copy data debug dist doc docs draft drafts env example examples
-    exercise extra extras figures file files final fixed folder given hand handin handout helper
-    helpers homework hw images img in init input inputs lab latest lib main misc my new notes of
-    old orig original out output outputs part pdf previous problem problems program project
-    provided public py python question readme report reports resources run scratch screenshots
-    script scripts setup skeleton solution solutions source src starter submission submit task
-    temp template test testing tests the tmp txt untitled updated util utils variants venv
-    version work writeup zip
+    archive assets assignment build code common config conftest data dist doc docs env examples
+    figures files handin helper helpers homework hw images img init inputs lab lib main outputs
+    project provided readme resources screenshots scripts setup source src submission tests util
+    utils variants venv writeup
+    """.split()  # noqa: SIM905
+)
+# What they call its copies and drafts. Staff give such names to trial hand-ins too.
+_COMMON_WORDS = _PARTS | frozenset(
+    """
+    a an and answer answers attempt backup backups bak bonus copy debug draft drafts example
+    exercise extra extras file final first fixed folder given hand handout in input last latest
+    mine misc my new notes of old orig original other out output part pdf previous problem problems
+    program public py python question report reports run scratch script second skeleton solution
+    solutions starter submit task temp template test testing the third tmp try txt untitled updated
+    version work zip
     """.split()  # noqa: SIM905
 )
 _VERSION = re.compile(r"(?<![^\W_])(v|version)[ _-]?\d\d?(?!\d)")
-_PROBLEM = re.compile(r"(?<![^\W_])(p|part|problem|q|question|ex|task)[ _-]?\d\d?(?!\d)")
+_PROBLEM = re.compile(r"(?<![^\W_])(p|part|prob|problem|q|question|ex|task)[ _-]?\d\d?(?!\d)")
 _COPY_NUMBER = re.compile(r"\(\d+\)|(?<=copy )\d+")
 _PAPERWORK = re.compile(
     r"(readme|license|licence|notes|makefile|requirements|index)(\.(md|txt|rst|html|pdf))?"
@@ -41,9 +48,12 @@ _MOST_DRAFTS = 4  # more copies of one problem are a class, whatever they are ca
 
 def is_paperwork(entry: Entry) -> bool:
     """What staff and course systems leave among the hand-ins."""
-    if isinstance(entry, Folder):
-        return entry.name in (".github", "reports", "venv") or tree.is_output(entries_of(entry))
-    return _PAPERWORK.fullmatch(entry.name.lower()) is not None
+    if not isinstance(entry, Folder):
+        return _PAPERWORK.fullmatch(entry.name.lower()) is not None
+    inside = entries_of(entry)
+    if entry.name == "reports":
+        return not any(names.is_source(e.name) or names.is_archive(e.name) for e in inside)
+    return entry.name in (".github", "venv") or tree.is_output(inside)
 
 
 def entries_of(entry: Entry, most: int = limits.ENTRIES) -> list[Entry]:
@@ -78,7 +88,7 @@ class Layout:
                 titles.update([*folders, names.split_extension(name)[0]])
         self._titles = [_spelling(title) for title in sorted(titles, key=len, reverse=True)]
 
-    def is_personal(self, entry: Entry, owner: str = "") -> bool:
+    def is_personal(self, entry: Entry, owner: str) -> bool:
         """Whether the name could be a student's, other than `owner`, whose folder it lies in."""
         text = names.fold(stem(entry))
         if not _is_container(entry):
@@ -90,32 +100,86 @@ class Layout:
         words = re.findall(r"[^\W_]+", _VERSION.sub(" ", text))
         return not _COMMON_WORDS.issuperset(words)
 
-    def is_class(self, entries: Sequence[Entry], owner: str, *, zipped: bool) -> bool:
-        """A class needs two students, and more proof in a zip, which is often one student's."""
+    def could_be_id(self, entry: Entry, owner: str) -> bool:
+        """Less than `is_personal`: true of `solution` and `p1`, but not of `src` or `hw1_final`."""
+        text = names.fold(stem(entry))
+        if self._named(entry) or text in _PARTS:
+            return False
+        titles = [*self._titles, _spelling(owner)]
+        return self.is_personal(entry, owner) or not any(re.search(t, text) for t in titles)
+
+    def is_class(self, entries: Sequence[Entry], owner: str) -> bool:
+        """Whether a folder that staff named holds the work of several students."""
         if len(entries) < 2:
             return False
-        own = {work for entry in entries if (work := self._named(entry))}
-        personal = [e for e in entries if self.is_personal(e, owner) and not self._named(e)]
-        containers = [entry for entry in personal if _is_container(entry)]
-        # Beside several rightly named files, other loose files are the same student's drafts.
-        suspects = containers if len(own) > 1 else personal
-        if self._is_done_more_than(1, suspects, () if zipped else own):
-            return True
-        if not zipped and self._is_done_more_than(_MOST_DRAFTS, entries, ()):
-            return True
-        if own:
+        if own := self._all_named(entries):
+            personal = self._personal(entries, owner)
+            # Beside several rightly named files, other loose files are the same student's drafts.
+            suspects = filter(_is_container, personal) if len(own) > 1 else personal
+            return self._is_done_more_than(1, suspects, own) or self._is_crowd(entries)
+        if self._is_one_students_problems(entries, owner):
             return False
-        if len(containers) > 1 and not (zipped and self._is_divided(containers)):
+        named = (entry for entry in entries if self.could_be_id(entry, owner))
+        if self._is_done_more_than(1, named) or self._is_crowd(entries):
             return True
-        return not zipped and self._has_outsider(entries, personal)
+        return self._has_outsider(entries, owner)
 
-    def is_section(self, entry: Entry) -> bool:
-        """Whether an entry of a class folder is a class itself, which takes the most proof."""
+    def is_packed_class(self, entries: Sequence[Entry], owner: str) -> bool:
+        """The same for an archive or an inner folder, which is more often one student's."""
+        personal = self._personal(entries, owner)
+        containers = [entry for entry in personal if _is_container(entry)]
+        own = self._all_named(entries)
+        if self._is_done_more_than(1, containers):
+            return True
+        if not own and len(containers) > 1 and not self._is_divided(containers):
+            return True
+        loose = [entry for entry in personal if not _is_container(entry)]
+        if own or self._is_one_set_of_files(loose):
+            return self._is_crowd(loose)
+        return self._is_done_more_than(1, personal)
+
+    def is_section(self, entry: Entry, *, among_sections: bool) -> bool:
+        """Whether an entry of a class is a class itself, which takes the most proof."""
         entries = entries_of(entry, limits.CLASS_ENTRIES)
-        personal = (inner for inner in entries if self.is_personal(inner, stem(entry)))
-        return not any(map(self._named, entries)) and self._is_done_more_than(1, personal, ())
+        if any(map(self._named, entries)):
+            return False
+        personal = self._personal(entries, stem(entry))
+        if among_sections:
+            loose = [inner for inner in personal if not _is_container(inner)]
+            return not self._is_one_set_of_files(loose) and self._is_done_more_than(1, personal)
+        archives = (inner for inner in personal if names.is_archive(inner.name))
+        return isinstance(entry, Folder) and (
+            self._is_done_more_than(1, archives) or self._is_crowd(personal)
+        )
 
-    def _is_done_more_than(self, times: int, entries: Iterable[Entry], done: Iterable[str]) -> bool:
+    def _personal(self, entries: Sequence[Entry], owner: str) -> list[Entry]:
+        return [e for e in entries if self.is_personal(e, owner) and not self._named(e)]
+
+    def _all_named(self, entries: Sequence[Entry]) -> set[str]:
+        return {work for entry in entries if (work := self._named(entry))}
+
+    def _is_crowd(self, entries: Sequence[Entry]) -> bool:
+        return self._is_done_more_than(_MOST_DRAFTS, entries)
+
+    def _is_one_set_of_files(self, files: Sequence[Entry]) -> bool:
+        """Whether they solve different problems. One may still repeat another's functions."""
+        return self._is_spread(files) and not self._is_crowd(files)
+
+    def _is_one_students_problems(self, entries: Sequence[Entry], owner: str) -> bool:
+        """As `part1/` and `part2/` are, and `ann.py` and `bob.py` are not."""
+        if len(entries) > _ENTRIES_TO_SAMPLE:
+            return False
+        impersonal = [entry for entry in entries if not self.is_personal(entry, owner)]
+        return 2 * len(impersonal) >= len(entries) and self._is_one_set_of_files(entries)
+
+    def _is_spread(self, entries: Sequence[Entry]) -> bool:
+        """Whether together they solve more problems than any one of them does."""
+        works = [self._work_in(entry) for entry in entries[:_ENTRIES_TO_SAMPLE]]
+        return len(set().union(*works)) > max(map(len, works), default=0)
+
+    def _is_done_more_than(
+        self, times: int, entries: Iterable[Entry], done: Iterable[str] = ()
+    ) -> bool:
         """Whether some problem is. Reads no more entries than it takes to tell."""
         copies = Counter(done)
         for entry in entries:
@@ -128,17 +192,16 @@ class Layout:
         """Whether these are folders over which one student spread the problems."""
         return all(isinstance(entry, Folder) and self._work_in(entry) for entry in containers)
 
-    def _has_outsider(self, entries: Sequence[Entry], personal: Sequence[Entry]) -> bool:
+    def _has_outsider(self, entries: Sequence[Entry], owner: str) -> bool:
         """With no rightly named file and no problem done twice: is some entry another student's?"""
+        named = [entry for entry in entries if self.could_be_id(entry, owner)]
         work = [entry for entry in entries if self._work_in(entry)]
-        if not work:
-            return len(personal) > 1
-        if any(_is_container(entry) and entry in personal for entry in work):
-            return len(work) > 1 or len(personal) > 1
-        if len(self._functions) > 1 or not any(entry in personal for entry in work):
-            return any(names.is_archive(entry.name) and entry not in work for entry in personal)
+        if not work or sum(map(_is_container, named)) > 1:
+            return len(named) > 1
+        if not any(entry in named for entry in work):
+            return any(names.is_archive(entry.name) for entry in named)
         code = "\n".join(map(_text, work))
-        return len(work) > 1 or any(e not in work and not _is_used(e, code) for e in personal)
+        return len(work) > 1 or any(e not in work and not _is_used(e, code) for e in named)
 
     def _named(self, entry: Entry) -> str | None:
         """The problem's file that this one is named for."""
@@ -201,7 +264,5 @@ def _text(entry: Entry) -> str:
 def _is_used(entry: Entry, code: str) -> bool:
     """Whether `code` imports or opens this file or folder."""
     module, name = re.escape(stem(entry)), re.escape(entry.name)
-    return (
-        re.search(rf"\b(import|from) [\w, ]{{0,200}}\b{module}\b|['\"/]{name}['\"/]", code)
-        is not None
-    )
+    use = rf"(^|[\r;:])[ \t]*(import|from) [\w, ]{{0,200}}\b{module}\b|['\"/]{name}['\"/]"
+    return re.search(use, code, re.M) is not None

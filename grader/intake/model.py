@@ -35,6 +35,11 @@ class Receipt:
     notes: tuple[str, ...] = ()  # for the student
     refusal: str = ""  # why it could not be read
 
+    @property
+    def attempts(self) -> tuple[datetime, ...]:
+        """Their times, the graded one's first, if there were several to choose from."""
+        return (self.time, *self.other_times) if self.time and self.other_times else ()
+
 
 @dataclass(frozen=True)
 class Submission:

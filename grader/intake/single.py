@@ -1,13 +1,12 @@
 """Reads one hand-in. Needs only the standard library."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from grader.intake import names, tree
 from grader.intake.handin import HandIn, expected_files
 from grader.intake.ids import safe_id
 from grader.intake.model import Receipt, Submission
-from grader.intake.tree import Folder, HeldFile
+from grader.intake.tree import Folder
 from grader.spec.model import Assignment
 
 
@@ -20,9 +19,3 @@ def read_hand_in(path: Path, assignment: Assignment) -> Submission:
         stem, _ = names.split_extension(entry.name)
         receipt = Receipt(safe_id(stem), origin=entry.name, form="file")
     return HandIn(receipt, (entry,), expected=expected_files(assignment), working=True).open()
-
-
-def unpack_upload(name: str, data: bytes, receipt: Receipt) -> Submission:
-    """An upload that the course system stored as `name`, whatever the student had called it."""
-    upload = HeldFile(name, len(data), data)
-    return HandIn(replace(receipt, form="file"), (upload,), given_names=((name, ""),)).open()

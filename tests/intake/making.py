@@ -8,6 +8,9 @@ from fractions import Fraction
 
 from grader.errors import Place
 from grader.intake.discover import discover
+from grader.intake.handin import HandIn
+from grader.intake.model import Receipt
+from grader.intake.tree import HeldFile
 from grader.spec.model import Assignment, Part, Policy, Problem
 
 
@@ -75,5 +78,12 @@ def write(folder, files):
     return folder
 
 
-def opened(*paths, assignment=ONE_FILE, deadline=lambda id: None):
-    return {found.receipt.id: found.open() for found in discover(paths, assignment, deadline)}
+def upload(data, name="hw1.zip"):
+    """What a course system stored as `name`, whatever the student had called it."""
+    file = HeldFile(name, len(data), data)
+    return HandIn(Receipt("ann", form="file"), (file,), given_names=((name, ""),)).open()
+
+
+def opened(*paths, assignment=ONE_FILE, deadline=lambda id: None, earlier=None):
+    hand_ins = discover(paths, assignment, deadline, earlier)
+    return {found.receipt.id: found.open() for found in hand_ins}

@@ -295,3 +295,13 @@ def test_brightspace_names(name, user, time, file):
     date = f"{time:%b} {time.day}, {time.year} {time.hour % 12 or 12}{time:%M %p}"
     person = Person(name=name, system_id=user)
     assert parsed(f"{user}-9 - {name} - {date} - {file}") == ("brightspace", person, file, time)
+
+
+@pytest.mark.parametrize("extra", ["README.txt", "essay.pdf"])
+def test_a_later_attempt_without_code_does_not_replace_the_code(tmp_path, extra):
+    files = {
+        "40211-9107 - Jane Doe - Mar 2, 2026 120 PM - hw1.py": AREA,
+        f"40211-9107 - Jane Doe - Mar 2, 2026 121 PM - {extra}": b"Sorry, I forgot this.",
+    }
+    found = opened(write(tmp_path, files))["jane-doe"]
+    assert (found.files, found.receipt.other_times) == ({"hw1.py": AREA}, ())

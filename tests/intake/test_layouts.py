@@ -77,6 +77,12 @@ ONE_FILE_FOLDERS = {
         {f"{who}/{name}": AREA for who in ("ann", "bob") for name in ("hw1.py", "x.py", "y.py")},
         "ann bob",
     ),
+    "a section among hand-ins": ({"cy.zip": ZIP, **under("pm", PAIR)}, "ann bob cy"),
+    "a student with two copies among hand-ins": (
+        {"cy.zip": ZIP, "di/laptop/hw1.py": AREA, "di/desktop/hw1.py": AREA},
+        "cy di",
+    ),
+    "a class of one with drafts": (under("ann", {**WORK, "x.py": AREA, "y.py": AREA}), "ann"),
     "a class of one zip": ({"ann.zip": ZIP, "README": b""}, "ann"),
     "a class of one file": ({"ann.py": AREA}, "ann"),
     "a class of one folder": (under("ann", WORK), "ann"),
@@ -102,6 +108,13 @@ ONE_FILE_FOLDERS = {
 TWO_FILE_FOLDERS = {
     "a reference": ({**BOTH, "variants/a.py": AREA, "variants/b.py": AREA}, "given"),
     "all renamed": ({"first.py": AREA, "second.py": VOLUME}, "given"),
+    "bare files for different problems": ({"ann.py": AREA, "bob.py": VOLUME}, "ann bob"),
+    "bare files, one empty": ({"ann.py": AREA, "bob.py": b""}, "ann bob"),
+    "students who renamed everything, and repeat a function": (
+        {f"{who}/{name}": code for who in ("ann", "bob")
+         for name, code in {"x.py": AREA, "y.py": VOLUME, "z.py": VOLUME}.items()},
+        "ann bob",
+    ),
     "drafts": ({**BOTH, "maybe.py": AREA, "perhaps.py": AREA}, "given"),
     "a folder for each problem": ({"part1/1.area.py": AREA, "part2/x.py": VOLUME}, "given"),
     "beside its zip": ({**under("Homework2", BOTH), "Homework2.zip": zipped(BOTH)}, "given"),
@@ -114,7 +127,7 @@ TWO_FILE_FOLDERS = {
         "ann bob",
     ),
     "a class with the starter": ({**BOTH, "ann.zip": zipped(BOTH)}, "1.area 2.volume ann"),
-}
+}  # fmt: skip
 
 
 @pytest.mark.parametrize(
@@ -125,6 +138,42 @@ TWO_FILE_FOLDERS = {
 def test_who_is_in_a_folder(tmp_path, assignment, files, ids):
     expected = ids.split() if ids else sorted(name.rpartition(".")[0] for name in files)
     assert list(opened(write(tmp_path / "given", files), assignment=assignment)) == expected
+
+
+@pytest.mark.parametrize(
+    "ids", ["a", "solution", "reports", "a b", "copy test", "solution starter", "p1 p2", "ann v1"]
+)
+@pytest.mark.parametrize(
+    "entry",
+    [
+        lambda id: {f"{id}.zip": zipped(BOTH)},
+        lambda id: {f"{id}.py": AREA},
+        lambda id: under(id, BOTH),
+        lambda id: under(id, {"x.py": AREA, "y.py": VOLUME, "z.py": VOLUME}),
+    ],
+    ids=["zips", "files", "folders", "renamed"],
+)
+def test_each_entry_is_a_student_whatever_its_name(tmp_path, entry, ids):
+    files = {name: data for id in ids.split() for name, data in entry(id).items()}
+    assert list(opened(write(tmp_path / "all", files), assignment=TWO_FILES)) == ids.split()
+
+
+def test_a_download_is_found_among_many_hand_ins(tmp_path):
+    download = zipped({"ann_1042_501_hw1.py": AREA, "bob_1043_502_hw1.py": AREA})
+    files = {f"s{n}.zip": ZIP for n in range(30)} | {"submissions.zip": download}
+    assert set(opened(write(tmp_path, files))) == {"ann", "bob", *(f"s{n}" for n in range(30))}
+
+
+def test_a_namesake_in_a_later_run_neither_takes_nor_changes_an_id(tmp_path):
+    first, second = {"ann_1042_501_hw1.py": signed(1)}, {"ann_1043_502_hw1.py": signed(2)}
+    earlier = {id: s.receipt.people for id, s in opened(write(tmp_path / "a", first)).items()}
+    assert list(opened(write(tmp_path / "b", second), earlier=earlier)) == ["ann-1043"]
+    both = opened(write(tmp_path / "c", first | second), earlier=earlier)
+    assert {id: s.files["hw1.py"] for id, s in both.items()} == {
+        "ann": signed(1),
+        "ann-1043": signed(2),
+    }
+    assert list(opened(write(tmp_path / "d", {"ann.py": AREA}), earlier=earlier)) == ["ann"]
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred])

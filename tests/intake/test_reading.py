@@ -11,8 +11,7 @@ from dataclasses import replace
 import pytest
 
 from grader.intake import limits
-from grader.intake.model import Receipt
-from grader.intake.single import read_hand_in, unpack_upload
+from grader.intake.single import read_hand_in
 from tests.intake.making import (
     AREA,
     ONE_FILE,
@@ -22,13 +21,10 @@ from tests.intake.making import (
     signed,
     tarred,
     under,
+    upload,
     write,
     zipped,
 )
-
-
-def upload(data, name="hw1.zip"):
-    return unpack_upload(name, data, Receipt("ann"))
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred])

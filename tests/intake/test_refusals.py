@@ -13,17 +13,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.intake import limits
-from grader.intake.model import Receipt
-from grader.intake.single import read_hand_in, unpack_upload
-from tests.intake.making import AREA, ONE_FILE, WORK, opened, signed, tarred, write, zipped
+from grader.intake.single import read_hand_in
+from tests.intake.making import AREA, ONE_FILE, WORK, opened, signed, tarred, upload, write, zipped
 
 # Offsets in a record of a zip's directory.
 FLAGS, METHOD, PACKED_SIZE, SIZE, NAME_LENGTH, COMMENT_LENGTH = 8, 10, 20, 24, 28, 32
 MEGABYTE_OF_GZIP = gzip.compress(bytes(limits.MB))
-
-
-def upload(data):
-    return unpack_upload("hw1.zip", data, Receipt("ann"))
 
 
 def patched(data, offset, value):

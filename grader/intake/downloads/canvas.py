@@ -30,7 +30,7 @@ def read(entries: Sequence[Entry], layout: Layout) -> list[Piece]:
         uploads: dict[Owner, list[Entry]] = {}
         for piece in pieces:
             uploads.setdefault(piece.owner, []).extend(piece.uploads)
-        if any(layout.is_class(own, owner.ids[0], zipped=True) for owner, own in uploads.items()):
+        if any(layout.is_packed_class(own, owner.ids[0]) for owner, own in uploads.items()):
             return []
     return pieces
 
