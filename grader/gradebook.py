@@ -3,13 +3,12 @@
 import contextlib
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.files import write_file
 from grader.intake.downloads.model import name_as_id
 from grader.intake.model import Person, Receipt
 from grader.intake.roster import missing
@@ -17,8 +16,9 @@ from grader.marks.file import MarksFile
 from grader.marks.lock import locked
 from grader.marks.row import student_key
 from grader.marks.sheet import MarkSheet
-from grader.records import from_json, to_json
+from grader.records import to_json
 from grader.reports.folder import ReportFolder
+from grader.reports.ledger import Ledger, Scored
 from grader.reports.rows import Row, row_of
 from grader.scoring.marks import WITH_POINTS, work_digest
 from grader.scoring.model import Grade, Judged
@@ -27,20 +27,6 @@ from grader.scoring.policy import another_attempt_counts, deadline
 from grader.scoring.score import score
 from grader.spec.course import Location
 from grader.spec.model import Assignment
-
-
-@dataclass(frozen=True)
-class _Scored:
-    """What one student's outputs were last made with."""
-
-    fingerprint: str = ""
-    due: datetime | None = None  # the flag, which a run of other students leaves alone
-
-
-@dataclass(frozen=True)
-class _Ledger:
-    students: dict[str, _Scored] = field(default_factory=dict)
-    roster: tuple[Person, ...] = ()
 
 
 class Gradebook:
@@ -60,11 +46,11 @@ class Gradebook:
         self.folder = ReportFolder(self.out)
         self.marks_file = MarksFile(location.course, assignment)
         self.marks: MarkSheet = self.marks_file.read()
-        self._ledger_path = self.out / "staff" / "scored.json"
+        self._staff = self.out / "staff"
         self._due = due
         self._in_this_run: set[str] = set()
         self._earlier_dues: dict[str, datetime | None] = {}
-        self.roster = tuple(roster) or self._read_ledger().roster
+        self.roster = tuple(roster) or Ledger.read(self._staff).roster
 
     @classmethod
     def reopen(
@@ -85,7 +71,9 @@ class Gradebook:
             )
         book._check_marks((), rows)
         if due is None:
-            book._earlier_dues = {id: was.due for id, was in book._read_ledger().students.items()}
+            book._earlier_dues = {
+                id: was.due for id, was in Ledger.read(book._staff).students.items()
+            }
         return book
 
     def deadline(self, id: str) -> datetime | None:
@@ -111,8 +99,9 @@ class Gradebook:
 
     def finish(self, rows: Sequence[Row]) -> list[Row]:
         """Write the class's outputs, and give its rows: these, and classmates' of earlier runs."""
-        with locked(self._ledger_path.parent):
-            scored = self._read_ledger().students | {row.id: self._scored(row.id) for row in rows}
+        with locked(self._staff):
+            ledger = Ledger.read(self._staff)
+            scored = ledger.students | {row.id: self._scored(row.id) for row in rows}
             self._earlier_dues = {
                 id: was.due for id, was in scored.items() if id not in self._in_this_run
             }
@@ -121,14 +110,18 @@ class Gradebook:
             with contextlib.suppress(UserError):
                 self.marks = self.marks_file.read()
             self._stamp_marks(everyone)
-            for id in self._outdated(everyone, scored):
+            outdated = self._outdated(everyone, scored)
+            unchanged = not rows and not outdated and ledger.roster == self.roster
+            if unchanged and everyone and self.folder.is_finished():
+                return list(everyone.values())
+            for id in outdated:
                 try:
                     everyone[id] = self.folder.save(self.grade(id))
                     scored[id] = self._scored(id)
                 except _NeedsRegrade as error:
                     judged = Judged(Receipt(id, everyone[id].people), error=str(error))
                     everyone[id] = row_of(self._score(judged))
-                    scored[id] = _Scored(due=self._due_flag(id))
+                    scored[id] = Scored(due=self._due_flag(id))
             return self._publish(everyone, scored)
 
     def grade(self, id: str) -> Grade:
@@ -160,19 +153,18 @@ class Gradebook:
             "Under the present deadline another attempt counts, so run `grader grade` again": {
                 row.id
                 for row in rows
-                if row.time
-                and another_attempt_counts(self.folder.load(row.id).receipt, self.deadline(row.id))
+                if another_attempt_counts(row.attempts, self.deadline(row.id))
             },
         }
         return [f"{cause}: {'; '.join(sorted(ids))}" for cause, ids in found.items() if ids]
 
     def refresh(self, ids: Iterable[str] | None = None) -> list[Row]:
         """Rewrite the outputs of `ids` (default: all), of anyone out of date, and of the class."""
-        with locked(self._ledger_path.parent):
+        with locked(self._staff):
             self.marks = self.marks_file.read()
             everyone = {row.id: row for row in self.previous_rows()}
             self._check_marks((), list(everyone.values()))
-            scored = self._read_ledger().students
+            scored = Ledger.read(self._staff).students
             for id in {*(everyone if ids is None else ids), *self._outdated(everyone, scored)}:
                 everyone[id] = self.folder.save(self.grade(id))
                 scored[id] = self._scored(id)
@@ -189,31 +181,25 @@ class Gradebook:
         id = judged.receipt.id
         return score(self.assignment, judged, self.marks.of(id), due=self._due_flag(id))
 
-    def _scored(self, id: str) -> _Scored:
-        return _Scored(self.fingerprint(id), self._due_flag(id))
+    def _scored(self, id: str) -> Scored:
+        return Scored(self.fingerprint(id), self._due_flag(id))
 
-    def _outdated(self, ids: Iterable[str], scored: Mapping[str, _Scored]) -> list[str]:
+    def _outdated(self, ids: Iterable[str], scored: Mapping[str, Scored]) -> list[str]:
         return [id for id in ids if scored.get(id) != self._scored(id)]
 
-    def _publish(self, everyone: Mapping[str, Row], scored: dict[str, _Scored]) -> list[Row]:
+    def _publish(self, everyone: Mapping[str, Row], scored: dict[str, Scored]) -> list[Row]:
         rows = sorted(everyone.values(), key=lambda row: (row.id.casefold(), row.id))
         self.folder.finish(self.assignment, rows, self._missing(_receipts(rows)))
-        write_file(self._ledger_path, to_json(_Ledger(scored, self.roster)))
+        Ledger(scored, self.roster).write(self._staff)
         return rows
 
     def _missing(self, receipts: Iterable[Receipt]) -> tuple[Person, ...]:
         return missing(self.roster, receipts) if self.roster else ()  # matching is slow
 
-    def _read_ledger(self) -> _Ledger:
-        try:
-            return from_json(_Ledger, self._ledger_path.read_bytes())
-        except (OSError, ValueError):
-            return _Ledger()
-
     def _set_aside(self, failed: Judged) -> str:
         """Keep the result that a grader error is about to replace, and say where it is."""
         id = failed.receipt.id
-        earlier = ReportFolder(self.out / "staff" / "earlier")
+        earlier = ReportFolder(self._staff / "earlier")
         for folder in (self.folder, earlier):
             try:
                 grade = self._score(folder.load(id))

@@ -33,6 +33,11 @@ from grader.files import write_file
     help="The assignment's name in the system. Default: found from its title.",
 )
 @click.option(
+    "--fault-problem",
+    is_flag=True,
+    help="For Autolab: the assessment's last problem is an autograder bundle's grader-fault.",
+)
+@click.option(
     "--out",
     type=click.Path(path_type=Path),
     metavar="PATH",
@@ -50,6 +55,7 @@ def command(
     target: Target,
     sheet: Path | None,
     column: str,
+    fault_problem: bool,
     out: Path | None,
     reports: Path | None,
 ) -> None:
@@ -65,6 +71,8 @@ def command(
     from grader.spec.course import locate
     from grader.spec.loader import load_assignment
 
+    if fault_problem and target != "autolab":
+        raise UserError("--fault-problem is only for --to autolab. Leave it out.")
     location = locate(assignment, course)
     book = Gradebook.reopen(location, load_assignment(location), reports)
     path = out or book.out / "export" / f"{target}.csv"
@@ -76,7 +84,15 @@ def command(
         raise UserError(f"The export is made from {path}. Give --out another name.")
 
     book.refresh(ids=())  # so that the reports agree with what is exported
-    done = export(book.assignment, book.grades(), target, sheet, column, book.roster)
+    done = export(
+        book.assignment,
+        book.grades(),
+        target,
+        sheet,
+        column,
+        book.roster,
+        fault_problem=fault_problem,
+    )
     write_file(path, done.content)
     click.echo(f"Wrote {counted(done.count, 'grade')} to {path}")
     click.echo(printable(done.layout))

@@ -32,14 +32,18 @@ def export(
     sheet: Path | None = None,
     column: str = "",
     roster: Sequence[Person] = (),
+    *,
+    fault_problem: bool = False,
 ) -> Export:
     warnings = Warnings()
-    if target == "autolab" and sheet:
-        people = read_roster(sheet)
-        found = zip(people, grades_of(people, grades, target, warnings), strict=True)
-        done = autolab(assignment, [(person, grade) for person, grade in found if grade], warnings)
-    elif target == "autolab":
-        done = autolab(assignment, addressed(grades, roster, target, warnings), warnings)
+    if target == "autolab":
+        if sheet:
+            people = read_roster(sheet)
+            found = zip(people, grades_of(people, grades, target, warnings), strict=True)
+            graded = [(person, grade) for person, grade in found if grade]
+        else:
+            graded = addressed(grades, roster, target, warnings)
+        done = autolab(assignment, graded, fault_problem, warnings)
     elif sheet:
         own = read_sheet(sheet, target, assignment, column)
         done = fill_in(own, grades, target, assignment.max_score, warnings)

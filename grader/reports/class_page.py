@@ -155,7 +155,7 @@ def _mistakes(rows: Sequence[Row], links: dict[str, Html]) -> Content:
         groups.append(_group(_title(smallest), len(students), content, pressing=False))
     if rarer := groups[_SHORT_LIST:]:
         groups[_SHORT_LIST:] = [_group("Less common mistakes", len(rarer), rarer, pressing=False)]
-    about = "Students are grouped when their code fails the same cases in the same way."
+    about = "Students are grouped when they fail the same cases alike, or break the same rule."
     if len(ranked) > _MOST_MISTAKES:
         about += f" These are the {_MOST_MISTAKES} largest of {len(ranked):,} groups."
     return groups and section(

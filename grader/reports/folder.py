@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from grader.errors import UserError
@@ -37,6 +38,8 @@ class _StoredClass:
 class ReportFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._sheet = root / "grades.csv"
+        self._page = root / "index.html"
         self._judged = root / "staff" / "judged"
         self._class = root / "staff" / "class.json"
 
@@ -53,13 +56,21 @@ class ReportFolder:
         """Whether all of a student's files are there."""
         return all(path.is_file() for path in self._files(id))
 
+    def is_finished(self) -> bool:
+        """Whether the class's files are there, and unchanged since the last `finish`."""
+        try:
+            written = self._class.stat().st_mtime_ns
+            return all(path.stat().st_mtime_ns <= written for path in (self._sheet, self._page))
+        except OSError:
+            return False
+
     def finish(
         self, assignment: Assignment, rows: Sequence[Row], missing: Sequence[Person] = ()
     ) -> None:
         """Write what is about the whole class. `missing` are those who handed nothing in."""
         rows = tuple(sorted(rows, key=lambda row: (row.id.casefold(), row.id)))
-        write_file(self.root / "grades.csv", grade_sheet(assignment, rows, missing))
-        write_file(self.root / "index.html", class_page(assignment, rows, missing))
+        write_file(self._sheet, grade_sheet(assignment, rows, missing))
+        write_file(self._page, class_page(assignment, rows, missing))
         write_file(self._class, to_json(_StoredClass(_FORMAT, rows, tuple(missing))))
 
     def stored(self) -> Iterator[Judged]:
@@ -98,10 +109,15 @@ class ReportFolder:
 
     def _last_class(self) -> _StoredClass:
         try:
-            stored = from_json(_StoredClass, self._class.read_bytes())
+            stored = _parsed_class(self._class.read_bytes())
         except (OSError, ValueError):
             return _StoredClass(_FORMAT)
         return stored if stored.format == _FORMAT else _StoredClass(_FORMAT)
+
+
+@lru_cache(maxsize=1)  # one command asks several times, and parsing costs far more than reading
+def _parsed_class(data: bytes) -> _StoredClass:
+    return from_json(_StoredClass, data)
 
 
 def _file_name(id: str) -> str:

@@ -75,7 +75,7 @@ def block_side(grid: Grid) -> int:
 
 
 def _labelled(label: str, text: str, gutter: str = "| ") -> list[str]:
-    # The gutter keeps a CI system from reading a line of a student's output as a command.
+    # The gutter shows where a student's text begins. It does not make the text safe in a CI log.
     lines = printable(text).rstrip("\n").split("\n") if text else []
     return [
         f"{'' if index else label:<{_LABEL - 1}} {gutter}{line}".rstrip()

@@ -10,7 +10,7 @@ from grader.intake.model import Person
 from grader.judge.findings import Failure
 from grader.reports import wording
 from grader.reports.difference import excerpts
-from grader.reports.fixes import free_violations, lead_test, standing
+from grader.reports.fixes import free_violations, lead_test, standing, violations
 from grader.scoring.model import Grade, PartGrade, Status
 from grader.scoring.points import display
 
@@ -56,7 +56,7 @@ class Flag:
 
 @dataclass(frozen=True)
 class Mistake:
-    """A part that fails by its own fault, with its smallest failing input."""
+    """A part that fails by its own fault, with its smallest failing input, or breaks a rule."""
 
     part: str
     behaviour: str
@@ -76,6 +76,7 @@ class Row:
     deducted: Fraction = Fraction(0)  # from the total, not from a part
     would_earn: Fraction | None = None
     time: datetime | None = None
+    attempts: tuple[datetime, ...] = ()  # if there were several; the graded one first
     late: bool = False
     reason: str = ""
     confinement: str = ""
@@ -97,6 +98,7 @@ def row_of(grade: Grade) -> Row:
         deducted=sum((deduction.points for deduction in grade.deductions), Fraction(0)),
         would_earn=grade.would_earn,
         time=grade.time,
+        attempts=receipt.attempts,
         late=grade.late,
         reason=wording.shortened(grade.reason, _LONGEST),
         confinement=grade.judged.findings.confinement,
@@ -104,7 +106,7 @@ def row_of(grade: Grade) -> Row:
             Flag(need, wording.shortened(detail, _LONGEST))
             for need, detail in dict.fromkeys(_needs(grade))
         ),
-        mistakes=tuple(filter(None, map(_mistake, grade.parts))),
+        mistakes=(*filter(None, map(_mistake, grade.parts)), *_broken_rules(grade)),
     )
 
 
@@ -151,6 +153,19 @@ def _needs(grade: Grade) -> Iterator[tuple[Need, str]]:
     for graded in grade.parts:
         for violation in free_violations(graded):
             yield "note", violation.message
+
+
+def _broken_rules(grade: Grade) -> Iterator[Mistake]:
+    """Those that cost points, grouped whatever the student called the function that did it."""
+    for graded in grade.parts:
+        costly = {
+            f"{found.rule}: {found.message.replace(f'`{found.function}`', '')}": found.message
+            for found in violations(graded)
+            if found.cost
+        }
+        for behaviour, message in costly.items():
+            failure = Failure("misuse", wording.shortened(message, _LONGEST))
+            yield Mistake(graded.part.id, wording.shortened(behaviour, _LONGEST), failure)
 
 
 def _mistake(graded: PartGrade) -> Mistake | None:

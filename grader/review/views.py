@@ -43,7 +43,7 @@ def student_view(grade: Grade, marks: StudentMarks, timezone: str) -> View:
         "wouldEarn": _points(grade.would_earn),
         "waiting": number(grade.waiting),
         "late": grade.late,
-        "regrade": another_attempt_counts(grade.judged.receipt, grade.due),
+        "regrade": another_attempt_counts(grade.judged.receipt.attempts, grade.due),
         "time": _moment(grade.time, timezone),
         "due": _moment(grade.due, timezone),
         "work": work_digest(findings),

@@ -1,6 +1,7 @@
 """What the course's rules on format and lateness mean for one hand-in."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from fractions import Fraction
@@ -57,12 +58,10 @@ def rule(policy: Policy, receipt: Receipt, marks: StudentMarks, due: datetime | 
     return Ruling(own_due, True, " ".join(rejections), share, reason)
 
 
-def another_attempt_counts(receipt: Receipt, due: datetime | None) -> bool:
-    """Whether a deadline that has moved now favours an attempt that was passed over."""
-    if receipt.time is None:
-        return False
-    on_time = [time for time in (receipt.time, *receipt.other_times) if not is_late(time, due)]
-    return max(on_time, default=receipt.time) != receipt.time
+def another_attempt_counts(attempts: Sequence[datetime], due: datetime | None) -> bool:
+    """Whether a deadline that has moved now favours another than the first of `attempts`."""
+    on_time = [time for time in attempts if not is_late(time, due)]
+    return bool(on_time) and max(on_time) != attempts[0]
 
 
 def _wrong_format(policy: Policy, form: Form) -> list[str]:

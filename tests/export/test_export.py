@@ -225,6 +225,13 @@ def test_autolab_gets_a_cell_for_each_part(course):
     ]
 
 
+def test_autolab_leaves_the_cell_of_a_bundle_s_fault_problem_alone(course):
+    course.grade(handin("ada@example.edu"))
+    done = Exported(course, "autolab", None, "--fault-problem")
+    assert done.rows == [["ada@example.edu", "8", "", "0", "", ""]]
+    assert Exported(course, "canvas", None, "--fault-problem").code == 2
+
+
 def test_autolab_takes_emails_from_a_roster(course):
     course.grade(handin("ada"))
     assert "No email is known" in Exported(course, "autolab").warnings

@@ -134,6 +134,19 @@ def test_a_run_s_flag_reaches_students_whom_it_had_no_need_to_judge(course):
     assert course.scores() == {"ada": "8"}
 
 
+def test_a_run_that_changes_nothing_writes_only_what_is_gone(course):
+    course.grade(ADA)
+    page = course.out / "index.html"
+    first = page.stat().st_ino
+    assert [row.id for row in course.grade()] == ["ada"]
+    assert page.stat().st_ino == first
+    page.unlink()
+    course.grade()
+    assert page.exists()
+    course.grade(roster=ROSTER)
+    assert course.sheet()["cy@example.edu"]["status"] == "missing"
+
+
 def test_report_moves_the_deadline_for_good(course):
     course.grade(handin("ada", time=LATE), handin("bo", time=DUE, other_times=(LATE,)))
     done = report(course, "--due", "2030-03-02 03:00")

@@ -9,9 +9,11 @@ from grader.errors import UserError
 from grader.intake.model import Person
 from grader.judge.findings import Note
 from grader.reports.charts import histogram
+from grader.reports.class_page import class_page
 from grader.reports.folder import ReportFolder
+from grader.reports.rows import row_of
 from grader.scoring.marks import Mark, StudentMarks
-from tests.reports.grades import ASSIGNMENT, LATE, NOT_STARTED, VAGUE, WRONG, grade, part
+from tests.reports.grades import ASSIGNMENT, COSTLY, LATE, NOT_STARTED, VAGUE, WRONG, grade, part
 from tests.reports.pages import Page
 
 STALE = StudentMarks((Mark("mark", "essay", Fraction(1), work="an earlier answer"),))
@@ -146,6 +148,16 @@ def test_mistakes_are_root_causes_grouped_by_behaviour_with_the_smallest_input(p
     assert page.texts("ul.names")[-2:] == ["boCy", "di.v2"]
     assert "total([1, 2])" in page.section("mistakes")
     assert "total([1, 2, 3, 4])" not in page.section("mistakes")
+
+
+def test_a_costly_rule_is_one_mistake_whatever_the_function_s_name():
+    def breaks(id, function):
+        broken = replace(COSTLY, function=function, message=f"`{function}` uses `sum`.")
+        return row_of(grade(part("total", violations=(broken, broken, VAGUE)), id=id))
+
+    page = Page(class_page(ASSIGNMENT, [breaks("ada", "total"), breaks("bo", "add")], ()))
+    assert page.texts("summary")[-1] == "2 total uses sum."
+    assert "says nothing" not in page.section("mistakes")
 
 
 def test_figures_count_graded_hand_ins_only(page):

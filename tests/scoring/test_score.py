@@ -243,9 +243,9 @@ def test_late_by_an_unknown_amount_is_one_day_unless_the_deadline_moved():
 
 
 def test_a_moved_deadline_can_favour_another_attempt():
-    receipt = Receipt("ada", time=DUE - HOUR, other_times=(DUE - DAY, DUE + HOUR))
+    attempts = Receipt("ada", time=DUE - HOUR, other_times=(DUE - DAY, DUE + HOUR)).attempts
     dues = (DUE, DUE + DAY, DUE - 2 * HOUR, DUE - 2 * DAY)
-    assert [another_attempt_counts(receipt, due) for due in dues] == [False, True, True, False]
+    assert [another_attempt_counts(attempts, due) for due in dues] == [False, True, True, False]
 
 
 def test_an_unreadable_hand_in_lists_every_part_as_wrong():
