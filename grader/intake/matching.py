@@ -37,9 +37,14 @@ def match(people: Sequence[Person], receipts: Iterable[Receipt]) -> list[tuple[R
     by_name = _index(people, _name)
     # The roster may come from another system, whose numbers mean something else.
     shared_numbers = False
+    anonymous = _is_anonymous(waiting)
 
     def fits(signature: _Signature, index: int, keys_of: _Keys) -> bool:
         if keys_of is _system_id:
+            # Moodle puts a team's own number where a participant's would be.
+            may_be_team = signature.receipt.system == "moodle" and not anonymous
+            if may_be_team and _differ(set(_words(signature.person)), set(_words(people[index]))):
+                return False
             namesakes = _look_up(by_name, _name(signature.person))
             return not namesakes or index in namesakes
         certain = _KINDS[: _KINDS.index(keys_of)]
@@ -87,6 +92,12 @@ def _signatures(receipts: Sequence[Receipt]) -> list[_Signature]:
     return signatures
 
 
+def _is_anonymous(signatures: Sequence[_Signature]) -> bool:
+    """Under blind marking, Moodle calls everyone "Participant" in the site's language."""
+    called = [tuple(_words(one.person)) for one in signatures if one.receipt.system == "moodle"]
+    return len(set(called)) == 1 and (len(called) > 1 or len(called[0]) == 1)
+
+
 def _index(people: Sequence[Person], keys_of: _Keys) -> dict[str, set[int]]:
     index: dict[str, set[int]] = {}
     for position, person in enumerate(people):
@@ -127,10 +138,14 @@ def _local_part(person: Person) -> set[str]:
     return _username(person) | {email.partition("@")[0] for email in _email(person)}
 
 
+def _words(person: Person) -> list[str]:
+    letters = unicodedata.normalize("NFKD", names.fold(person.name))
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
 def _name(person: Person) -> set[str]:
     """The words run together from each starting point: "Jane Doe", "Doe, Jane" and "doejane"."""
-    letters = unicodedata.normalize("NFKD", names.fold(person.name))
-    words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    words = _words(person)
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 

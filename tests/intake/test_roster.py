@@ -148,3 +148,11 @@ def test_two_hand_ins_of_one_person_are_both_given():
 
 def test_clones_match_without_their_prefix():
     assert missing([JANE, RICH], [Receipt("hw-1-jd1"), Receipt("hw-1-zed")]) == (RICH,)
+
+
+@pytest.mark.parametrize(
+    ("name", "matched"), [("Team A", False), ("Participant", True), ("zo1 Zed Öther", True)]
+)
+def test_a_moodle_team_s_number_is_not_a_participant_s(name, matched):
+    receipt = Receipt("x", (Person(name, system_id="12"),), "moodle")
+    assert match([Person("Zed Other", system_id="12")], [receipt]) == [(receipt,) * matched]
