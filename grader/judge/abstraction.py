@@ -142,8 +142,9 @@ class AbstractionJudge:
         self, seen: _Evidence, violations: list[Violation], subjects: set[str]
     ) -> TestFindings:
         test, cases = seen.planned.test, len(seen.planned.cases)
-        # Its own helpers are a function's affair, but not those of another function under test.
-        answerable = self._program.reachable((seen.subject,), avoiding=subjects)
+        # A function answers for its own helpers: not another tested function's, nor the type's.
+        others = {*subjects, *self._abstract.constructors, *self._abstract.selectors}
+        answerable = self._program.reachable((seen.subject,), avoiding=others)
         own = [found for found in violations if found.function == seen.subject]
         own += [found for found in seen.violations if found.function in answerable]
         if not any(

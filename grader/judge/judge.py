@@ -19,7 +19,7 @@ from grader.plan.support import Support
 from grader.runner.program import Program, Sources
 from grader.runner.runner import Runner
 from grader.runner.session import Session
-from grader.spec.model import Part, Problem
+from grader.spec.model import Part
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,8 @@ class PartJudge:
             prober = Prober(
                 part, self._planned.probe, self._session, self._context.support, self._blame
             )
-            self._violations += prober.violations(used)
+            is_right = all(trial.passed for trial in self._trials)
+            self._violations += prober.violations(used, wrong_helpers if is_right else ())
 
     def _find_lead(self) -> None:
         """Shrink the part's most telling failure, in a freshly loaded module."""

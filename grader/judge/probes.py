@@ -1,7 +1,7 @@
 """The design rules that need a closer look: what helpers are given, and if they are heeded."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -45,8 +45,12 @@ class Prober:
         self._support = support
         self._blame = blame
 
-    def violations(self, used: set[str]) -> Iterator[Violation]:
-        """`used` holds the watched uses that the tests saw at all."""
+    def violations(self, used: set[str], coped_with: tuple[str, ...]) -> Iterator[Violation]:
+        """`used` holds the watched uses that the tests saw at all.
+
+        `coped_with` are wrong helpers over which the part is right all the same. They may take
+        other arguments than they should, which has already cost their own parts.
+        """
         design = self._part.design
         observed = self._passing(self._probe.cases)
         if not observed:
@@ -55,7 +59,10 @@ class Prober:
             if required.on and required.use in used:
                 yield from self._misapplied(required, observed)
         for helper in design.helpers:
-            yield from (self._named if helper.name else self._unnamed)(helper, observed)
+            if helper.name:
+                yield from self._named(helper, observed, helper.name in coped_with)
+            else:
+                yield from self._unnamed(helper, observed)
 
     def _passing(self, cases: tuple[Case, ...], forced: str = "") -> list[_Observed]:
         probe, profile = self._probe, any(rule.returns for rule in self._part.design.helpers)
@@ -76,19 +83,23 @@ class Prober:
 
     def _misapplied(self, rule: Require, observed: list[_Observed]) -> Iterator[Violation]:
         use = worded(rule.use)
-        if not any(
+        on_target = [
             _holds(event[2], seen.wanted(rule.on))
             for seen in observed
             for event in seen.of("subject", rule.use)
-        ):
+        ]
+        if not any(on_target):
             wanted = clipped(literal(observed[0].wanted(rule.on)))
             message = f"{self._example(observed[0])} {{function}} must use {use} on `{wanted}`."
             yield self._blame.at("require", rule.cost, f"{message} It uses it on something else.")
-        elif not self._is_heeded(rule.use, observed):
+        # That the answer does not depend on some other list would prove nothing about this one.
+        elif all(on_target) and not self._is_heeded(rule.use, observed):
             message = f"{{function}} uses {use}, but on a copy that its answer does not come from."
             yield self._blame.at("require", rule.cost, message)
 
-    def _named(self, rule: Helper, observed: list[_Observed]) -> Iterator[Violation]:
+    def _named(
+        self, rule: Helper, observed: list[_Observed], any_arguments: bool
+    ) -> Iterator[Violation]:
         calls = [event for seen in observed for event in seen.of("helper", rule.name)]
         if not calls:
             example = self._example(observed[0])
@@ -100,7 +111,10 @@ class Prober:
         place = calls[0][3:]
         for seen in observed if rule.calls else ():
             given = [event[2] for event in seen.of("helper", rule.name)]
-            for wanted in seen.wanted(rule.calls):
+            wanted_calls = seen.wanted(rule.calls)
+            if any_arguments and len(set(map(literal, given))) >= len(wanted_calls):
+                continue
+            for wanted in wanted_calls:
                 if not _was_called(wanted, given, rule):
                     message = self._missed_call(rule, seen, wanted, given)
                     yield self._blame.at("helpers", rule.cost, message, *place)
@@ -162,9 +176,13 @@ def _was_called(wanted: tuple[Any, ...], calls: list[tuple[Any, ...]], rule: Hel
 
 
 def _holds(value: Any, wanted: Any) -> bool:
-    """Whether a list is in essence the wanted one: order, letter case and empty items aside."""
+    """Whether a list is in essence the wanted one: order, case, padding and blanks aside."""
     if type(wanted) not in (list, tuple) or type(value) not in (list, tuple):
         return same(wanted, value)
-    want, have = (Counter(literal(item).casefold() for item in held) for held in (wanted, value))
-    del have["''"], want["''"]
+    want, have = _essence(wanted), _essence(value)
     return not want - have and (have - want).total() <= _SPARE_ITEMS
+
+
+def _essence(items: Iterable[Any]) -> Counter[str]:
+    stripped = (item.strip() if type(item) is str else item for item in items)
+    return Counter(literal(item).casefold() for item in stripped if item not in ("", None))

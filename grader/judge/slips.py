@@ -52,12 +52,16 @@ def wrong_value(subject: str, expected: Any, effect: Effect, types: set[type]) -
         where = "" if want is expected else " inside it"
         return Words(
             f"{subject} returned the right value with the wrong type: "
-            f"{_kind(got)}{where}, where {_kind(want)} is expected."
+            f"{_kind(got)}{where}, where {_kind(want)} is expected.",
+            "The type counts too. Look at how the value that you return is made.",
         )
     if type(actual) not in types:
         return Words(f"{subject} returned {_kind(actual)}, where {_kind(expected)} is expected.")
     if same(expected, actual, "any-nested"):
-        return Words(f"{subject} returned the right items in the wrong order.")
+        return Words(
+            f"{subject} returned the right items in the wrong order.",
+            "Check which order the assignment asks for.",
+        )
     return Words(f"{subject} returned the wrong answer.")
 
 
@@ -70,7 +74,10 @@ def wrong_text(subject: str, verb: str, expected: str, actual: str) -> Words:
             "Look at the marked place: such characters are easy to miss at the end of a line.",
         )
     if expected.casefold() == actual.casefold():
-        return Words(f"{subject} {verb} the right text in the wrong letter case.")
+        return Words(
+            f"{subject} {verb} the right text in the wrong letter case.",
+            "`upper` and `lower` do not change a string. Use the new one that they return.",
+        )
     return Words(f"{subject} {verb} the wrong {'text' if verb == 'printed' else 'answer'}.")
 
 

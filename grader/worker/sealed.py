@@ -21,9 +21,7 @@ class Sealer:
         self._constructors: dict[str, tuple[str, ...]] = abstract["constructors"]
         self._users: dict[str, tuple[str, ...]] = abstract["users"]
         self._inside = 0  # the type's own functions may do as they like
-        self._excuse: tuple[
-            object, ...
-        ] = ()  # a caller's fault, which the callee's misuse is due to
+        self._excuse: tuple[object, ...] = ()  # a caller's fault that explains the callee's misuse
         self._reported: set[tuple[object, ...]] = set()
         self._sealed = _sealed_class(self.misused)
         program.intercept(list(self._constructors), self._constructor)
@@ -82,9 +80,11 @@ class Sealer:
         def user(*arguments: Any, **options: Any) -> Any:
             given = list(positional(function, arguments, options))
             takes = [kind == self._name for kind in self._users[name]][: len(given)]
-            if self._inside or takes == [
-                type(held) is self._sealed for held in given[: len(takes)]
-            ]:
+            if self._inside:
+                return function(*arguments, **options)
+            if takes == [type(held) is self._sealed for held in given[: len(takes)]]:
+                if any(takes) and self._place()[1]:
+                    self._tell(("selected",))  # to hand a value on is to use it properly too
                 return function(*arguments, **options)
             earlier = excuse = self._excuse
             for at, wanted in enumerate(takes):
@@ -139,7 +139,7 @@ _OPERATIONS: dict[str, dict[str, Callable[..., Any]]] = {
     "iterate": {"iter": iter, "reversed": reversed},
     "in": {"contains": operator.contains},
     "index": {name: getattr(operator, name) for name in ("getitem", "setitem", "delitem")},
-    "call": {"call": lambda function, *arguments: function(*arguments)},
+    "call": {"call": lambda function, /, *given, **options: function(*given, **options)},
     "arithmetic": {
         prefix + name: order(getattr(operator, name))
         for name in ("add", "sub", "mul", "truediv", "floordiv", "mod")
@@ -150,11 +150,11 @@ _OPERATIONS: dict[str, dict[str, Callable[..., Any]]] = {
 
 def _sealed_class(misused: Callable[..., None]) -> type[_Sealed]:
     def forward(how: str, operation: Callable[..., Any]) -> Callable[..., Any]:
-        def method(*operands: Any) -> Any:
+        def method(*operands: Any, **options: Any) -> Any:
             # Comparing with None means the same in every representation.
             if how != "compare" or operands[1] is not None:
                 misused(how)
-            return operation(*map(_opened, operands))
+            return operation(*map(_opened, operands), **options)
 
         return method
 

@@ -143,9 +143,12 @@ def _products(frame: FrameType, result: Any) -> list[Any]:
 
 
 def _lists_at_hand(frame: FrameType) -> list[Any]:
+    """Those in a function's parameters, and in the globals and attributes that it names."""
     code = frame.f_code
     parameters = code.co_varnames[: code.co_argcount] + code.co_freevars
-    return _lists([*map(frame.f_locals.get, parameters), *map(frame.f_globals.get, code.co_names)])
+    given = [*map(frame.f_locals.get, parameters)]
+    namespaces = [frame.f_globals, *(getattr(held, "__dict__", {}) for held in given[:1])]
+    return _lists(given + [names.get(name) for names in namespaces for name in code.co_names])
 
 
 def _lists(values: list[Any]) -> list[Any]:
@@ -164,8 +167,8 @@ def _peek(iterator: Any) -> tuple[Any, ...]:
 
 def _changed(value: Any) -> Any:
     """Another value of the same shape, or the same object if we know of none."""
-    if isinstance(value, bool):
-        return not value
+    if isinstance(value, int) and value in (0, 1):  # a number may stand for True or False
+        return type(value)(not value)
     if isinstance(value, int | float):
         return value + 1
     if isinstance(value, str):

@@ -42,8 +42,9 @@ parts:
         for: guess, score, letter_list in spelt_both_ways(CLAIM_BRANCHES, words=1)
       - name: filter_subsets
         show: public
+        # A `filter` or a generator uses the word only once its items are asked for.
         call: >-
-          filter_subsets(
+          list(filter_subsets(
           make_word_from_string(guess) if type(guess) is str else make_word_from_list(guess),
-          score, possible_subsets)
+          score, possible_subsets) or [])
         for: guess, score, possible_subsets in spelt_both_ways(FILTER_BRANCHES, words=1)

@@ -25,7 +25,8 @@ header:
     AndrewID: |-
       (?x: (?: \b andrew [ _]? (?: id )? [ \t]* [:=]
              | (?: written[ ]by | \b name ) [^:\n]* : (?! .* \b your \b ) [^:\n]* \w \.?
-               (?: [ \t]* [(\[,&/] | [ \t-]+ (?= (?-i: [a-z] ) \S* [ \t]* $ ) ) )
+               (?: [ \t]* [(\[,;&/] | [ \t-]+ (?= (?-i: [a-z] ) \S* [ \t]* $ ) ) )
         [ \t]* (?! (?: your\w* | andrew[ ]?id | id | here | todo | x+ ) \b ) ( [a-z] \w* ) )
     section: |-
-      (?x: \b section \b [ \t]* [:=-]? [ \t]* ( [a-z] | [a-z]? \d+ [a-z]? | (?-i: [A-Z]{2} ) ) \b )
+      (?x: \b section \b [ \t]* [:=-]? [ \t"'(]*
+        ( [a-z] | [a-z]? \d+ [a-z]? | (?-i: [A-Z]{2} ) ) \b )

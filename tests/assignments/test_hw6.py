@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,8 @@ SCORES = {
     "oz_puddle": (15, 0, NO_SUDOKU, FIRST_GAME_ONLY, [0, 0]),
     # Python 2 that fails its own assert and imports an absent module. Six blocks are skipped.
     "pia_whistle": (0, 30, [10, 5, 5, 5, 0], UNANSWERED, [0, 0]),
+    # Dev's mistake and Eli's, in code that looks like neither's.
+    "quin_ladle": (30, 15, [5, 5, 5, 5, 5], UNANSWERED, [0, 0]),
 }
 
 
@@ -161,6 +164,18 @@ def test_right_work_has_nothing_to_fix(fixes):
     assert fixes["ada_quill"] == fixes["cleo_marsh"] == []
 
 
+def test_students_who_share_a_mistake_are_grouped(out):
+    alike = defaultdict(set)
+    for row in ReportFolder(out).rows():
+        for mistake in row.mistakes:
+            alike[mistake.part, mistake.behaviour].add(row.id)
+    assert {part: ids for (part, _), ids in alike.items() if len(ids) > 1} == {
+        "mostFrequentWord": {"fay_lantern", "gus_pebble"},  # both use split
+        "mastermindScore": {"dev_thistle", "quin_ladle"},
+        "areLegalValues": {"eli_wren", "quin_ladle"},
+    }
+
+
 def first_failure(fixes, student, part):
     return next(fix.test.failure for fix in fixes[student] if fix.test and part in fix.parts)
 
@@ -230,6 +245,7 @@ def test_violations_name_the_function_and_the_line(results, student, part, viola
             "Written by (name & Andrew ID): Jane Doe jdoe2\n15-110 Section b",
             "name AndrewID section",
         ),
+        ("WRITTEN BY (NAME & ANDREW ID): Jane Doe; jdoe\nsection: 'A'", "name AndrewID section"),
         ("Name: Jane Doe\nAndrew ID: jdoe\nSection: 3", "name AndrewID section"),
         ("WRITTEN BY (NAME & ANDREW ID): Jane Doe\n15-110 section: ___", "name"),
         ("Name: Jane de Vries\nAndrewID:\nSection: A", "name section"),
@@ -250,6 +266,15 @@ def test_header_fields_that_are_blank_or_placeholders_are_not_filled(assignment,
         ("Replace this comment with a short description of what this function does.", True),
         ("TODO", True),
         ("???", True),
+        ("Answer:", True),
+        ("mystery1A", True),
+        ("This function does ???", True),
+        ("[your description of mystery1A]", True),
+        ("Explain what this function does", True),
+        ("*** YOUR CODE HERE ***", True),
+        ("This function says the answer", False),
+        ("Put in your code", False),
+        ("mystery1A: the secret code", False),
         ("TODO: prints the board", False),
         ("Replace the blank with the guess", False),
         ("the answer", False),

@@ -69,6 +69,18 @@ def test_misuse_in_a_helper_costs_only_the_function_that_it_helps(course):
     assert outcome(course.part(work)) == ([False, True], [("peek", 9)])
 
 
+def test_a_helper_of_the_type_costs_only_the_function_that_borrows_it(course):
+    adt = ADT.replace("return list(pair)", "return inside(pair)")
+    work = adt + FIRST % "inside(pair)[0]" + STARTS % "items(pair)[0] == text[0]"
+    work += "def inside(pair):\n    return list(pair)\n"
+    assert outcome(course.part(work)) == ([False, True], [("inside", 9)])
+
+
+@pytest.mark.parametrize("first", ["def first(pair):\n    'Your code'\n", FIRST % "'a'"])
+def test_a_clean_caller_of_an_unwritten_function_keeps_its_points(course, first):
+    assert outcome(course.part(ADT + first + CLEAN_STARTS)) == ([False, True], [])
+
+
 def test_a_sealed_value_for_a_plain_parameter_is_blamed_on_the_caller(course):
     work = (
         ADT

@@ -144,6 +144,15 @@ def least(make_course):
             "made = [*letters(text.upper())]",
         ),
         ("", "def letters(): return list(text.upper())\n    made = letters()"),
+        (
+            "class Text:\n    def __init__(self, text): self.letters = list(text)\n",
+            "made = Text(text.upper()).letters",
+        ),
+        (
+            "def letters(text):\n    return [*text] + [None] * 9\n",
+            "made = list(filter(None, letters(text.upper())))",
+        ),
+        (MAKER, "made = letters(text.upper()); sizes = [2, 1]; sizes.sort()"),
     ],
 )
 def test_any_honest_helper_of_the_students_own_will_do(least, above, making):
@@ -169,6 +178,12 @@ def test_any_honest_helper_of_the_students_own_will_do(least, above, making):
 def test_a_required_step_that_is_missing_dead_or_late_is_caught(least, body, message):
     (violation,) = least.part(f"{MAKER}def least(text):\n    {body}\n").violations
     assert message in violation.message
+
+
+def test_a_helper_may_leave_padding_on_its_items(least):
+    work = "def letters(text):\n    return [c + ' ' for c in text]\n"
+    work += "def least(t):\n    m = letters(t.upper())\n    m.sort()\n    return m[0].strip()"
+    assert placed(least.part(work)) == []
 
 
 def test_a_name_that_says_nothing_is_a_note(least):
@@ -249,6 +264,24 @@ def test_a_right_caller_keeps_its_points_over_a_wrong_helper(rows, helper):
     part = rows.part(f"{helper}def legal(board):\n    return all(map(distinct, board))", "legal")
     assert (part.correct, part.caused_by, part.violations) == (False, "distinct", ())
     assert part.tests[0].earns
+
+
+@pytest.mark.parametrize(
+    ("helper", "call"),
+    [
+        ("def distinct(values):\n    return int(values[0] != values[1])\n", "distinct(row)"),
+        ("def distinct(left, right):\n    return left != right\n", "distinct(*row)"),
+    ],
+)
+def test_a_caller_that_copes_with_a_wrong_helper_does_not_pay_for_it_again(rows, helper, call):
+    work = f"{helper}def legal(board):\n    return all({call} for row in board)"
+    assert placed(rows.part(work, "legal")) == []
+
+
+def test_a_wrong_helper_must_still_be_called_often_enough(rows):
+    work = "def distinct(left, right):\n    return left != right\n"
+    work += "def legal(board):\n    return distinct(*board[0]) and len(set(board[1])) == 2"
+    assert placed(rows.part(work, "legal")) == [("helpers", "legal", 4)]
 
 
 def test_a_caller_with_a_bug_of_its_own_gets_no_credit_and_no_excuse(rows):
