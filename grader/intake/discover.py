@@ -146,6 +146,9 @@ class _Search:
 
 def _largest(entries: Sequence[Entry]) -> list[Entry]:
     files = [entry for entry in entries if isinstance(entry, File)]
+    if len(files) > _MOST_SECTIONS:  # opening them takes time, and a class outweighs a student
+        usual = sorted(file.size for file in files)[len(files) // 2]
+        files = [file for file in files if file.size > 1.5 * usual]
     folders = [entry for entry in entries if isinstance(entry, Folder)]
     return [
         *heapq.nlargest(_MOST_SECTIONS, files, key=lambda file: file.size),

@@ -43,6 +43,7 @@ _PAPERWORK = re.compile(
 )
 _DEFINITION = re.compile(r"(?:^|\r)\W{0,3}(?:(?:def|class)[ \t]+(\w+)|(\w+) *= *lambda)", re.M)
 _ENTRIES_TO_SAMPLE, _ARCHIVES_TO_SAMPLE = 200, 3
+_MOST_PARTS = 50  # of one student's folder that has no rightly named file
 _MOST_DRAFTS = 4  # more copies of one problem are a class, whatever they are called
 
 
@@ -86,15 +87,14 @@ class Layout:
                 *folders, name = path.split("/")
                 self._files[_bare(name)] = usual
                 titles.update([*folders, names.split_extension(name)[0]])
-        self._titles = [_spelling(title) for title in sorted(titles, key=len, reverse=True)]
+        self._title = re.compile("|".join(map(_spelling, sorted(titles, key=len, reverse=True))))
 
     def is_personal(self, entry: Entry, owner: str) -> bool:
         """Whether the name could be a student's, other than `owner`, whose folder it lies in."""
         text = names.fold(stem(entry))
         if not _is_container(entry):
             text = _COPY_NUMBER.sub("", text)
-        for title in [*self._titles, _spelling(owner)]:
-            text = re.sub(title, " ", text)
+        text = re.sub(_spelling(owner), " ", self._title.sub(" ", text))
         if len(self._functions) > 1:
             text = _PROBLEM.sub(" ", text)
         words = re.findall(r"[^\W_]+", _VERSION.sub(" ", text))
@@ -105,8 +105,8 @@ class Layout:
         text = names.fold(stem(entry))
         if self._named(entry) or text in _PARTS:
             return False
-        titles = [*self._titles, _spelling(owner)]
-        return self.is_personal(entry, owner) or not any(re.search(t, text) for t in titles)
+        titled = self._title.search(text) or re.search(_spelling(owner), text)
+        return not titled or self.is_personal(entry, owner)
 
     def is_class(self, entries: Sequence[Entry], owner: str) -> bool:
         """Whether a folder that staff named holds the work of several students."""
@@ -167,7 +167,7 @@ class Layout:
 
     def _is_one_students_problems(self, entries: Sequence[Entry], owner: str) -> bool:
         """As `part1/` and `part2/` are, and `ann.py` and `bob.py` are not."""
-        if len(entries) > _ENTRIES_TO_SAMPLE:
+        if len(entries) > _MOST_PARTS:
             return False
         impersonal = [entry for entry in entries if not self.is_personal(entry, owner)]
         return 2 * len(impersonal) >= len(entries) and self._is_one_set_of_files(entries)

@@ -90,3 +90,8 @@ def test_a_student_s_markup_stays_text(page, review):
     assert HOSTILE in page.inner_text("#sources pre")
     assert page.locator("body img, body script").count() == 0
     assert page.evaluate("window.ran") is None
+
+
+def test_namesakes_are_told_apart_by_their_ids(page, review):
+    review(*(handin(id, **by({"name": "Ada Quill"})) for id in ("quill-1", "quill-2")))
+    assert "quill-1, quill-2" in page.inner_text("body")

@@ -14,6 +14,7 @@ export const store = {
 
 let queue = Promise.resolve();
 let aliases = new Map();
+let bearers = new Map(); // how many students have each name
 
 function enqueue(task) {
   const done = queue.then(task).finally(() => store.onChange());
@@ -42,11 +43,15 @@ export function load() {
     // By a digest of their work, so that the order gives no name away.
     students.sort((one, other) => one.work.localeCompare(other.work));
     aliases = new Map(students.map((student, index) => [student.id, `Student ${index + 1}`]));
+    bearers = new Map();
+    for (const { name } of students) bearers.set(name, (bearers.get(name) ?? 0) + 1);
   });
 }
 
-export const nameOf = (student) =>
-  store.hideNames ? aliases.get(student.id) : student.name || student.id;
+export function nameOf({ id, name }) {
+  if (store.hideNames) return aliases.get(id);
+  return name && bearers.get(name) === 1 ? name : id;
+}
 
 function savedMark({ student, part, action }) {
   const { marks } = store.students.get(student);

@@ -93,7 +93,7 @@ function partRow(student, part) {
 
 function drawStudent(student) {
   const facts = [
-    !store.hideNames && student.name && student.id,
+    !store.hideNames && [student.id, student.name].find((text) => text !== nameOf(student)),
     student.time ? `Handed in ${student.time}` : "Time of hand-in unknown",
     student.due && `due ${student.due} (${store.assignment.timezone})`,
     student.waiting && `${counted(student.waiting, "point")} waiting`,
