@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from grader.judge.findings import Violation
 from grader.judge.trial import Trial
@@ -87,7 +87,7 @@ def _unmet(rule: Require, cases: list[list[Sighting]], blame: Blame) -> Iterator
         return
     # Where the later use never happens, its own rule says so.
     later = [order for order in orders if rule.before in order]
-    if later and not any(rule.use in order[: order.index(rule.before)] for order in later):
+    if later and not any(rule.before in dropwhile(rule.use.__ne__, order) for order in later):
         place = next(seen[1:] for case in cases for seen in case if seen[0] == rule.use)
         message = f"{{function}} must use {worded(rule.use)} before {worded(rule.before)}."
         yield blame.at("require", rule.cost, message, *place)

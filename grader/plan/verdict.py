@@ -1,5 +1,6 @@
 """Decides whether the outcome of one case is right. Only a positive answer passes."""
 
+from collections.abc import Iterable
 from operator import length_hint
 from typing import Any, Literal, NamedTuple
 
@@ -108,11 +109,12 @@ def _validate(
         ) from error
     if isinstance(verdict, str):
         return False, verdict
-    if verdict is True or not verdict:
-        return verdict is True, ""
     if callable(verdict):
         raise BrokenValidator("`check` must call its function, as in `is_sorted(result)`.")
-    return True, ""  # a match object, say
+    if isinstance(verdict, Iterable):  # such as `(False, "why")`, which Python holds to be true
+        kind = type(verdict).__name__
+        raise BrokenValidator(f"`check` gave a {kind}. It must give True, False or a sentence.")
+    return bool(verdict), ""
 
 
 def _shape(value: Any) -> object:

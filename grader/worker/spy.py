@@ -6,7 +6,7 @@ import functools
 import itertools
 import sys
 from collections.abc import Callable
-from types import FrameType, FunctionType
+from types import CodeType, FrameType, FunctionType, GeneratorType
 from typing import Any
 
 from grader.worker.program import Program, Report
@@ -30,6 +30,7 @@ class Spy:
         self._active: set[str] = set()
         self._yielded: dict[FrameType, list[object]] = {}
         self._given: dict[FrameType, list[list[object]]] = {}
+        self._givers: dict[FrameType, CodeType] = {}
         self._made: dict[int, object] = {}
         self._probing = False
         self._forced = ""
@@ -51,6 +52,7 @@ class Spy:
         self._probing, self._forced = False, ""
         self._yielded.clear()
         self._given.clear()
+        self._givers.clear()
         self._made.clear()
 
     def saw_subject(self, use: str, subject: object) -> None:
@@ -101,12 +103,14 @@ class Spy:
         return changed
 
     def _profile(self, frame: FrameType, event: str, result: Any) -> None:
-        code = frame.f_code
+        code = self._givers.get(frame, frame.f_code)
         if code.co_filename not in self._program.files or code.co_name in _COMPREHENSIONS:
             return
+        if event == "return" and type(result) is GeneratorType and result.gi_frame:
+            self._givers[result.gi_frame] = code  # what it will yield is this function's making
         if event == "call" and frame not in self._given:
             self._given[frame] = [list(held) for held in _lists_at_hand(frame)]
-        elif event == "return" and code.co_flags & _GENERATOR and result is not None:
+        elif event == "return" and frame.f_code.co_flags & _GENERATOR and result is not None:
             self._yielded.setdefault(frame, []).append(result)
         elif event == "return":
             given, yielded = self._given.pop(frame, []), self._yielded.pop(frame, None)

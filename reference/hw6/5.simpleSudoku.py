@@ -34,7 +34,7 @@ def solveSimpleSudoku(board):
 
 
 def generateSimpleSudoku(difficulty):
-    digits = [place + 1 for place in random.sample(range(9), 9)]
+    digits = random.sample(range(1, 10), 9)
     board = [[digits[(3 * row + row // 3 + col) % 9] for col in range(9)] for row in range(9)]
     # Blanking a cell of a full unit is a move played backward, so the board stays simple.
     for unit in random.sample(UNITS, round(difficulty * len(UNITS))):

@@ -20,11 +20,13 @@ header:
   cost: note
   fields:
     name: |-
-      (?x: (?: written[ ]by | (?<!file[ ]) \b name | \b author ) [^:\n]* :
+      (?x: (?: (?: written[ ]by | (?<!file[ ]) \b name | \b author ) [^:\n]* :
+             | written[ ]by (?! .* : ) )
         [ \t]* (?! (?: your | name | todo | andrew[ ]?id | x+ ) \b ) ( [^\W\d_] [^(,\n]* ) )
     AndrewID: |-
       (?x: (?: \b andrew [ _]? (?: id )? [ \t]* [:=]
-             | (?: written[ ]by | \b name ) [^:\n]* : (?! .* \b your \b ) [^:\n]* \w \.?
+             | (?: (?: written[ ]by | \b name ) [^:\n]* : | written[ ]by (?! .* : ) )
+               (?! .* \b your \b ) [^:\n]* \w \.?
                (?: [ \t]* [(\[,;&/] | [ \t-]+ (?= (?-i: [a-z] ) \S* [ \t]* $ ) ) )
         [ \t]* (?! (?: your\w* | andrew[ ]?id | id | here | todo | x+ ) \b ) ( [a-z] \w* ) )
     section: |-

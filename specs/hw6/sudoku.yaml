@@ -44,10 +44,8 @@ parts:
     call: isLegalSudoku(board)
     domain: is_board(board)
     highlight: faults(board, *UNITS)
-    helpers:
-      - isLegalRow(board, row) for row in range(9)
-      - isLegalCol(board, col) for col in range(9)
-      - isLegalBlock(board, block) for block in range(9)
+    helpers: ["isLegalRow(board, i) for i in NINE", "isLegalCol(board, i) for i in NINE",
+              "isLegalBlock(board, i) for i in NINE"]
     probe: board in [telling_board(), telling_board()]
     tests:
       - {name: examples, for: board in example_boards(), show: public, weight: 0}

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from itertools import combinations, permutations, product
 from math import sqrt
-from statistics import fmean, variance
+from statistics import fmean, median, variance
 from string import ascii_letters, ascii_lowercase, digits, punctuation
 
 # Words
@@ -362,4 +362,5 @@ def check_rising_difficulty(boards_by_difficulty):
     refusal = f"A higher difficulty must take clearly more moves. Your boards average {averages}."
     # No simple board has more than 21 blanks, so the middle may well equal the top.
     in_order = not clearly_more(easy, middle, 5) and not clearly_more(middle, hard, 5)
-    return (in_order and clearly_more(hard, easy, 2.5)) or refusal
+    in_general = median(hard) > median(easy)  # a few boards must not carry the average
+    return (in_order and in_general and clearly_more(hard, easy, 2.5)) or refusal

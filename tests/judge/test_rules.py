@@ -135,6 +135,8 @@ def least(make_course):
     [
         (MAKER, "made = letters(text.upper())"),
         (MAKER, "made = letters(text.upper())[:]"),
+        (MAKER, "[2, 1].sort(); pass\n    made = letters(text.upper())"),
+        ("def letters(t):\n    return (c for c in t)\n", "made = list(letters(text.upper()))"),
         ("made = []\ndef fill(text):\n    made[:] = text\n", "fill(text.upper())"),
         (MAKER, "made = [c.upper() for c in letters(text)] + ['~']"),
         ("def fill(text, made):\n    made.extend(text)\n", "made = []; fill(text.upper(), made)"),

@@ -24,6 +24,7 @@ def spec(*tests):
         ("{call: double(1), check: result == 3}", ReferenceMismatch, "does not give True"),
         ("call: 'lambda: double(1)'", ReferenceMismatch, "cannot be compared"),
         ("{call: double(1), check: result / 0}", SpecError, "ZeroDivisionError"),
+        ("{call: double(1), check: 'divmod(result, 1)'}", SpecError, "gave a tuple"),
         ("{call: double(1), check: bool}", SpecError, "must call its function"),
         ("{call: double(n), for: 'n in []'}", SpecError, "gives no cases"),
         ("{call: double(n), for: 'n in [range(2)]'}", SpecError, "holds a range"),
