@@ -45,7 +45,9 @@ def grade_class(
     cache = course_cache(location, enabled=options.cache)
     with contextlib.ExitStack() as stack:
         with Runner(hidden) as runner:
-            hand_ins = discover(paths, book.assignment, book.deadline)
+            previous = book.previous_rows()
+            earlier = {row.id: row.people for row in previous}
+            hand_ins = discover(paths, book.assignment, book.deadline, earlier)
             book.check_marks(hand_in.receipt.id for hand_in in hand_ins)
             cluster = None
             if options.cluster is not None:
@@ -59,7 +61,6 @@ def grade_class(
                 raise UserError(_unconfined_warning(where, site.shortfalls))
             plan = plan_for(location, book.assignment, runner, cache)
 
-        previous = book.previous_rows()
         stamps = _take_stamps(book.out, previous if options.cache else [])
         local = stack.enter_context(contextlib.closing(LocalJudging(plan, hidden, level)))
         judging = cluster.judging(plan) if cluster else local

@@ -180,7 +180,9 @@ class _Hearing:
         if place not in self._runs:
             problem = self._problems[part.id]
             wrong_helpers = self._wrong_helpers(part, program, callers)
-            key = digest_of(self._context.plan.problems[problem.name].digest, place, wrong_helpers)
+            planned = self._context.plan.problems[problem.name]
+            given_names = part.design.names and self._assignment.functions
+            key = digest_of(planned.digest, place, wrong_helpers, given_names)
             run = self._memo.get(key) or self._run_afresh(part, program, wrong_helpers)
             self._runs[place] = run
             if run.repeatable:

@@ -128,9 +128,7 @@ class PartJudge:
         part, starter = self._part, self._context.starter
         trials = [*self._trials, *self._followed.values()]
         self._violations += observed_violations(part, trials, self._blame)
-        required = {
-            name for problem in self._context.plan.assignment.problems for name in problem.functions
-        }
+        required = self._context.plan.assignment.functions
         self._violations += written_violations(
             part,
             self._program,

@@ -12,7 +12,7 @@ from grader.spec.model import Assignment, Limits, Materials, Problem
 from grader.worker.values import encode
 
 _STEPS = 50_000_000  # enough for any reference, and yet an end to one that loops
-_REMEMBERED = 20_000
+_REMEMBERED_CHARACTERS, _ENTRY_OVERHEAD = 10_000_000, 200
 
 
 class Reference:
@@ -22,6 +22,7 @@ class Reference:
         self._provided = materials.provided
         self._sessions: dict[str, Session] = {}
         self._answers: dict[tuple[str, str, str], str] = {}
+        self._remembered = 0
 
     def close(self) -> None:
         for session in self._sessions.values():
@@ -57,9 +58,10 @@ class Reference:
         """What a helper gives for a student's arguments: the name of its error, and its value."""
         key = problem.name, helper, arguments
         if key not in self._answers:
-            if len(self._answers) > _REMEMBERED:
-                self._answers.clear()
+            if self._remembered > _REMEMBERED_CHARACTERS:
+                self._answers, self._remembered = {}, 0
             self._answers[key] = self._ask(problem, helper, arguments)
+            self._remembered += len(arguments) + len(self._answers[key]) + _ENTRY_OVERHEAD
         return self._answers[key]
 
     def _session(self, problem: Problem) -> Session:

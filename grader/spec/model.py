@@ -220,6 +220,10 @@ class Assignment:
         return tuple(part for problem in self.problems for part in problem.parts)
 
     @property
+    def functions(self) -> tuple[str, ...]:
+        return tuple(name for part in self.parts for name in part.functions)
+
+    @property
     def max_score(self) -> Fraction:
         return sum((part.points for part in self.parts if not part.bonus), Fraction(0))
 

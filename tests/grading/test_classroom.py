@@ -95,6 +95,15 @@ def test_a_regrade_rewrites_only_what_changed_and_lists_who_moved(course, grade)
     assert report.stat().st_mtime_ns == written
 
 
+def test_a_namesake_in_a_later_download_overwrites_nobody(course, run_grader):
+    write_files(
+        course, {"one/doe_1042_501_work.py": HALF + TWICE, "two/doe_1043_502_work.py": HALF}
+    )
+    for download in ("one", "two"):
+        run_grader("grade", "hw", download, cwd=course)
+    assert scores(course) == {"doe": ("graded", 3), "doe-1043": ("graded", 2)}
+
+
 def test_a_fixed_reference_changes_the_scores(course, grade):
     grade()
     write_files(course, {"reference/hw/work.py": "def half(n):\n    return n\n" + TWICE})
