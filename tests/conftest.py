@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -21,6 +22,9 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 # On GitHub, the commands under test must not annotate the job that runs these tests.
 for variable in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"):
     os.environ.pop(variable, None)
+
+# A shell's background job ignores Ctrl-C, as would the commands that tests mean to interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def write_files(folder, files):
