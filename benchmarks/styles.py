@@ -9,6 +9,7 @@ from random import Random
 from benchmarks import REPOSITORY
 
 _RIGHT_SAMPLE = REPOSITORY / "submissions" / "hw6" / "ada_quill"
+_RIGHT_IN_A_SINGLE_CALL = {"mastermind_returns_one_shared_list"}  # which is all that a case makes
 _PREFIXES = ("my", "the", "cur", "this", "new", "our", "next", "some")
 
 
@@ -33,6 +34,7 @@ def right_styles(file: str) -> list[str]:
 def wrong_styles(file: str) -> list[str]:
     """Versions with wrong answers. Those that only break a design rule are left out."""
     paths = [path for path in _variants("wrong", file) if "# fails:" in path.read_text("utf-8")]
+    paths = [path for path in paths if path.stem not in _RIGHT_IN_A_SINGLE_CALL]
     return [overlay(reference("hw6", file), _body(path)) for path in paths]
 
 

@@ -111,7 +111,7 @@ def _validate(
         return False, verdict
     if callable(verdict):
         raise BrokenValidator("`check` must call its function, as in `is_sorted(result)`.")
-    if isinstance(verdict, Iterable):  # such as `(False, "why")`, which Python holds to be true
+    if isinstance(verdict, Iterable) and verdict:  # Python holds `(False, "why")` to be true
         kind = type(verdict).__name__
         raise BrokenValidator(f"`check` gave a {kind}. It must give True, False or a sentence.")
     return bool(verdict), ""

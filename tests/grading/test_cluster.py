@@ -308,7 +308,8 @@ def test_a_worker_killed_in_mid_run_loses_no_student(course, dask, gate):
 
 def test_a_hand_in_that_keeps_killing_workers_is_an_error_and_no_zero(course, dask):
     write_files(course, {"class/bad.py": answering(-2)})
-    done = grade(dask.keep(2).address)
+    # It kills two workers. A classmate that went down with the first may be retried after both.
+    done = grade(dask.keep(3).address)
     assert done.exit_code == 3 and "1 hand-in got no score" in done.stderr
     assert scores(course) == EXPECTED | {"bad": None}
 
