@@ -57,7 +57,6 @@ def serve(channel: Channel) -> None:
 
 def _prepare_interpreter() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
-    sys.dont_write_bytecode = True
     sys.argv[:] = ["student"]
     sys.stderr = io.TextIOWrapper(io.BufferedWriter(_Nowhere()), "utf-8", "backslashreplace")
     warnings.simplefilter("ignore")
