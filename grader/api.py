@@ -11,11 +11,11 @@ from grader.errors import SpecError as SpecError
 from grader.errors import UserError as UserError
 from grader.grading.planning import course_cache, plan_for, refuse_own_reference
 from grader.grading.single import grade_one
+from grader.language import loader
 from grader.plan.model import Plan
 from grader.reports.result import result
 from grader.runner.runner import Runner
 from grader.scoring.model import Grade as Grade
-from grader.spec import loader
 from grader.spec.course import Location, course_secrets, locate
 
 

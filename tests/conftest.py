@@ -12,10 +12,10 @@ import pytest
 
 from grader.intake.model import Receipt, Submission
 from grader.judge.judge import Judge
-from grader.plan.build import build_plan
+from grader.language.loader import load_assignment
+from grader.planner.build import build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import load_materials, locate
-from grader.spec.loader import load_assignment
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 

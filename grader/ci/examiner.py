@@ -7,17 +7,17 @@ import pytest
 
 from grader.ci.outcomes import Outcome, outcomes_of
 from grader.errors import GraderError, UserError
+from grader.findings import Findings
 from grader.grading.planning import course_cache, plan_for, refuse_own_reference
 from grader.intake.model import Receipt, Submission
 from grader.intake.single import read_hand_in
-from grader.judge.findings import Findings
 from grader.judge.judge import Judge, Memo
+from grader.language.loader import load_assignment
 from grader.plan.model import Plan
 from grader.runner.runner import Runner
 from grader.scoring.model import Judged
 from grader.scoring.score import score
 from grader.spec.course import Location, course_secrets
-from grader.spec.loader import load_assignment
 from grader.spec.model import Assignment
 
 # pytest-timeout stops a test by raising the last of these, wherever the test happens to be.

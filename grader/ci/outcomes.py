@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from grader.judge.findings import TestFindings
+from grader.findings import TestFindings
 from grader.plan.support import names_in
 from grader.reports import plain, wording
 from grader.reports.fixes import costly_violations, standing

@@ -67,9 +67,9 @@ def command(
     """
     from grader.export.export import export
     from grader.gradebook import Gradebook
+    from grader.language.loader import load_assignment
     from grader.reports.wording import counted, printable
     from grader.spec.course import locate
-    from grader.spec.loader import load_assignment
 
     if fault_problem and target != "autolab":
         raise UserError("--fault-problem is only for --to autolab. Leave it out.")

@@ -8,7 +8,7 @@ import click
 
 from grader.errors import UserError
 from grader.files import write_file
-from grader.spec.schema import json_schema
+from grader.language.schema import json_schema
 
 _PACKAGE = Path(__file__).parents[1]
 _TEMPLATE = _PACKAGE / "template"

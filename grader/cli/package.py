@@ -61,10 +61,10 @@ def command(
       grader package hw1 --for gradescope --out autograder.zip
     """
     from grader.grading.planning import course_cache, plan_for
+    from grader.language.loader import load_assignment
     from grader.platforms.bundle import write_bundle
     from grader.runner.runner import Runner
     from grader.spec.course import course_secrets, locate
-    from grader.spec.loader import load_assignment
 
     settings = Settings(platform, seconds or DEFAULT_SECONDS[platform], _REVEAL[reveal])
     if platform == "autolab" and settings.reveal != "visible":

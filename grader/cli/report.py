@@ -33,10 +33,10 @@ def command(
     """
     from grader.gradebook import Gradebook
     from grader.intake.roster import read_roster
+    from grader.language.loader import load_assignment
     from grader.reports.terminal import show_class
     from grader.reports.wording import printable
     from grader.spec.course import locate
-    from grader.spec.loader import load_assignment
 
     location = locate(assignment, course)
     spec = load_assignment(location)

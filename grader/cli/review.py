@@ -33,10 +33,10 @@ def command(
       grader review hw1
     """
     from grader.gradebook import Gradebook
+    from grader.language.loader import load_assignment
     from grader.review.desk import Desk
     from grader.review.server import listen
     from grader.spec.course import locate
-    from grader.spec.loader import load_assignment
 
     location = locate(assignment, course)
     book = Gradebook.reopen(location, load_assignment(location), out)

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from grader.spec.schema import json_schema
+from grader.language.schema import json_schema
 
 
 @click.command("schema")

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from grader.errors import UserError
 from grader.files import write_file
+from grader.findings import Findings
 from grader.intake.model import Submission
-from grader.judge.findings import Findings
 from grader.judge.judge import PartRun
 from grader.plan.model import ProblemPlan, digest_of
 from grader.records import from_json, to_json

@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.errors import UserError
 from grader.files import remove_drafts, write_file
 from grader.gradebook import Gradebook
-from grader.grading.clerk import Clerk, LocalJudging
+from grader.grading.class_member import Clerk, LocalJudging
 from grader.grading.planning import course_cache, plan_for, refuse_own_reference
 from grader.grading.pool import share
 from grader.intake.discover import discover

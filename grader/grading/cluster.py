@@ -15,20 +15,20 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError, UserError
+from grader.findings import Findings
 from grader.grading.pool import Done, Task
 from grader.identity import code_digest
 from grader.intake.model import Receipt, Submission
-from grader.judge.findings import Findings
 from grader.judge.judge import PartRun
 from grader.plan.model import Plan
-from grader.plan.stored import dump_plan
+from grader.planner.stored import dump_plan
 from grader.records import from_json, to_json
 
 try:
     from distributed import Client, KilledWorker
     from distributed.comm.addressing import get_address_host_port
 
-    from grader.grading import station
+    from grader.grading import cluster_worker as station
 except ImportError as missing:
     raise UserError(
         f"--cluster needs Dask ({missing}). Install the grader with its `cluster` extra, "
@@ -48,7 +48,7 @@ _IDENTITY = (
     "__import__('grader.identity').identity.code_digest(), "
     "'%d.%d' % __import__('sys').version_info[:2]"
 )
-_JUDGE = "__import__('grader.grading.station').grading.station.judge(run, request)"
+_JUDGE = "__import__('grader.grading.cluster_worker').grading.station.judge(run, request)"
 
 
 class _Stop(BaseException):

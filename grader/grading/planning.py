@@ -5,8 +5,8 @@ from pathlib import Path
 from grader.errors import UserError
 from grader.grading.cache import Cache
 from grader.identity import code_digest
-from grader.plan.build import build_plan
 from grader.plan.model import Plan, digest_of
+from grader.planner.build import build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import CACHE_FOLDER, Location, load_materials, shown
 from grader.spec.model import Assignment
@@ -20,7 +20,7 @@ def assignment_for(location: Location, cache: Cache) -> Assignment:
     """Reading YAML takes longer than judging a small hand-in, so an unchanged spec is not read."""
 
     def load() -> Assignment:
-        from grader.spec.loader import load_assignment
+        from grader.language.loader import load_assignment
 
         return load_assignment(location)
 

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from grader.errors import UserError
+from grader.findings import Findings
 from grader.intake.model import Submission
 from grader.intake.single import read_hand_in
-from grader.judge.findings import Findings
 from grader.judge.judge import Judge
 from grader.plan.model import Plan
 from grader.runner.runner import Runner

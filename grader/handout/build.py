@@ -8,7 +8,7 @@ from grader.handout.public import public_plan, public_support
 from grader.handout.readme import README, readme
 from grader.handout.vet import objections
 from grader.plan.model import Plan
-from grader.plan.stored import dump_plan
+from grader.planner.stored import dump_plan
 from grader.runner.runner import Runner
 from grader.spec.model import Part
 

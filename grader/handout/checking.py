@@ -6,12 +6,12 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from grader.findings import PartFindings, TestFindings
 from grader.grading.single import judge_one, score_one
 from grader.handout.find import PLAN_PATH
 from grader.intake.model import Submission
 from grader.intake.names import is_archive
 from grader.intake.single import read_hand_in
-from grader.judge.findings import PartFindings, TestFindings
 from grader.plan.case import Case
 from grader.plan.model import PartPlan, Plan, PlannedTest, Statement
 from grader.reports.fixes import standing
@@ -20,7 +20,7 @@ from grader.scoring.marks import NO_MARKS
 from grader.scoring.model import Grade, PartGrade
 from grader.scoring.parts import grade_part
 from grader.spec.model import Assignment, Design, Part, Test
-from grader.worker.values import encode
+from grader.values.codec import encode
 
 _ROLL_CALL = "is defined"
 _NOT_THERE = ("missing", "syntax", "not started")

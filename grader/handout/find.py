@@ -25,7 +25,7 @@ class Handout:
 
     @cached_property
     def plan(self) -> "Plan":
-        from grader.plan.stored import load_plan  # late, so that the sandbox can start meanwhile
+        from grader.planner.stored import load_plan  # late, so that the sandbox can start meanwhile
 
         return load_plan(self.stored, str(self.root / PLAN_PATH))
 

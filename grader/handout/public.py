@@ -12,8 +12,9 @@ from grader.errors import Place
 from grader.handout.excerpt import Excerpt, excerpt, names_read
 from grader.plan.case import Case
 from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, Statement, digest_of
-from grader.spec.model import Assignment, Design, Loop, Manual, Materials, Part, Policy, Test
-from grader.worker.values import decode, encode
+from grader.spec.model import Assignment, Design, Loop, Manual, Materials, Part, Test
+from grader.spec.policy import Policy
+from grader.values.codec import decode, encode
 
 _NOWHERE = Place("", 0)
 _GIVEN_TO_CHECK = {"result", "output", "expected"}

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.findings import PartFindings
 from grader.handout.excerpt import bare
 from grader.intake.model import Receipt, Submission
 from grader.judge.answers import model_answer
-from grader.judge.findings import PartFindings
 from grader.judge.judge import Judge
 from grader.plan.model import Plan
 from grader.plan.support import Support

@@ -8,7 +8,8 @@ from grader.intake.limits import Budget, Refusal, Unreadable
 from grader.intake.model import Receipt, Submission
 from grader.intake.signatures import Packing
 from grader.intake.tree import Barred, Entry, File, Folder, HeldFile
-from grader.spec.model import Assignment, Form
+from grader.spec.model import Assignment
+from grader.spec.policy import Form
 
 _CODE = re.compile(rb"(?:\A\W{0,3}|[\r\n])(?:(?:def|class|import|from|print)\b|\w+ ?= ?\S)")
 _MOST_NOTES = 10

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from grader.spec.model import Form
+from grader.spec.policy import Form
 
 System = Literal["autolab", "gradescope", "canvas", "moodle", "blackboard", "brightspace"]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from grader.judge.explain import Explainer
-from grader.judge.findings import Failure, Frame, TestFindings, Violation
+from grader.feedback.explain import Explainer
+from grader.findings import Failure, Frame, TestFindings, Violation
 from grader.judge.rules import Blame
 from grader.plan.model import PlannedTest
 from grader.plan.support import Support, names_in

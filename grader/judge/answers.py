@@ -2,7 +2,7 @@
 
 import re
 
-from grader.judge.findings import Answer
+from grader.findings import Answer
 from grader.source.model import Definition, Outline
 from grader.spec.model import Assignment, Materials, Part
 

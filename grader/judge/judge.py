@@ -6,13 +6,13 @@ from collections.abc import Collection, MutableMapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from grader.feedback.causes import with_causes
+from grader.feedback.notes import header_notes, skipped_notes, syntax_notes
+from grader.findings import Answer, Failure, Findings, Note, PartFindings, TestFindings
 from grader.intake.model import Submission
-from grader.judge.causes import with_causes
-from grader.judge.findings import Answer, Failure, Findings, Note, PartFindings, TestFindings
 from grader.judge.locate import Located, Locator
-from grader.judge.notes import header_notes, skipped_notes, syntax_notes
 from grader.judge.part import Context, PartJudge, plain_setup
-from grader.judge.work import Starter
+from grader.judge.starter import Starter
 from grader.plan.model import Plan, digest_of
 from grader.plan.reference import Reference
 from grader.plan.support import Support

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from grader.findings import Note
 from grader.intake.model import Submission
-from grader.judge.findings import Note
-from grader.judge.work import Starter
+from grader.judge.starter import Starter
 from grader.runner.program import Sources
 from grader.spec.model import Assignment, Part, Problem
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from grader.feedback.explain import Explainer, remembers, tampers
+from grader.feedback.shrink import Shrinker
+from grader.findings import Failure, PartFindings, TestFindings, Violation
 from grader.judge.abstraction import AbstractionJudge
-from grader.judge.explain import Explainer, remembers, tampers
-from grader.judge.findings import Failure, PartFindings, TestFindings, Violation
 from grader.judge.probes import Prober
 from grader.judge.rules import Blame, observed_violations, written_violations
-from grader.judge.shrink import Shrinker
+from grader.judge.starter import Starter
 from grader.judge.trial import Trial, run_trial
-from grader.judge.work import Starter
 from grader.plan.model import Plan, PlannedTest, digest_of
 from grader.plan.reference import Reference
 from grader.plan.support import Support

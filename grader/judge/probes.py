@@ -5,18 +5,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grader.judge.findings import Violation
+from grader.findings import Violation
 from grader.judge.rules import Blame, worded
 from grader.plan.case import Case
-from grader.plan.compare import same
-from grader.plan.display import call_text, clipped, literal
+from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest
 from grader.plan.support import Support
 from grader.plan.verdict import mismatch
 from grader.runner.messages import Event
 from grader.runner.session import Session
 from grader.spec.model import Helper, Part, Require
-from grader.worker.values import decode
+from grader.values.codec import decode
+from grader.values.compare import same
+from grader.values.display import literal
 
 _SPARE_ITEMS = 2  # such as a sentinel at the end of a list
 _MOST_CANDIDATES = 5

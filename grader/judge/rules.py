@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import dropwhile, pairwise
 
-from grader.judge.findings import Violation
+from grader.findings import Violation
 from grader.judge.trial import Trial
 from grader.plan.support import names_in
 from grader.runner.program import Program

@@ -1,1 +1,1 @@
-"""Works out every case and its expected outcome, once per assignment."""
+"""An assignment's cases with their expected outcomes, and the verdict on one outcome."""

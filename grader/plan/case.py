@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.runner.messages import Effect, read_effects
-from grader.worker.values import decode
+from grader.values.codec import decode
 
 
 @dataclass(frozen=True)
 class Case:
-    """Values are held as `grader.worker.values` writes them."""
+    """Values are held as `grader.values.codec` writes them."""
 
     variables: str  # those that the call names: the only ones that a student's process gets
     private: str = ""  # the rest, which may well hold the answer

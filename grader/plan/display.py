@@ -1,32 +1,15 @@
-"""Values and calls written as Python, the same on every run."""
+"""Calls written as Python, the same on every run."""
 
 import ast
-import math
 from collections.abc import Container
 from typing import Any
 
 from grader.plan.case import Case
-from grader.worker.values import decode
+from grader.values.codec import decode
+from grader.values.display import literal
 
 # Enough to choose between the branches of a conditional in a call.
 _HARMLESS = {kind.__name__: kind for kind in (type, isinstance, len, str, list, tuple, int, dict)}
-
-
-def literal(value: Any) -> str:
-    """Like `repr`, but sets are sorted, and no number is too long or has no literal."""
-    kind = type(value)
-    if kind is list:
-        return f"[{', '.join(map(literal, value))}]"
-    if kind is tuple:
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
-    if kind is dict:
-        return f"{{{', '.join(f'{literal(key)}: {literal(held)}' for key, held in value.items())}}}"
-    if kind in (set, frozenset) and value:
-        items = f"{{{', '.join(sorted(map(literal, value), key=lambda text: (len(text), text)))}}}"
-        return items if kind is set else f"frozenset({items})"
-    if kind is float and not math.isfinite(value):
-        return f"float('{value}')"
-    return hex(value) if kind is int and value.bit_length() > 10_000 else repr(value)
 
 
 def call_text(source: str, case: Case, named: Container[str] = ()) -> str:

@@ -9,7 +9,7 @@ from grader.runner.program import Program, Sources
 from grader.runner.runner import Runner
 from grader.runner.session import Batch, Call, Session, Setup
 from grader.spec.model import Assignment, Limits, Materials, Problem
-from grader.worker.values import encode
+from grader.values.codec import encode
 
 _STEPS = 50_000_000  # enough for any reference, and yet an end to one that loops
 _REMEMBERED_CHARACTERS, _ENTRY_OVERHEAD = 10_000_000, 200

@@ -13,7 +13,7 @@ from grader.plan.case import Case
 from grader.source.text import decode
 from grader.spec.inputs import READY_MADE
 from grader.spec.model import Test
-from grader.worker.values import Opaque, Oversized, encode
+from grader.values.codec import Oversized, encode
 
 SUPPORT = "support.py"
 _LOADING = threading.Lock()  # a process's threads share one `random`
@@ -64,16 +64,6 @@ def names_in(source: str) -> tuple[str, ...]:
     names = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)]
     names.sort(key=lambda node: (node.lineno, node.col_offset))
     return tuple(dict.fromkeys(node.id for node in names))
-
-
-def opaque_within(value: object) -> list[Opaque]:
-    if isinstance(value, Opaque):
-        return [value]
-    if isinstance(value, dict):
-        value = list(value.items())
-    if isinstance(value, list | tuple | set | frozenset):
-        return [found for item in value for found in opaque_within(item)]
-    return []
 
 
 @cache

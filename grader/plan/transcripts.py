@@ -2,10 +2,10 @@
 
 import ast
 
-from grader.plan.compare import same
 from grader.plan.model import Statement
 from grader.runner.messages import Effect
 from grader.spec.model import Example, Test
+from grader.values.compare import same
 
 
 class Disagreement(Exception):

@@ -6,11 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 from grader.errors import GraderError
 from grader.plan.case import Case
-from grader.plan.compare import same
 from grader.plan.model import PlannedTest, Statement
 from grader.plan.support import Support
 from grader.runner.messages import Effect, Halted, Result
 from grader.spec.model import Test
+from grader.values.compare import same
 
 About = Literal["halted", "raised", "not raised", "value", "output", "refused"]
 

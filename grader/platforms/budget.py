@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.findings import Findings, PartFindings
 from grader.intake.model import Submission
-from grader.judge.findings import Findings, PartFindings
 from grader.judge.judge import Judge, Memo
 
 _FIRST_SHARE = 1 / 3

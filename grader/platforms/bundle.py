@@ -9,7 +9,7 @@ from grader.errors import UserError
 from grader.files import write_file
 from grader.handout.archive import zipped
 from grader.plan.model import Plan
-from grader.plan.stored import dump_plan
+from grader.planner.stored import dump_plan
 from grader.platforms import autolab, feedback, gradescope
 from grader.platforms.model import PLAN_FILE, SETTINGS_FILE, Settings
 from grader.records import to_json

@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.intake.model import Submission
 from grader.judge.judge import Judge
 from grader.plan.model import Plan
-from grader.plan.stored import load_plan
+from grader.planner.stored import load_plan
 from grader.platforms.budget import judge_within
 from grader.platforms.memory import container_megabytes, fitted
 from grader.platforms.model import PLAN_FILE

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.judge.findings import Failure, Frame, Grid, TestFindings, Violation
+from grader.findings import Failure, Frame, Grid, TestFindings, Violation
 from grader.reports import wording
 from grader.reports.difference import Span, Symbols, difference
 from grader.reports.listing import link, quoted_line

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from fractions import Fraction
 from typing import Literal
 
-from grader.judge.findings import Failure, PartFindings, TestFindings, Violation
+from grader.findings import Failure, PartFindings, TestFindings, Violation
 from grader.scoring.model import Grade, PartGrade
 
 Standing = Literal[

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from grader.judge.findings import TestFindings
+from grader.findings import TestFindings
 from grader.reports import wording
 from grader.reports.evidence import explained_test, explained_violation
 from grader.reports.fixes import costly_violations, free_violations, lead_test, standing, violations

@@ -8,7 +8,7 @@ import math
 import unicodedata
 from collections.abc import Iterator
 
-from grader.judge.findings import Failure, Grid, TestFindings, Violation
+from grader.findings import Failure, Grid, TestFindings, Violation
 from grader.reports import wording
 from grader.reports.difference import Span, Symbols, difference
 from grader.reports.wording import printable

@@ -4,7 +4,7 @@ import json
 from fractions import Fraction
 from typing import Any
 
-from grader.judge.findings import TestFindings, Violation
+from grader.findings import TestFindings, Violation
 from grader.reports.visibility import student_view
 from grader.scoring.model import Deduction, Grade, PartGrade
 from grader.scoring.points import number

@@ -6,8 +6,8 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
+from grader.findings import Failure
 from grader.intake.model import Person
-from grader.judge.findings import Failure
 from grader.reports import wording
 from grader.reports.difference import excerpts
 from grader.reports.fixes import free_violations, lead_test, standing, violations

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import click
 
+from grader.findings import Note, TestFindings, Violation
 from grader.intake.model import Person
-from grader.judge.findings import Note, TestFindings, Violation
 from grader.reports import plain, wording
 from grader.reports.fixes import (
     Fix,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grader.judge.findings import TestFindings
+from grader.findings import TestFindings
 from grader.scoring.model import Grade, PartGrade
 from grader.spec.model import Test
 

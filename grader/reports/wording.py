@@ -4,8 +4,8 @@ import re
 from datetime import datetime
 from fractions import Fraction
 
+from grader.findings import Failure, TestFindings, Violation
 from grader.intake.model import Person
-from grader.judge.findings import Failure, TestFindings, Violation
 from grader.reports.fixes import Standing, costly_violations, standing
 from grader.scoring.model import Grade, PartGrade
 from grader.scoring.points import display, percent

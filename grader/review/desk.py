@@ -11,13 +11,13 @@ from pathlib import Path
 from grader.errors import UserError
 from grader.gradebook import Gradebook
 from grader.judge.answers import model_answer
+from grader.language.loader import load_assignment
 from grader.marks.row import Entry, read_entry, slot_of
 from grader.reports import wording
 from grader.reports.student import both_pages
 from grader.review.views import View, mark_view, part_view, student_view
 from grader.scoring.marks import Action
 from grader.spec.course import Location, load_materials
-from grader.spec.loader import load_assignment
 from grader.spec.model import Assignment
 from grader.spec.wording import quoted
 

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from grader.values.codec import decode
 from grader.worker.errors import MAX_MESSAGE, MAX_SITES
-from grader.worker.values import decode
 
 Site = tuple[str, int, str]  # file, line and function
 Event = tuple[Any, ...]  # its name, then its fields

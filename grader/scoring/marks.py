@@ -6,7 +6,7 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
-from grader.judge.findings import Findings
+from grader.findings import Findings
 
 Action = Literal[
     "mark",  # what a manual part earned

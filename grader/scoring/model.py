@@ -5,8 +5,8 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
+from grader.findings import Findings, PartFindings
 from grader.intake.model import Receipt
-from grader.judge.findings import Findings, PartFindings
 from grader.spec.model import Part
 
 Status = Literal["graded", "rejected", "error"]

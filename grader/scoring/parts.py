@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal
 
-from grader.judge.findings import Findings, PartFindings
+from grader.findings import Findings, PartFindings
 from grader.scoring.marks import StudentMarks
 from grader.scoring.model import Deduction, PartGrade
 from grader.scoring.points import percent

@@ -9,7 +9,7 @@ from fractions import Fraction
 from grader.intake.model import Receipt, is_late
 from grader.scoring.marks import StudentMarks
 from grader.scoring.points import percent
-from grader.spec.model import Form, Policy
+from grader.spec.policy import Form, Policy
 
 _DAY = timedelta(days=1)
 _FORMS: dict[Form, str] = {

@@ -3,7 +3,7 @@
 from datetime import datetime
 from fractions import Fraction
 
-from grader.judge.findings import Failure, PartFindings, TestFindings
+from grader.findings import Failure, PartFindings, TestFindings
 from grader.scoring.marks import NO_MARKS, StudentMarks
 from grader.scoring.model import Deduction, Grade, Judged, PartGrade
 from grader.scoring.parts import grade_part, staff_deduction

@@ -1,1 +1,1 @@
-"""Reads an assignment's YAML files into typed records."""
+"""What a spec says, as records, and the pieces from which its keys are read."""

@@ -6,12 +6,13 @@ nesting until the process dies and lets an alias hold itself.
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
 from grader.errors import Fault, Place, SpecError
 from grader.spec.course import read_text, shown
+from grader.spec.nodes import Entries, Items, Node, Text
 from grader.spec.wording import quoted, suggestion
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -26,31 +27,6 @@ _CURES = {
     "\N{NO-BREAK SPACE}": "This line or the one above has a no-break space. Retype it.",
     "```": "Remove the Markdown fence.",
 }
-
-
-class Text(NamedTuple):
-    place: Place
-    text: str
-    style: str = ""  # YAML's: nothing, a quote, | or >
-    in_brackets: bool = False
-
-    def line(self, number: int) -> Place:
-        """Where a line of the text stands. Only a `|` block keeps its lines."""
-        return Place(self.place.file, self.place.line + (number if self.style == "|" else 0))
-
-
-class Items(NamedTuple):
-    place: Place
-    items: list["Node"]
-    source: str  # as written, if that was in square brackets
-
-
-class Entries(NamedTuple):
-    place: Place
-    entries: dict[str, tuple[Text, "Node"]]
-
-
-Node = Text | Items | Entries
 
 
 def read_document(path: Path, faults: list[Fault]) -> Node | None:

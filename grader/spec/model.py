@@ -5,16 +5,15 @@ A cost is a share of what a part earned: 0 is a note, 1 is the whole part.
 """
 
 from dataclasses import dataclass, field
-from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
 from grader.errors import Place
+from grader.spec.policy import Policy
+from grader.values.compare import Order
 
 Show = Literal["public", "graded", "secret"]
 Compare = Literal["value", "output", "both"]
-Order = Literal["fixed", "any", "any-nested"]
-Form = Literal["zip", "tar", "file", "folder"]
 Python = Literal[2, 3]
 
 # What `forbid` and `require` take besides dotted names and "import MODULE".
@@ -185,16 +184,6 @@ class Problem:
     @property
     def functions(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for part in self.parts for name in part.functions))
-
-
-@dataclass(frozen=True)
-class Policy:
-    due: datetime | None = None
-    timezone: str = "UTC"
-    late: Literal["flag", "reject", "penalty"] = "flag"
-    late_cost: Fraction = Fraction(0)  # per day begun
-    accept: tuple[Form, ...] = ("zip", "tar", "file", "folder")
-    renamed: Fraction = Fraction(0)
 
 
 @dataclass(frozen=True)

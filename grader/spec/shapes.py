@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from grader.errors import Fault, Place
-from grader.spec.document import Entries, Items, Node, Text
+from grader.spec.nodes import Entries, Items, Node, Text
 from grader.spec.wording import listed, nearest, quoted
 
 Schema = dict[str, Any]

@@ -4,25 +4,25 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from grader.errors import SpecError
+from grader.findings import Findings, PartFindings
 from grader.intake.model import Receipt
-from grader.judge.findings import Findings, PartFindings
-from grader.plan.build import build_plan
 from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest
+from grader.planner.build import build_plan
 from grader.runner.runner import Runner
 from grader.scoring.model import Judged, PartGrade
 from grader.scoring.points import display
 from grader.scoring.score import score
 from grader.spec.course import course_secrets
-from grader.verify.bench import Bench, has_costly_violation
+from grader.verify.context import VerifyContext, has_costly_violation
 from grader.verify.model import Finding, State
 
 _SEED_IT = "Draw from `random` itself, which is seeded, and not from the clock or the system."
 
 
-def check_reference(bench: Bench) -> Iterator[Finding]:
-    first, second = (bench.judge_in_full(bench.plan.materials.reference) for _ in range(2))
-    for graded in _graded(bench, first):
+def check_reference(context: VerifyContext) -> Iterator[Finding]:
+    first, second = (context.judge_in_full(context.plan.materials.reference) for _ in range(2))
+    for graded in _graded(context, first):
         part, found = graded.part, graded.findings
         if part.manual:
             continue
@@ -39,10 +39,10 @@ def check_reference(bench: Bench) -> Iterator[Finding]:
     yield _compare_judgings(first, second)
 
 
-def check_starter(bench: Bench) -> Iterator[Finding]:
-    if not bench.plan.materials.starter:
+def check_starter(context: VerifyContext) -> Iterator[Finding]:
+    if not context.plan.materials.starter:
         return
-    for graded in _graded(bench, bench.judge_in_full(bench.plan.materials.starter)):
+    for graded in _graded(context, context.judge_in_full(context.plan.materials.starter)):
         part = graded.part
         if graded.score is None:
             message = "The starter counts as an answer. Describe its filler in `placeholder`."
@@ -59,17 +59,17 @@ def check_starter(bench: Bench) -> Iterator[Finding]:
             yield Finding("starter", part.id)
 
 
-def check_second_plan(bench: Bench) -> Iterator[Finding]:
-    plan = bench.plan
+def check_second_plan(context: VerifyContext) -> Iterator[Finding]:
+    plan = context.plan
     try:
-        with Runner(course_secrets(bench.location)) as runner:
+        with Runner(course_secrets(context.location)) as runner:
             again = build_plan(plan.assignment, plan.materials, runner)
     except SpecError as error:
         message = "The spec could be planned once, but not a second time."
         yield Finding("repeatable", "plan", "failed", message, f"{error}\n{_SEED_IT}")
         return
-    for id, (problem, part) in bench.parts.items():
-        one, other = bench.planned(id), again.problems[problem.name].parts[id]
+    for id, (problem, part) in context.parts.items():
+        one, other = context.planned(id), again.problems[problem.name].parts[id]
         pairs = zip((*one.tests, one.probe), (*other.tests, other.probe), strict=True)
         changed = [(a, b) for a, b in pairs if a and b and _difference(a, b)]
         if changed:
@@ -93,9 +93,9 @@ def account(found: PartFindings) -> str:
     return "\n".join(lines)
 
 
-def _graded(bench: Bench, findings: Findings) -> tuple[PartGrade, ...]:
+def _graded(context: VerifyContext, findings: Findings) -> tuple[PartGrade, ...]:
     judged = Judged(Receipt("staff"), findings)
-    return score(bench.plan.assignment, judged, enforce_policy=False).parts
+    return score(context.plan.assignment, judged, enforce_policy=False).parts
 
 
 def _points(graded: PartGrade) -> str:

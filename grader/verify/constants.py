@@ -3,35 +3,36 @@
 import ast
 from collections.abc import Iterator
 
-from grader.plan.display import clipped, literal
+from grader.plan.display import clipped
 from grader.plan.model import PlannedTest
-from grader.plan.support import opaque_within
 from grader.plan.verdict import BrokenValidator, examine
 from grader.runner.messages import Effect
-from grader.verify.bench import Bench, wins_all_tests
+from grader.values.codec import opaque_within
+from grader.values.display import literal
+from grader.verify.context import VerifyContext, wins_all_tests
 from grader.verify.model import Finding
 
 _ADVICE = "Add cases with other answers to each of them, or give a lone example `weight: 0`."
 
 
-def check_constants(bench: Bench, id: str) -> Iterator[Finding]:
-    problem, part = bench.parts[id]
-    tests, names = bench.planned(id).tests, bench.planned(id).to_write
+def check_constants(context: VerifyContext, id: str) -> Iterator[Finding]:
+    problem, part = context.parts[id]
+    tests, names = context.planned(id).tests, context.planned(id).to_write
     # Where nothing goes in, a constant may well be the right answer.
     if not (part.points and names and any(map(_takes_input, tests))):
         return
-    file = bench.file_of(problem)
-    reference = bench.text(file)
+    file = context.file_of(problem)
+    reference = context.text(file)
     constants = [
         _body(effect)
         for planned in tests
         if planned.test.weight
-        for effect in _promising(bench, planned)
+        for effect in _promising(context, planned)
     ]
     won: dict[str, str] = {}
     for body in dict.fromkeys(constants):
         text = "\n".join([reference, *(_stand_in(name, body, tests) for name in names)])
-        (found,) = bench.verdicts({file: text}, [id])
+        (found,) = context.verdicts({file: text}, [id])
         passed = [test.name for test in found.tests if test.weight and test.verdict == "passed"]
         if wins_all_tests(part, found):
             message = f"`{clipped(body, 80)}` earns all of this part's points."
@@ -53,7 +54,7 @@ def _takes_input(planned: PlannedTest) -> bool:
     return bool(planned.test.input) or any(call.args or call.keywords for call in calls)
 
 
-def _promising(bench: Bench, planned: PlannedTest) -> Iterator[Effect]:
+def _promising(context: VerifyContext, planned: PlannedTest) -> Iterator[Effect]:
     """The answers that might do for all of a test's cases. Only running them can tell."""
     if planned.test.transcript:
         effects = planned.cases[0].expected_effects()
@@ -61,14 +62,14 @@ def _promising(bench: Bench, planned: PlannedTest) -> Iterator[Effect]:
         candidates = telling[-1:] or effects[-1:]
     else:
         ends = [case.expected_effects()[0] for case in (planned.cases[0], planned.cases[-1])]
-        candidates = [effect for effect in ends if _fits_every_case(bench, planned, effect)]
+        candidates = [effect for effect in ends if _fits_every_case(context, planned, effect)]
     return (effect for effect in candidates if not opaque_within(effect.value))
 
 
-def _fits_every_case(bench: Bench, planned: PlannedTest, effect: Effect) -> bool:
+def _fits_every_case(context: VerifyContext, planned: PlannedTest, effect: Effect) -> bool:
     try:
         return all(
-            examine(planned, case, [effect], bench.support) is None for case in planned.cases
+            examine(planned, case, [effect], context.support) is None for case in planned.cases
         )
     except BrokenValidator:
         return True  # the judge will meet it too, and that is reported

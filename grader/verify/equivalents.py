@@ -8,8 +8,8 @@ import yaml
 from grader.errors import Fault, Place, SpecError
 from grader.spec.course import Location, read_text
 from grader.spec.document import read_document
+from grader.spec.scalars import COUNT, TEXT
 from grader.spec.shapes import Key, ListOf, Record, Scalar
-from grader.spec.values import COUNT, TEXT
 from grader.verify.mutation import Change, normal
 from grader.verify.variants import FOLDER
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from grader.errors import Place
 from grader.spec.course import on_disk, shown
-from grader.verify.bench import Bench, has_costly_violation, wins_all_tests
+from grader.verify.context import VerifyContext, has_costly_violation, wins_all_tests
+from grader.verify.counterexample import Counterexample, find_counterexample
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
 from grader.verify.model import Finding, State
 from grader.verify.mutation import Change, Mutant, difference, mutate
 from grader.verify.targets import Target, find_targets, parsed
-from grader.verify.witness import Witness, find_witness
 
 EQUIVALENT = "Recorded as equivalent"
 
@@ -32,21 +32,23 @@ class Suspect:
         return f"{change.function}, line {self.mutant.line}: {change.after}"
 
 
-def find_suspects(bench: Bench, records: Mapping[Change, Equivalent]) -> Iterator[Suspect]:
-    for target in find_targets(bench):
-        text, numbers = bench.text(target.file), _numbers(target)
+def find_suspects(
+    context: VerifyContext, records: Mapping[Change, Equivalent]
+) -> Iterator[Suspect]:
+    for target in find_targets(context):
+        text, numbers = context.text(target.file), _numbers(target)
         for mutant in mutate(target.file, text, target.function, target.node):
             yield Suspect(mutant, target.parts, numbers, records.get(mutant.change))
 
 
 def check_coverage(
-    bench: Bench, suspects: list[Suspect], records: Mapping[Change, Equivalent]
+    context: VerifyContext, suspects: list[Suspect], records: Mapping[Change, Equivalent]
 ) -> Iterator[Finding]:
     """Warns of files that could not be mutated, and of records that match no mutant."""
-    for file in dict.fromkeys(bench.file_of(problem) for problem, _ in bench.parts.values()):
-        if parsed(bench.plan.materials.reference[file]) is None:
+    for file in dict.fromkeys(context.file_of(problem) for problem, _ in context.parts.values()):
+        if parsed(context.plan.materials.reference[file]) is None:
             message = "This file is not valid Python 3, so it was not mutated."
-            yield Finding("mutants", file, "warning", message, place=_place(bench, file, 1))
+            yield Finding("mutants", file, "warning", message, place=_place(context, file, 1))
     changes = {suspect.mutant.change for suspect in suspects}
     for change, record in records.items():
         if change not in changes:
@@ -55,10 +57,10 @@ def check_coverage(
             yield Finding("mutants", subject, "warning", message, place=record.place)
 
 
-def check_mutant(bench: Bench, suspect: Suspect) -> Iterator[Finding]:
+def check_mutant(context: VerifyContext, suspect: Suspect) -> Iterator[Finding]:
     mutant, record = suspect.mutant, suspect.record
-    place = _place(bench, mutant.change.file, mutant.line)
-    killed, weightless = _judge(bench, suspect, mutant.text)
+    place = _place(context, mutant.change.file, mutant.line)
+    killed, weightless = _judge(context, suspect, mutant.text)
     if killed and record:
         message = "This record is stale: the tests catch its mutant. Remove it."
         yield Finding("mutants", suspect.name, "warning", message, place=record.place)
@@ -66,43 +68,43 @@ def check_mutant(bench: Bench, suspect: Suspect) -> Iterator[Finding]:
         message = f"{EQUIVALENT}: {record.reason}" if record else ""
         yield Finding("mutants", suspect.name, "passed", message, place=place)
     else:
-        state, message, advice = _diagnose(bench, suspect, weightless)
-        reference = bench.text(mutant.change.file)
+        state, message, advice = _diagnose(context, suspect, weightless)
+        reference = context.text(mutant.change.file)
         detail = f"{difference(reference, mutant)}\n{advice}"
         yield Finding("mutants", suspect.name, state, message, detail, place)
 
 
-def _judge(bench: Bench, suspect: Suspect, text: str) -> tuple[bool, str]:
+def _judge(context: VerifyContext, suspect: Suspect, text: str) -> tuple[bool, str]:
     """Whether this text loses points, and if not, a test of weight 0 that it fails."""
     changed = {suspect.mutant.change.file: text}
     weightless = ""
     for id in suspect.parts:
         # Or else `/` for `//` would pass, as right Python 2.
-        (found,) = bench.verdicts(changed, [id], only_python3=True)
-        if has_costly_violation(found) or not wins_all_tests(bench.parts[id][1], found):
+        (found,) = context.verdicts(changed, [id], only_python3=True)
+        if has_costly_violation(found) or not wins_all_tests(context.parts[id][1], found):
             return True, ""
         weightless = next((test.name for test in found.tests if test.failure), weightless)
     return False, weightless
 
 
-def _diagnose(bench: Bench, suspect: Suspect, weightless: str) -> tuple[State, str, str]:
+def _diagnose(context: VerifyContext, suspect: Suspect, weightless: str) -> tuple[State, str, str]:
     mutant = suspect.mutant
     if weightless:
         message = f"Only `{weightless}` catches this mistake, and its weight is 0."
         return "warning", message, "Add a case like that one to a test that carries points."
     record = (
-        f"If it is no mistake, record that in {shown(equivalents_file(bench.location))}:\n"
+        f"If it is no mistake, record that in {shown(equivalents_file(context.location))}:\n"
         + textwrap.indent(entry_for(mutant.change), "  ")
     )
     changed = {mutant.change.file: mutant.text}
-    witness, tried = find_witness(bench, changed, suspect.parts, suspect.numbers)
-    advice = _advice(witness, record)
-    if witness and not witness.doubts:
+    counterexample, tried = find_counterexample(context, changed, suspect.parts, suspect.numbers)
+    advice = _advice(counterexample, record)
+    if counterexample and not counterexample.doubts:
         return "failed", "The tests let this mistake through.", advice
-    if _judge(bench, suspect, mutant.tripwire) == (False, ""):
+    if _judge(context, suspect, mutant.tripwire) == (False, ""):
         return "failed", "No test runs this code.", advice
-    if witness:
-        doubt = witness.doubts[0]
+    if counterexample:
+        doubt = counterexample.doubts[0]
         return "warning", f"This is a mistake, unless the assignment promises `{doubt}`.", advice
     if tried < _CONVINCING:
         return "failed", "The tests let this change through.", advice
@@ -113,12 +115,12 @@ def _diagnose(bench: Bench, suspect: Suspect, weightless: str) -> tuple[State, s
     )
 
 
-def _advice(witness: Witness | None, record: str) -> str:
-    if witness is None:
+def _advice(counterexample: Counterexample | None, record: str) -> str:
+    if counterexample is None:
         return f"Add a case for which the change matters.\n{record}"
-    evidence = textwrap.indent(witness.evidence, "  ")
-    advice = f"Add this case to the tests, near {witness.test.place}:\n{evidence}"
-    if witness.test.domain:
+    evidence = textwrap.indent(counterexample.evidence, "  ")
+    advice = f"Add this case to the tests, near {counterexample.test.place}:\n{evidence}"
+    if counterexample.test.domain:
         return advice
     return f"{advice}\nIf the assignment rules that input out, say so in `domain`.\n{record}"
 
@@ -128,5 +130,5 @@ def _numbers(target: Target) -> list[int]:
     return sorted({n + step for n in constants if type(n) is int for step in (-1, 0, 1)})
 
 
-def _place(bench: Bench, file: str, line: int) -> Place:
-    return Place(shown(bench.location.reference / on_disk(file)), line)
+def _place(context: VerifyContext, file: str, line: int) -> Place:
+    return Place(shown(context.location.reference / on_disk(file)), line)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from grader.source.text import decode
-from grader.verify.bench import Bench
+from grader.verify.context import VerifyContext
 from grader.verify.mutation import DEFINITIONS, is_docstring
 
 
@@ -18,15 +18,15 @@ class Target:
     parts: list[str] = field(default_factory=list)  # the cheapest to judge first
 
 
-def find_targets(bench: Bench) -> list[Target]:
-    materials = bench.plan.materials
+def find_targets(context: VerifyContext) -> list[Target]:
+    materials = context.plan.materials
     trees = {
         file: parsed(data) for file, data in materials.reference.items() if file.endswith(".py")
     }
     targets: dict[ast.stmt, Target] = {}
-    for id in sorted(bench.parts, key=lambda id: _cost(bench, id)):
-        problem, part = bench.parts[id]
-        program = bench.reference.program(problem)
+    for id in sorted(context.parts, key=lambda id: _cost(context, id)):
+        problem, part = context.parts[id]
+        program = context.reference.program(problem)
         statements = {node: file for file in program.outlines for node in trees.get(file) or ()}
         starters = [
             materials.starter.get(file, b"") for file in (*problem.files, *program.outlines)
@@ -55,11 +55,11 @@ def parsed(data: bytes) -> list[ast.stmt] | None:
         return None
 
 
-def _cost(bench: Bench, id: str) -> tuple[bool, int]:
+def _cost(context: VerifyContext, id: str) -> tuple[bool, int]:
     """A part about an abstract type comes last, since it lets wrong answers pass."""
-    cases = [case for planned in bench.planned(id).tests for case in planned.cases]
+    cases = [case for planned in context.planned(id).tests for case in planned.cases]
     work = sum(case.steps + len(case.variables) for case in cases)
-    return bench.parts[id][1].design.abstract is not None, work
+    return context.parts[id][1].design.abstract is not None, work
 
 
 def _reached(names: set[str], statements: list[ast.stmt]) -> Iterator[ast.stmt]:

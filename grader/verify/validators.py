@@ -7,13 +7,14 @@ from itertools import islice
 from typing import Any
 
 from grader.plan.case import Case
-from grader.plan.display import call_text, clipped, literal
+from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest
 from grader.plan.support import names_in
 from grader.plan.verdict import BrokenValidator, examine
 from grader.runner.messages import Effect
-from grader.verify.bench import Bench
-from grader.verify.damage import near, near_output
+from grader.values.display import literal
+from grader.values.spoil import near, near_output
+from grader.verify.context import VerifyContext
 from grader.verify.model import Finding, State
 
 _CASES = 6
@@ -22,16 +23,16 @@ _GARBAGE: list[object] = [None, True, 0, -1, 0.5, "", "junk", [], [None], [[]], 
 _GARBAGE_OUTPUT = ("", "\n", "garbage\n", "0\n")
 
 
-def check_validators(bench: Bench, id: str) -> Iterator[Finding]:
-    for planned in bench.planned(id).tests:
+def check_validators(context: VerifyContext, id: str) -> Iterator[Finding]:
+    for planned in context.planned(id).tests:
         if planned.test.check:
-            state, message, detail = _examine(bench, planned, bench.parts[id][1].functions)
+            state, message, detail = _examine(context, planned, context.parts[id][1].functions)
             subject = f"{id}: {planned.test.name}"
             yield Finding("validators", subject, state, message, detail, planned.test.place)
 
 
 def _examine(
-    bench: Bench, planned: PlannedTest, functions: tuple[str, ...]
+    context: VerifyContext, planned: PlannedTest, functions: tuple[str, ...]
 ) -> tuple[State, str, str]:
     answered = [case for case in planned.cases if not _must_raise(planned, case)]
     refused_near = refused_garbage = False
@@ -40,7 +41,7 @@ def _examine(
         right = case.expected_effects()[0]._replace(raised=None)
         for wrong, is_near in _wrong_answers(planned, right, functions):
             try:
-                refused = examine(planned, case, [deepcopy(wrong)], bench.support) is not None
+                refused = examine(planned, case, [deepcopy(wrong)], context.support) is not None
             except BrokenValidator as error:
                 detail = (
                     f"{_shown(planned, case, right, wrong)}\n"

@@ -10,7 +10,7 @@ from grader.spec.course import Location, read_text, shown
 from grader.spec.model import Assignment
 from grader.spec.wording import listed, nearest, quoted, suggestion
 from grader.verify.baseline import account
-from grader.verify.bench import Bench, has_costly_violation
+from grader.verify.context import VerifyContext, has_costly_violation
 from grader.verify.model import Finding
 
 FOLDER = "variants"
@@ -39,19 +39,19 @@ def load_variants(location: Location, assignment: Assignment) -> list[Variant]:
     return variants
 
 
-def check_variant(bench: Bench, variant: Variant) -> Iterator[Finding]:
+def check_variant(context: VerifyContext, variant: Variant) -> Iterator[Finding]:
     file = next(
-        bench.file_of(held) for held, _ in bench.parts.values() if variant.file in held.files
+        context.file_of(held) for held, _ in context.parts.values() if variant.file in held.files
     )
-    outline = bench.sources({file: variant.text}).outline(file)
+    outline = context.sources({file: variant.text}).outline(file)
     # A later definition replaces an earlier one. Python 2 cannot share a file with Python 3.
-    text = variant.text if outline.python == 2 else f"{bench.text(file)}\n\n{variant.text}"
+    text = variant.text if outline.python == 2 else f"{context.text(file)}\n\n{variant.text}"
     affected = [
         id
-        for id, (problem, _) in bench.parts.items()
-        if file in bench.reference.program(problem).outlines
+        for id, (problem, _) in context.parts.items()
+        if file in context.reference.program(problem).outlines
     ]
-    found = bench.verdicts({file: text}, affected)
+    found = context.verdicts({file: text}, affected)
     fails = {part.id for part in found if not part.correct}
     breaks = {part.id for part in found if has_costly_violation(part)}
 

@@ -8,15 +8,15 @@ from functools import partial
 from grader.errors import GraderError
 from grader.grading.classroom import Progress
 from grader.grading.pool import share
-from grader.plan.build import ReferenceMismatch, build_plan
+from grader.language.loader import load_assignment
 from grader.plan.model import Plan
 from grader.plan.verdict import BrokenValidator
+from grader.planner.build import ReferenceMismatch, build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets, load_materials
-from grader.spec.loader import load_assignment
 from grader.verify.baseline import check_reference, check_second_plan, check_starter
-from grader.verify.bench import Bench
 from grader.verify.constants import check_constants
+from grader.verify.context import VerifyContext
 from grader.verify.equivalents import load_equivalents
 from grader.verify.model import Finding, Verification
 from grader.verify.mutants import check_coverage, check_mutant, find_suspects
@@ -29,7 +29,7 @@ _MEND_CHECK = "A student who answered so would get no score. Make `check` refuse
 @dataclass(frozen=True)
 class _Task:
     subject: str
-    check: Callable[[Bench], Iterable[Finding]]
+    check: Callable[[VerifyContext], Iterable[Finding]]
 
 
 def _unseen(total: int) -> contextlib.AbstractContextManager[Callable[[], None]]:
@@ -64,13 +64,13 @@ def verify(
     if any(finding.state == "failed" and finding.check != "starter" for finding in findings):
         return Verification(location.name, tuple(findings), finished=False)
 
-    with contextlib.closing(Bench(location, plan)) as bench:
-        suspects = list(find_suspects(bench, records))
-        stale = list(check_coverage(bench, suspects, records))
+    with contextlib.closing(VerifyContext(location, plan)) as context:
+        suspects = list(find_suspects(context, records))
+        stale = list(check_coverage(context, suspects, records))
     tasks = [
         *(_Task(held.name, partial(check_variant, variant=held)) for held in variants),
-        *(_Task(id, partial(check_validators, id=id)) for id in bench.parts),
-        *(_Task(f"a constant for {id}", partial(check_constants, id=id)) for id in bench.parts),
+        *(_Task(id, partial(check_validators, id=id)) for id in context.parts),
+        *(_Task(f"a constant for {id}", partial(check_constants, id=id)) for id in context.parts),
         *(_Task(held.name, partial(check_mutant, suspect=held)) for held in suspects),
     ]
     return Verification(
@@ -82,8 +82,11 @@ def _run(
     location: Location, plan: Plan, tasks: list[_Task], jobs: int | None, progress: Progress
 ) -> list[Finding]:
     done = {}
-    with contextlib.closing(Bench(location, plan)) as bench, progress(len(tasks)) as advance:
-        work = partial(_carry_out, bench)
+    with (
+        contextlib.closing(VerifyContext(location, plan)) as context,
+        progress(len(tasks)) as advance,
+    ):
+        work = partial(_carry_out, context)
         for index, findings in share(work, list(enumerate(tasks)), jobs, _give_up):
             done[index] = findings
             advance()
@@ -101,10 +104,10 @@ def _each_crash_once(findings: Iterable[Finding]) -> Iterator[Finding]:
         yield finding
 
 
-def _carry_out(bench: Bench, numbered: tuple[int, _Task]) -> tuple[int, list[Finding]]:
+def _carry_out(context: VerifyContext, numbered: tuple[int, _Task]) -> tuple[int, list[Finding]]:
     index, task = numbered
     try:
-        return index, list(task.check(bench))
+        return index, list(task.check(context))
     except BrokenValidator as error:
         detail = f"{error.__cause__ or error!r}\n{_MEND_CHECK}"
         return index, [Finding("validators", task.subject, "failed", str(error), detail)]

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
+from grader.values.codec import Oversized, decode, describe, encode
 from grader.worker.errors import shorten, summarise
 from grader.worker.meter import Halt
 from grader.worker.program import Program, Report
 from grader.worker.sealed import Sealer
 from grader.worker.spy import Spy
-from grader.worker.values import Oversized, decode, describe, encode
 from grader.worker.watch import Watch
 
 _MAX_REPR = 100_000

@@ -11,9 +11,9 @@ import sys
 import warnings
 from typing import Any
 
+from grader.values.codec import Oversized, encode
 from grader.worker.cases import Bench
 from grader.worker.channel import Channel
-from grader.worker.values import Oversized, encode
 
 _RECURSION_LIMIT = 10_000  # deep but right recursion passes; Python 3.10's C stack still holds
 

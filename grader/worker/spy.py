@@ -9,8 +9,8 @@ from collections.abc import Callable
 from types import CodeType, FrameType, FunctionType, GeneratorType
 from typing import Any
 
+from grader.values.codec import decode, encode
 from grader.worker.program import Program, Report
-from grader.worker.values import decode, encode
 
 _GENERATOR = 0x20  # a flag of code objects
 _COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}

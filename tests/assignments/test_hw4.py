@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from grader.language.loader import load_assignment
 from grader.reports.fixes import to_fix
 from grader.reports.folder import ReportFolder
 from grader.scoring.score import score
 from grader.spec.course import locate
-from grader.spec.loader import load_assignment
 
 COURSE = Path(__file__).parents[2]
 FULL = {

@@ -168,13 +168,13 @@ def assert_refused(done, *words):
 def test_the_default_path_never_imports_dask(course, run_grader):
     done = run_grader("grade", "hw", "class", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert done.returncode == 0 and "grader.grading.clerk" in imported
+    assert done.returncode == 0 and "grader.grading.class_member" in imported
     assert not imported & {"dask", "distributed"}
 
 
 def test_without_dask_the_extra_is_named(course, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "grader.grading.station", raising=False)
+    monkeypatch.delitem(sys.modules, "grader.grading.cluster_worker", raising=False)
     with monkeypatch.context() as patch:
         patch.delitem(sys.modules, "grader.grading.cluster", raising=False)
         assert_refused(grade(""), "`cluster` extra")
@@ -252,7 +252,7 @@ def test_a_quiet_run_is_forgotten_and_can_still_finish(course, dask, gate):
         return [name for names in plugins.values() for name in names if name.startswith("grader")]
 
     write_files(course, {"class/b.py": answering(-3)})
-    dask.keep(2).evaluate("__import__('grader.grading.station') and None")
+    dask.keep(2).evaluate("__import__('grader.grading.cluster_worker') and None")
     set_idle(1)
     with ThreadPoolExecutor() as pool:
         run = pool.submit(grade, dask.address, "--jobs", "1")
@@ -287,7 +287,7 @@ def test_a_worker_with_another_python_is_refused(course, dask, monkeypatch):
 
 def test_a_worker_without_a_package_of_the_assignment_is_refused(course, dask, monkeypatch):
     library = write_files(course / "library", {"rulers.py": ""})
-    monkeypatch.setattr("grader.grading.station.package_folders", lambda: [str(library)])
+    monkeypatch.setattr("grader.grading.cluster_worker.package_folders", lambda: [str(library)])
     write_files(course, {"reference/hw/work.py": HALF + "def unused():\n    import rulers\n"})
     assert_refused(grade(dask.keep(2).address), "imports rulers")
     assert None not in scores(course).values()

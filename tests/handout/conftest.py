@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from grader.cli.main import main
 from grader.grading.planning import course_cache, plan_for
 from grader.handout.build import build_handout
+from grader.language.loader import load_assignment
 from grader.spec.course import locate
-from grader.spec.loader import load_assignment
 
 PARTS = """
 double:

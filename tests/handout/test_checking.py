@@ -13,7 +13,7 @@ from grader.grading.single import grade_one
 from grader.handout import watch
 from grader.handout.checking import grade_public
 from grader.handout.find import PLAN_PATH
-from grader.plan.stored import load_plan
+from grader.planner.stored import load_plan
 
 PASSED = "The public tests passed."
 NO_UTF8_AND_NO_FORK = {

@@ -12,7 +12,7 @@ from grader.handout.build import build_handout
 from grader.handout.excerpt import excerpt
 from grader.handout.find import PLAN_PATH
 from grader.handout.public import public_plan
-from grader.plan.stored import dump_plan
+from grader.planner.stored import dump_plan
 
 
 def texts_within(value):

@@ -11,7 +11,8 @@ from grader.intake.discover import discover
 from grader.intake.handin import HandIn
 from grader.intake.model import Receipt
 from grader.intake.tree import HeldFile
-from grader.spec.model import Assignment, Part, Policy, Problem
+from grader.spec.model import Assignment, Part, Problem
+from grader.spec.policy import Policy
 
 
 def problem(name, file, function):

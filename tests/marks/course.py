@@ -4,12 +4,12 @@ import csv
 import json
 from fractions import Fraction
 
+from grader.findings import Answer, Findings, PartFindings, TestFindings
 from grader.gradebook import Gradebook
 from grader.intake.model import Person, Receipt
-from grader.judge.findings import Answer, Findings, PartFindings, TestFindings
+from grader.language.loader import load_assignment
 from grader.scoring.model import Judged
 from grader.spec.course import locate
-from grader.spec.loader import load_assignment
 
 FILES = {
     "specs/lab3/assignment.yaml": """\

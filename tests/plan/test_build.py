@@ -1,8 +1,8 @@
 import pytest
 
 from grader.errors import SpecError, UserError
-from grader.plan.build import ReferenceMismatch
-from grader.plan.stored import dump_plan, load_plan
+from grader.planner.build import ReferenceMismatch
+from grader.planner.stored import dump_plan, load_plan
 
 DOUBLE = "def double(n):\n    return 2 * n\n"
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.judge.findings import Findings, PartFindings, TestFindings
+from grader.findings import Findings, PartFindings, TestFindings
 from grader.platforms import budget
 from grader.platforms.memory import container_megabytes
 

@@ -5,8 +5,7 @@ from datetime import datetime, timezone
 from fractions import Fraction
 
 from grader.errors import Place
-from grader.intake.model import Person, Receipt
-from grader.judge.findings import (
+from grader.findings import (
     Answer,
     Failure,
     Findings,
@@ -14,10 +13,12 @@ from grader.judge.findings import (
     TestFindings,
     Violation,
 )
+from grader.intake.model import Person, Receipt
 from grader.scoring.marks import NO_MARKS
 from grader.scoring.model import Judged
 from grader.scoring.score import score
-from grader.spec.model import Assignment, Manual, Part, Policy, Problem, Test
+from grader.spec.model import Assignment, Manual, Part, Problem, Test
+from grader.spec.policy import Policy
 
 FILE = "shop.py"
 SOURCE = '''\

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from grader.judge.findings import Failure, Grid
+from grader.findings import Failure, Grid
 from grader.reports.folder import ReportFolder
 from tests.reports.grades import ASSIGNMENT, FILE, LATE, grade, part
 

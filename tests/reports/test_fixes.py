@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.judge.findings import Failure
+from grader.findings import Failure
 from grader.reports.fixes import Urgency, passed, to_fix
 from grader.reports.visibility import student_view
 from grader.scoring.marks import Mark, StudentMarks

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from grader.errors import UserError
+from grader.findings import Note
 from grader.intake.model import Person
-from grader.judge.findings import Note
 from grader.reports.charts import histogram
 from grader.reports.class_page import class_page
 from grader.reports.folder import ReportFolder

@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from grader.judge.findings import Note
+from grader.findings import Note
 from grader.reports.result import result, result_json
 from tests.reports.grades import COSTLY, FILE, LATE, WRONG, grade, part
 

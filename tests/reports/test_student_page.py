@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.judge.findings import Failure, Frame, Grid, Note, Violation
+from grader.findings import Failure, Frame, Grid, Note, Violation
 from grader.reports.fixes import to_fix
 from grader.reports.highlight import highlighted
 from grader.reports.rows import row_of

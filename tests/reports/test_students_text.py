@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from grader.findings import Failure, Frame, Grid, Note
 from grader.intake.model import Person
-from grader.judge.findings import Failure, Frame, Grid, Note
 from grader.records import to_json
 from grader.reports.folder import ReportFolder
 from grader.reports.student import student_page

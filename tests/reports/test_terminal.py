@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.judge.findings import Failure, Frame, Grid
+from grader.findings import Failure, Frame, Grid
 from grader.reports.plain import failure_text, violation_text
 from grader.reports.rows import row_of
 from grader.reports.terminal import progress, show_check, show_class

@@ -8,14 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import Place
+from grader.findings import Answer, Findings, Note, PartFindings, TestFindings, Violation
 from grader.intake.model import Receipt
-from grader.judge.findings import Answer, Findings, Note, PartFindings, TestFindings, Violation
 from grader.scoring.marks import Mark, StudentMarks, work_digest
 from grader.scoring.model import Judged
 from grader.scoring.points import display, number
 from grader.scoring.policy import another_attempt_counts
 from grader.scoring.score import score
-from grader.spec.model import Assignment, Header, Manual, Part, Policy, Problem
+from grader.spec.model import Assignment, Header, Manual, Part, Problem
+from grader.spec.policy import Policy
 
 PLACE = Place("shop.yaml", 1)
 DUE = datetime(2030, 3, 1, 22, 0, tzinfo=timezone.utc)

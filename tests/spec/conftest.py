@@ -3,8 +3,8 @@ import textwrap
 import pytest
 
 from grader.errors import SpecError
+from grader.language.loader import load_assignment
 from grader.spec.course import locate
-from grader.spec.loader import load_assignment
 
 
 class Course:

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from grader.errors import SpecError
 from grader.records import from_json, to_json
-from grader.spec import language
 from grader.spec.model import Assignment
 from grader.spec.shapes import Record
 
@@ -62,7 +61,7 @@ parts:
   h: {points: 1, manual: {answer: comment, placeholder: todo}}
 """,
 }
-RECORDS = [value for value in vars(language).values() if isinstance(value, Record)]
+RECORDS = [value for value in vars(keys).values() if isinstance(value, Record)]
 KEYS = sorted({key for record in RECORDS for key in record.keys})
 VALUES = [None, [], {}, [[]], [{}], "0", "-1", "true", "false", "note", "f(", "x", "x in y", "a.b"]
 VALUES += ["secret", ">>> f", ">>> from a import *", "\0", "(?a)(?u)", "1" * 5000, "-" * 5000 + "1"]

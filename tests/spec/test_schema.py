@@ -12,12 +12,11 @@ from click.testing import CliRunner
 
 from grader.cli.schema import command
 from grader.errors import SpecError
-from grader.spec import language
+from grader.language.loader import load_assignment
+from grader.language.rules import VAGUE_NAMES
+from grader.language.schema import json_schema
 from grader.spec.course import assignments, locate
 from grader.spec.inputs import READY_MADE
-from grader.spec.loader import load_assignment
-from grader.spec.rules import VAGUE_NAMES
-from grader.spec.schema import json_schema
 from grader.spec.shapes import Record
 
 ROOT = Path(__file__).parents[2]
@@ -111,7 +110,7 @@ def test_the_schema_agrees_on_a_part(course, key, sound, faulty):
 
 
 def test_the_reference_names_every_key_input_and_vague_name():
-    records = [value for value in vars(language).values() if isinstance(value, Record)]
+    records = [value for value in vars(keys).values() if isinstance(value, Record)]
     names = {key for record in records for key in record.keys} | {*READY_MADE, *VAGUE_NAMES}
     assert [name for name in names if not re.search(rf"`{name}[`(]", REFERENCE)] == []
 

@@ -6,8 +6,8 @@ import pytest
 
 from grader.errors import SpecError
 from grader.spec.course import locate
-from grader.verify.bench import Bench
 from grader.verify.constants import check_constants
+from grader.verify.context import Bench
 from grader.verify.report import outcomes
 from grader.verify.targets import find_targets
 from grader.verify.validators import check_validators

@@ -14,13 +14,13 @@ from pathlib import Path
 from distributed import Worker, WorkerPlugin, get_worker
 
 from grader.errors import GraderError, UserError
-from grader.grading.clerk import LocalJudging
+from grader.findings import Findings
+from grader.grading.class_member import LocalJudging
 from grader.intake.model import Submission
-from grader.judge.findings import Findings
 from grader.judge.judge import PartRun
 from grader.plan.model import Plan
-from grader.plan.stored import load_plan
 from grader.plan.support import Support
+from grader.planner.stored import load_plan
 from grader.records import from_json, to_json
 from grader.runner.runner import Runner
 from grader.sandbox.interpreter import package_folders

@@ -1,21 +1,22 @@
 """Turns a failed case into something that a beginner can act on."""
 
-import ast
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from grader.judge.findings import Failure, FailureKind, Frame, Grid
-from grader.judge.mishaps import explain_halted, explain_raised
-from grader.judge.slips import Words, wrong_text, wrong_value
-from grader.plan.display import call_text, clipped, literal
+from grader.feedback.no_answer import explain_halted, explain_raised
+from grader.feedback.snippet import snippet
+from grader.feedback.wrong_answer import Words, wrong_text, wrong_value
+from grader.findings import Failure, FailureKind, Frame, Grid
+from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest
 from grader.plan.support import Support, names_in
 from grader.plan.verdict import Mismatch
 from grader.runner.messages import Effect
 from grader.runner.program import Program
 from grader.spec.model import Part, Test
+from grader.values.display import literal
 
 _MAX_TEXT = 100_000
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
@@ -52,7 +53,7 @@ class Explainer:
             actual=actual,
             printed="" if about_output else clipped(miss.actual.output, 2000),
             traceback=frames,
-            snippet=_snippet(sources, miss, drawn, about_output),
+            snippet=snippet(sources, miss, drawn, about_output),
         )
 
     def unready(self, sources: list[str], effect: Effect) -> Failure | None:
@@ -203,16 +204,3 @@ def _sides(planned: PlannedTest, miss: Mismatch) -> tuple[str | None, str | None
     expected, actual = None if test.check else side(miss.expected), side(miss.actual)
     room = _MAX_TEXT + len(expected or "")  # so that the first difference is never cut away
     return expected, actual and clipped(actual, room)
-
-
-def _snippet(sources: list[str], miss: Mismatch, drawn: list[str], prints: bool) -> str:
-    scope = miss.case.scope()
-    lines = []
-    for name in drawn:
-        lines += [f"{name} = [", *(f"    {literal(row)}," for row in scope[name]), "]"]
-    *earlier, last = (call_text(source, miss.case, drawn) for source in sources)
-    is_expression = isinstance(ast.parse(sources[-1].strip()).body[-1], ast.Expr)
-    if is_expression and not prints and not last.startswith("print("):
-        last = f"print(repr({last}))"
-    snippet = "\n".join([*lines, *earlier, last])
-    return snippet if len(snippet) < _MAX_TEXT else ""

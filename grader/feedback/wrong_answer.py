@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from grader.plan.compare import same
-from grader.plan.display import literal
 from grader.runner.messages import Effect
-from grader.worker.values import Opaque
+from grader.values.codec import Opaque
+from grader.values.compare import same
+from grader.values.display import literal
 
 
 class Words(NamedTuple):

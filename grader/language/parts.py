@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.spec import language
+from grader.language import keys
+from grader.language.rules import build_design
 from grader.spec.model import Manual, Part, Test
-from grader.spec.rules import build_design
 from grader.spec.scope import Scope
 from grader.spec.shapes import Fields
 from grader.spec.snippets import free_names
@@ -18,9 +18,9 @@ _NOT_WITH_TRANSCRIPT = ("call", "for", "check", "raises", "compare", "domain", "
 _NOT_WITH_MANUAL = (
     "tests",
     "all_or_nothing",
-    *language.FOR_PARTS,
-    *language.FOR_TESTS,
-    *language.RULES,
+    *keys.FOR_PARTS,
+    *keys.FOR_TESTS,
+    *keys.RULES,
 )
 
 

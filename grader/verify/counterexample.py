@@ -10,20 +10,21 @@ from itertools import chain, islice
 from typing import Any
 
 from grader.errors import SpecError
+from grader.feedback.shrink import Shrinker
 from grader.judge.part import plain_setup
-from grader.judge.shrink import Shrinker
-from grader.plan.build import build_plan
 from grader.plan.case import Case
-from grader.plan.display import call_text, clipped, literal
+from grader.plan.display import call_text, clipped
 from grader.plan.model import PartPlan, PlannedTest
 from grader.plan.verdict import BrokenValidator, Mismatch, examine, mismatch
+from grader.planner.build import build_plan
 from grader.runner.messages import Effect
 from grader.runner.session import Session
 from grader.spec.model import Design, Problem, Test
-from grader.verify.bench import Bench, Changed
-from grader.verify.damage import interleaved, near
-from grader.verify.habits import broken, habits_of
-from grader.worker.values import encode
+from grader.values.codec import encode
+from grader.values.display import literal
+from grader.values.spoil import interleaved, near
+from grader.verify.context import Changed, VerifyContext
+from grader.verify.input_traits import broken, shared_traits
 
 _SEEDS = 3
 _NEARBY_PER_TEST = 300
@@ -33,32 +34,36 @@ _TRIES_PER_INPUT = 10
 
 
 @dataclass(frozen=True)
-class Witness:
+class Counterexample:
     test: Test  # the one that it belongs in
     evidence: str
     doubts: list[str]  # what is true of all the test's cases, but not of this one
 
 
-def find_witness(
-    bench: Bench, changed: Changed, ids: list[str], numbers: list[int]
-) -> tuple[Witness | None, int]:
-    """The least doubtful witness, and how many inputs were tried that the tests lack.
+def find_counterexample(
+    context: VerifyContext, changed: Changed, ids: list[str], numbers: list[int]
+) -> tuple[Counterexample | None, int]:
+    """The least doubtful counterexample, and how many inputs were tried that the tests lack.
 
     `numbers` stand in the mutated code, so they are likely places for a boundary.
     """
     doubtful, tried = None, 0
     for id in ids:
-        problem, part = bench.parts[id]
+        problem, part = context.parts[id]
         if part.design.abstract:
             continue
-        program = bench.sources(changed).program(bench.file_of(problem), 3)
-        with Session(bench.runner, program, plain_setup(part)) as session:
-            for planned, habits in _further_tests(bench, id, numbers):
+        program = context.sources(changed).program(context.file_of(problem), 3)
+        with Session(context.runner, program, plain_setup(part)) as session:
+            for planned, traits in _further_tests(context, id, numbers):
                 tried += len(planned.cases)
-                if miss := _best_miss(bench, planned, session, habits):
-                    doubts = broken(habits, miss.case)
-                    shrinker = Shrinker(problem, planned, session, bench.reference, bench.support)
-                    found = Witness(planned.test, _evidence(planned, shrinker.shrink(miss)), doubts)
+                if miss := _best_miss(context, planned, session, traits):
+                    doubts = broken(traits, miss.case)
+                    shrinker = Shrinker(
+                        problem, planned, session, context.reference, context.support
+                    )
+                    found = Counterexample(
+                        planned.test, _evidence(planned, shrinker.shrink(miss)), doubts
+                    )
                     if not doubts:
                         return found, tried
                     doubtful = doubtful or found
@@ -66,24 +71,24 @@ def find_witness(
 
 
 def _further_tests(
-    bench: Bench, id: str, numbers: list[int]
+    context: VerifyContext, id: str, numbers: list[int]
 ) -> Iterator[tuple[PlannedTest, set[str]]]:
-    """Batches of new cases, each with the habits that its cases may be bound to keep."""
-    if id not in bench.further_cases:
-        bench.further_cases[id] = _under_other_seeds(bench, id)
-    yield from ((planned, set()) for planned in bench.further_cases[id].tests)
-    tests = bench.planned(id).tests
+    """Batches of new cases, each with the traits that its cases may be bound to keep."""
+    if id not in context.further_cases:
+        context.further_cases[id] = _under_other_seeds(context, id)
+    yield from ((planned, set()) for planned in context.further_cases[id].tests)
+    tests = context.planned(id).tests
     for planned in tests:
         alike = [
             case for held in tests if held.test.call == planned.test.call for case in held.cases
         ]
-        habits = set() if planned.test.domain else habits_of(alike)
-        nearby = _nearby(bench, bench.parts[id][0], _with_literals_lifted(planned), numbers)
-        yield from ((batch, habits) for batch in nearby)
+        traits = set() if planned.test.domain else shared_traits(alike)
+        nearby = _nearby(context, context.parts[id][0], _with_literals_lifted(planned), numbers)
+        yield from ((batch, traits) for batch in nearby)
 
 
-def _under_other_seeds(bench: Bench, id: str) -> PartPlan:
-    problem, part = bench.parts[id]
+def _under_other_seeds(context: VerifyContext, id: str) -> PartPlan:
+    problem, part = context.parts[id]
     # A test's name is its seed.
     copies = {
         f"{test.name}/{seed}": test for seed in range(_SEEDS) for test in part.tests if test.loop
@@ -92,11 +97,13 @@ def _under_other_seeds(bench: Bench, id: str) -> PartPlan:
     alone = replace(problem, parts=(replace(part, tests=tests, design=Design()),))
     try:
         plan = build_plan(
-            replace(bench.plan.assignment, problems=(alone,)), bench.plan.materials, bench.runner
+            replace(context.plan.assignment, problems=(alone,)),
+            context.plan.materials,
+            context.runner,
         )
     except SpecError:
         return PartPlan()  # such as a `raises` that only the usual seed meets
-    known = {_key(case) for planned in bench.planned(id).tests for case in planned.cases}
+    known = {_key(case) for planned in context.planned(id).tests for case in planned.cases}
     further = []
     for planned in plan.problems[problem.name].parts[id].tests:
         cases = tuple(case for case in planned.cases if _key(case) not in known)
@@ -137,22 +144,22 @@ class _Lifter(ast.NodeTransformer):
 
 
 def _nearby(
-    bench: Bench, problem: Problem, planned: PlannedTest, numbers: list[int]
+    context: VerifyContext, problem: Problem, planned: PlannedTest, numbers: list[int]
 ) -> Iterator[PlannedTest]:
     if planned.test.check and planned.cases[0].private:
         return  # those variables were made to fit the case, and would not fit another
     steps = 1 + max(case.steps for case in planned.cases)
     cases = islice(
-        _proposals(bench, planned, numbers), min(_NEARBY_PER_TEST, _STEPS_PER_TEST // steps)
+        _proposals(context, planned, numbers), min(_NEARBY_PER_TEST, _STEPS_PER_TEST // steps)
     )
     while some := tuple(islice(cases, _AT_ONCE)):
         trial = replace(planned, cases=some)
-        solved = bench.reference.solve(problem, trial, trial.batch, steps=0)
-        fit = (case for case, result in solved if _is_fair(bench, planned, case, result.effects))
+        solved = context.reference.solve(problem, trial, trial.batch, steps=0)
+        fit = (case for case, result in solved if _is_fair(context, planned, case, result.effects))
         yield replace(planned, cases=tuple(fit))
 
 
-def _proposals(bench: Bench, planned: PlannedTest, numbers: list[int]) -> Iterator[Case]:
+def _proposals(context: VerifyContext, planned: PlannedTest, numbers: list[int]) -> Iterator[Case]:
     test, known = planned.test, set(map(_key, planned.cases))
     starts = [case.scope() for case in planned.cases[:: len(planned.cases) // 20 + 1]]
     first = interleaved([_varied(scope, numbers) for scope in starts])
@@ -161,9 +168,9 @@ def _proposals(bench: Bench, planned: PlannedTest, numbers: list[int]) -> Iterat
     )
     for scope in islice(chain(first, second), _NEARBY_PER_TEST * _TRIES_PER_INPUT):
         try:
-            if test.domain and not bench.support.evaluate(test.domain, scope):
+            if test.domain and not context.support.evaluate(test.domain, scope):
                 continue
-            case = bench.support.case(test, scope)
+            case = context.support.case(test, scope)
         except Exception:
             continue  # an input that the spec cannot even look at lies outside its domain
         if _key(case) not in known:
@@ -179,7 +186,9 @@ def _varied(scope: dict[str, Any], numbers: list[int]) -> Iterator[dict[str, Any
     return interleaved([one(name, value) for name, value in scope.items()])
 
 
-def _is_fair(bench: Bench, planned: PlannedTest, case: Case, effects: list[Effect]) -> bool:
+def _is_fair(
+    context: VerifyContext, planned: PlannedTest, case: Case, effects: list[Effect]
+) -> bool:
     """Whether the reference takes this input as it takes the test's own."""
     test = planned.test
     allowed = [example.raises for example in test.transcript] or [test.raises]
@@ -187,22 +196,22 @@ def _is_fair(bench: Bench, planned: PlannedTest, case: Case, effects: list[Effec
         if effect.halted or (effect.raised and name.rpartition(".")[2] not in effect.raised.types):
             return False
     try:
-        return not test.check or examine(planned, case, effects, bench.support) is None
+        return not test.check or examine(planned, case, effects, context.support) is None
     except BrokenValidator:
         return False
 
 
 def _best_miss(
-    bench: Bench, planned: PlannedTest, session: Session, habits: set[str]
+    context: VerifyContext, planned: PlannedTest, session: Session, traits: set[str]
 ) -> Mismatch | None:
     results = list(session.run(planned.batch, planned.calls))
     misses = [
-        mismatch(planned, *pair, bench.support)
+        mismatch(planned, *pair, context.support)
         for pair in zip(planned.cases, results, strict=False)
     ]
     return min(
         filter(None, misses),
-        key=lambda miss: (len(broken(habits, miss.case)), len(miss.case.variables)),
+        key=lambda miss: (len(broken(traits, miss.case)), len(miss.case.variables)),
         default=None,
     )
 

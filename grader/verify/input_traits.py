@@ -13,15 +13,15 @@ from grader.plan.case import Case
 _MANY = 20  # fewer cases may share a trait by chance
 
 
-def habits_of(cases: Sequence[Case]) -> set[str]:
+def shared_traits(cases: Sequence[Case]) -> set[str]:
     """What is true of all these cases, as expressions fit for `domain`."""
     if len(cases) < _MANY:
         return set()
     return set.intersection(*(set(_traits(case.scope())) for case in cases))
 
 
-def broken(habits: set[str], case: Case) -> list[str]:
-    return sorted(habits.difference(_traits(case.scope())))
+def broken(traits: set[str], case: Case) -> list[str]:
+    return sorted(traits.difference(_traits(case.scope())))
 
 
 def _traits(scope: dict[str, Any]) -> Iterator[str]:

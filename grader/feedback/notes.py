@@ -2,7 +2,7 @@
 
 import re
 
-from grader.judge.findings import Note
+from grader.findings import Note
 from grader.plan.display import clipped
 from grader.runner.program import Program, Skipped
 from grader.source.model import Outline

@@ -1,9 +1,10 @@
 """Every key of the spec language. This one table drives the loader and the JSON Schema."""
 
-from grader.spec import snippets, values
+from grader.language.policy import POLICY_KEYS
+from grader.spec import scalars, snippets
+from grader.spec.scalars import COST, COUNT, FILE_NAME, NAME, NUMBER, TEXT, TRUTH, choice
 from grader.spec.shapes import Block, Expression, Key, ListOf, Located, MapOf, Record, Scalar
 from grader.spec.transcripts import parse_transcript
-from grader.spec.values import COST, COUNT, FILE_NAME, NAME, NUMBER, TEXT, TRUTH, choice
 
 _STRING = {"type": "string"}
 _PYTHON = {"type": ["string", "number", "boolean", "array"]}
@@ -20,7 +21,7 @@ LIMITS = Record(
         "steps": Key(COUNT, "Loop turns and function calls that any case may take."),
         "slowdown": Key(COUNT, "A case may also take this many times the reference's steps."),
         "load_steps": Key(COUNT, "Steps for each top-level statement."),
-        "seconds": Key(values.POSITIVE, "Processor time for a case."),
+        "seconds": Key(scalars.POSITIVE, "Processor time for a case."),
         "memory": Key(COUNT, "Megabytes of memory."),
         "output": Key(COUNT, "Characters that a case may print."),
     },
@@ -30,7 +31,7 @@ LIMITS = Record(
 FOR_PARTS = {
     "cost": Key(COST, "What a broken design rule costs. Default: 50%."),
     "limits": Key(LIMITS, "Limits on steps, time, memory and output."),
-    "unchanged": Key(values.COST_OR_FALSE, "The cost of changing a case's variables."),
+    "unchanged": Key(scalars.COST_OR_FALSE, "The cost of changing a case's variables."),
     "follow_through": Key(TRUTH, "A test that fails only through a wrong helper keeps its points."),
 }
 
@@ -40,7 +41,7 @@ FOR_TESTS = {
     "domain": Key(_EXPRESSION, "True of every allowed input. Failures are shrunk within it."),
     "highlight": Key(_EXPRESSION, "The (row, column) cells to mark in the failing input's grid."),
     "order": Key(_ORDER, "Whether the order of a list or tuple matters."),
-    "tolerance": Key(values.MARGIN, "How far a float may be off."),
+    "tolerance": Key(scalars.MARGIN, "How far a float may be off."),
     "limits": FOR_PARTS["limits"],
 }
 
@@ -63,7 +64,7 @@ TEST = Record(
         ),
         "compare": Key(choice("value", "output", "both"), "What must match the reference's."),
         "raises": Key(
-            values.EXCEPTION, "Where the reference raises this, the student's code must."
+            scalars.EXCEPTION, "Where the reference raises this, the student's code must."
         ),
         "check": Key(
             Expression("a Python expression", snippets.validator, _PYTHON),
@@ -128,7 +129,7 @@ MANUAL = Record(
             True,
         ),
         "question": Key(TEXT, "Shown to the marker."),
-        "placeholder": Key(values.PATTERN, "A regular expression for a line that is no answer."),
+        "placeholder": Key(scalars.PATTERN, "A regular expression for a line that is no answer."),
         "optional": Key(TRUTH, "Scores 0 until staff award it, and never counts as waiting."),
     },
     short="answer",
@@ -163,7 +164,7 @@ PROBLEM = Record(
     "problem",
     {
         "file": Key(ListOf(FILE_NAME), "The student's file, or names that are all right.", True),
-        "parts": Key(MapOf(values.PART_ID, PART), "Each part's id and its keys.", True),
+        "parts": Key(MapOf(scalars.PART_ID, PART), "Each part's id and its keys.", True),
         "anywhere": Key(TRUTH, "The functions may be in any file, at no cost."),
         "sequence": Key(COST, "The cost of functions that do not stand in the spec's order."),
         **FOR_PARTS,
@@ -174,7 +175,7 @@ HEADER = Record(
     "header",
     {
         "fields": Key(
-            MapOf(Scalar("a field's name", str.strip, _STRING), values.PATTERN_WITH_GROUP),
+            MapOf(Scalar("a field's name", str.strip, _STRING), scalars.PATTERN_WITH_GROUP),
             "Each field, and a regular expression with a group for its value.",
             True,
         ),
@@ -188,13 +189,9 @@ ASSIGNMENT = Record(
         "title": Key(TEXT, "The assignment's name in reports.", True),
         "problems": Key(ListOf(Located(FILE_NAME)), "The problem files, in order.", True),
         "points": Key(NUMBER, "The total without bonus, which the parts must add up to."),
-        "due": Key(Scalar("a time", str.strip, _STRING), "The deadline: `2030-10-15 22:00`."),
-        "timezone": Key(values.ZONE, "Of `due`, and of times that carry no zone. Default: UTC."),
-        "late": Key(values.LATE, "`flag`, `reject` or `10% per day`."),
-        "accept": Key(ListOf(choice("zip", "tar", "file", "folder")), "The forms of a hand-in."),
-        "archive": Key(values.ZIP_NAME, "The zip that students download and hand in."),
-        "renamed": Key(COST, "The cost of a changed file name. Default: note."),
-        "python": Key(ListOf(values.VERSION), "`[3, 2]` also accepts Python 2."),
+        **POLICY_KEYS,
+        "archive": Key(scalars.ZIP_NAME, "The zip that students download and hand in."),
+        "python": Key(ListOf(scalars.VERSION), "`[3, 2]` also accepts Python 2."),
         "header": Key(HEADER, "What students must write at the top of their files."),
         **FOR_PARTS,
     },

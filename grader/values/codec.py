@@ -60,6 +60,16 @@ def describe(value: object) -> str:
         return f"<{type(value).__name__} object>"
 
 
+def opaque_within(value: object) -> list[Opaque]:
+    if isinstance(value, Opaque):
+        return [value]
+    if isinstance(value, dict):
+        value = list(value.items())
+    if isinstance(value, list | tuple | set | frozenset):
+        return [found for item in value for found in opaque_within(item)]
+    return []
+
+
 class _Flattener:
     __slots__ = ("room",)
 

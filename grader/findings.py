@@ -51,6 +51,7 @@ class Grid:
     label: str
     rows: tuple[tuple[str, ...], ...]
     marked: tuple[tuple[int, int], ...] = ()
+    block: int = 0  # the side of the squares into which lines divide it, if any
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ class Violation:
     line: int
     message: str
     cost: Fraction = Fraction(0)
+    fails: tuple[str, ...] = ()  # the tests that are lost through it, where that is its cost
+    secret: bool = False  # only a secret test reached its line
 
 
 @dataclass(frozen=True)

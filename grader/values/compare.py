@@ -1,9 +1,9 @@
 """Whether two plain values are the same: by value and by type, all the way down."""
 
 import cmath
-from typing import Any
+from typing import Any, Literal
 
-from grader.spec.model import Order
+Order = Literal["fixed", "any", "any-nested"]
 
 
 def same(expected: Any, actual: Any, order: Order = "fixed", tolerance: float = 0.0) -> bool:

@@ -9,18 +9,19 @@ from grader.errors import Fault, Place, SpecError
 from grader.identity import code_digest
 from grader.plan.case import Case
 from grader.plan.display import call_text, clipped
-from grader.plan.generate import Generated
 from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, Statement, digest_of
 from grader.plan.reference import Reference
-from grader.plan.support import SUPPORT, Support, opaque_within
+from grader.plan.support import SUPPORT, Support
 from grader.plan.transcripts import Disagreement, settle
 from grader.plan.verdict import BrokenValidator, ends_normally, examine
+from grader.planner.generate import Generated
 from grader.records import from_json, to_json
 from grader.runner.messages import Result
 from grader.runner.program import Sources
 from grader.runner.runner import Runner
 from grader.sandbox.process import Stopped, Worker
 from grader.spec.model import Assignment, Materials, Part, Problem, Test
+from grader.values.codec import opaque_within
 
 _GENERATOR_MEGABYTES = 4096
 _GENERATOR_SECONDS = 60
@@ -140,7 +141,7 @@ class _Planner:
 
     def _prime_generator(self) -> Worker:
         self._generator = self._generator or self._runner.sandbox.start_trusted(
-            "grader.plan.generate:serve", memory=_GENERATOR_MEGABYTES
+            "grader.planner.generate:serve", memory=_GENERATOR_MEGABYTES
         )
         materials = self._materials
         self._generator.send({"support": materials.support, "provided": materials.provided})

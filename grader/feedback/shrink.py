@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from grader.judge.simpler import simpler
 from grader.plan.case import Case
 from grader.plan.model import PlannedTest
 from grader.plan.reference import Reference
@@ -16,7 +15,8 @@ from grader.plan.support import Support
 from grader.plan.verdict import BrokenValidator, Mismatch, mismatch
 from grader.runner.session import Session
 from grader.spec.model import Problem
-from grader.worker.values import encode
+from grader.values.codec import encode
+from grader.values.simpler import simpler
 
 _MOST_RUNS = 600
 _MOST_PIECES = 400_000  # over all proposals, so that a huge input gets few of them

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.plan.compare import same
 from grader.runner.messages import Garbled, read_effects, read_event
-from grader.worker import values
-from grader.worker.values import MAX_DEPTH, Opaque, Oversized, decode, encode
+from grader.values import codec
+from grader.values.codec import MAX_DEPTH, Opaque, Oversized, decode, encode
+from grader.values.compare import same
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -77,7 +77,7 @@ def test_forged_nesting_is_refused():
 def test_large_sets_and_dictionaries_come_back_but_not_forged_collisions(monkeypatch):
     value = [set(range(999)), frozenset(range(999)), dict.fromkeys(range(999), '\\"[')]
     assert same(value, decode(encode(value)))
-    monkeypatch.setattr(values, "_HASHING_SECONDS", 0.001)
+    monkeypatch.setattr(codec, "_HASHING_SECONDS", 0.001)
     with pytest.raises(ValueError, match="collide"):
         decode(f'{{"set":{[n * (2**61 - 1) for n in range(20_000)]}}}')
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from grader.errors import GraderError
+from grader.findings import Findings
 from grader.gradebook import Gradebook
 from grader.grading.cache import Cache, Recollection, content_key, installed_packages
 from grader.intake.handin import HandIn
 from grader.intake.model import Submission
-from grader.judge.findings import Findings
 from grader.judge.judge import Judge, PartRun
 from grader.plan.model import Plan, digest_of
 from grader.reports.rows import Row

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 
+from grader.findings import Findings, PartFindings
 from grader.intake.model import Receipt, Submission
-from grader.judge.findings import Findings, PartFindings
 from grader.judge.judge import Judge
 from grader.plan.model import PartPlan, Plan
 from grader.plan.reference import Reference
@@ -20,7 +20,7 @@ from grader.spec.model import Part, Problem
 Changed = Mapping[str, str]  # other texts for some of the reference's files
 
 
-class Bench:
+class VerifyContext:
     """Starts its sandbox on first use, so that it can be sent to another process before that."""
 
     def __init__(self, location: Location, plan: Plan) -> None:

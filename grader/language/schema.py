@@ -1,6 +1,6 @@
 """The spec language as a JSON Schema, for editors."""
 
-from grader.spec import language
+from grader.language import keys
 from grader.spec.shapes import Schema
 
 
@@ -11,6 +11,6 @@ def json_schema() -> Schema:
         "title": "grader spec",
         "description": "An assignment.yaml, or one of the problem files that it lists.",
         "if": {"anyOf": [{"required": ["title"]}, {"required": ["problems"]}]},
-        "then": language.ASSIGNMENT.schema(),
-        "else": language.PROBLEM.schema(),
+        "then": keys.ASSIGNMENT.schema(),
+        "else": keys.PROBLEM.schema(),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from grader.judge.findings import PartFindings
+from grader.findings import PartFindings
 from grader.plan.support import names_in
 from grader.runner.program import Program
 from grader.spec.model import Assignment, Part

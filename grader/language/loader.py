@@ -1,20 +1,19 @@
 """Loads an assignment from its spec folder, or reports everything that is wrong with it."""
 
 from dataclasses import replace
-from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import Fault, SpecError
-from grader.spec import language
+from grader.language import keys
+from grader.language.parts import build_part
+from grader.language.policy import build_policy
+from grader.language.undefined_names import check_names, support_names
 from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, as_written, shown
 from grader.spec.document import read_document
-from grader.spec.model import Assignment, Header, Part, Policy, Problem, Sequence
-from grader.spec.parts import build_part
+from grader.spec.model import Assignment, Header, Part, Problem, Sequence
 from grader.spec.scope import Scope
 from grader.spec.shapes import Fields, Record
-from grader.spec.times import parse_time
-from grader.spec.trusted import check_names, support_names
 from grader.spec.wording import quoted, suggestion
 
 
@@ -22,7 +21,7 @@ def load_assignment(location: Location) -> Assignment:
     """Raises one SpecError with the faults of all the spec's files. No code of the spec is run."""
     faults: list[Fault] = []
     known = support_names(location.spec / SUPPORT_FILE, faults)
-    fields = _read(location.spec / ASSIGNMENT_FILE, language.ASSIGNMENT, faults)
+    fields = _read(location.spec / ASSIGNMENT_FILE, keys.ASSIGNMENT, faults)
     if fields is None:
         raise SpecError(faults)
     written = _read_problems(location, fields)
@@ -36,7 +35,7 @@ def load_assignment(location: Location) -> Assignment:
             for name, problem in written.items()
             if problem
         ),
-        policy=_build_policy(fields),
+        policy=build_policy(fields),
         python=tuple(dict.fromkeys(fields.get("python", Assignment.python))),
         header=Header(header.get("fields", {}), **header.only("cost")) if header else None,
         archive=fields.get("archive", f"{as_written(location.name)}.zip"),
@@ -71,7 +70,7 @@ def _read_problems(location: Location, assignment: Fields) -> dict[str, Fields |
         if name in problems:
             faults.append(Fault(place, f"The problem {quoted(name)} is listed twice. Keep one."))
         elif file in present:
-            problems[name] = _read(present[file], language.PROBLEM, faults)
+            problems[name] = _read(present[file], keys.PROBLEM, faults)
         else:
             problems[name] = None
             advice = suggestion(
@@ -119,27 +118,6 @@ def _check_reference(files: tuple[str, ...], fields: Fields, reference: Path) ->
         others = (name for name in present if name not in files)
         advice = suggestion(files[0], others, "Put your solution there: it gives the answers.")
         fields.refuse("file", f"The reference {shown(reference / files[0])} is missing. {advice}")
-
-
-def _build_policy(fields: Fields) -> Policy:
-    late, late_cost = fields.get("late", (Policy.late, Policy.late_cost))
-    return Policy(
-        due=_due(fields),
-        late=late,
-        late_cost=late_cost,
-        accept=tuple(dict.fromkeys((*fields.get("accept", Policy.accept), "folder"))),
-        **fields.only("timezone", "renamed"),
-    )
-
-
-def _due(fields: Fields) -> datetime | None:
-    if not fields.get("due"):
-        return None
-    try:
-        return parse_time(fields.get("due"), fields.get("timezone", Policy.timezone))
-    except ValueError as error:
-        fields.refuse("due", f"In `due`: {error}")
-        return None
 
 
 def _repeated_ids(parts: tuple[Part, ...]) -> list[Fault]:

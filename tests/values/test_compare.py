@@ -1,6 +1,6 @@
 import pytest
 
-from grader.plan.compare import same
+from grader.values.compare import same
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Tells a student's own work from what the starter gave them."""
 
+from grader.findings import Answer
 from grader.judge.answers import Source, find_answer
-from grader.judge.findings import Answer
 from grader.plan.model import Plan
 from grader.runner.program import Program, Sources
 from grader.runner.runner import Runner

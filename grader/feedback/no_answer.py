@@ -2,8 +2,8 @@
 
 import re
 
-from grader.judge.findings import FailureKind
-from grader.judge.slips import Words
+from grader.feedback.wrong_answer import Words
+from grader.findings import FailureKind
 from grader.plan.display import clipped
 from grader.runner.messages import Halted, Raised
 

@@ -1,0 +1,1 @@
+"""Reads an assignment's YAML files into the records of `grader.spec`."""

@@ -1,0 +1,1 @@
+"""Works out every case and its expected outcome, once per assignment."""

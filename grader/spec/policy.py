@@ -1,0 +1,18 @@
+"""A course's rules on when and in which form work is handed in."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+from typing import Literal
+
+Form = Literal["zip", "tar", "file", "folder"]
+
+
+@dataclass(frozen=True)
+class Policy:
+    due: datetime | None = None
+    timezone: str = "UTC"
+    late: Literal["flag", "reject", "penalty"] = "flag"
+    late_cost: Fraction = Fraction(0)  # per day begun
+    accept: tuple[Form, ...] = ("zip", "tar", "file", "folder")
+    renamed: Fraction = Fraction(0)
