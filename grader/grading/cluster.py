@@ -48,7 +48,7 @@ _IDENTITY = (
     "__import__('grader.identity').identity.code_digest(), "
     "'%d.%d' % __import__('sys').version_info[:2]"
 )
-_JUDGE = "__import__('grader.grading.cluster_worker').grading.station.judge(run, request)"
+_JUDGE = "__import__('grader.grading.cluster_worker').grading.cluster_worker.judge(run, request)"
 
 
 class _Stop(BaseException):

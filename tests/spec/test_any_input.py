@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from grader.errors import SpecError
+from grader.language import keys
 from grader.records import from_json, to_json
 from grader.spec.model import Assignment
 from grader.spec.shapes import Record

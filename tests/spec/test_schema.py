@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from grader.cli.schema import command
 from grader.errors import SpecError
+from grader.language import keys
 from grader.language.loader import load_assignment
 from grader.language.rules import VAGUE_NAMES
 from grader.language.schema import json_schema
