@@ -14,10 +14,23 @@ from collections.abc import Callable
 from datetime import datetime
 from fractions import Fraction
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 Record = TypeVar("Record")
 _Reader = Callable[[Any], Any]
+
+
+_TAG = "kind"
+
+
+class NewerFormat(ValueError):
+    """A record has a field, a tag or a choice that only a later release knows."""
+
+
+class Tagged:
+    """A record with a subclass for each variant. A variant names its `TAG`, which is stored."""
+
+    TAG: ClassVar[str] = ""
 
 
 def to_json(record: object) -> str:
@@ -40,11 +53,14 @@ def _plain(value: object) -> object:
         return value.isoformat()
     if isinstance(value, bytes):
         return base64.b64encode(value).decode("ascii")
-    return {
-        name: held
-        for name, default in _defaults(typing.cast(Any, type(value)))
-        if (held := getattr(value, name)) != default
-    }
+    stored: dict[str, object] = {}
+    if isinstance(value, Tagged) and value.TAG:
+        stored[_TAG] = value.TAG
+    for name, default in _defaults(typing.cast(Any, type(value))):
+        content = getattr(value, name)
+        if content != default:
+            stored[name] = content
+    return stored
 
 
 @cache
@@ -63,6 +79,8 @@ _SCALAR_READERS: dict[object, _Reader] = {
 @cache
 def _reader(kind: Any) -> _Reader:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin is None and isinstance(kind, type) and issubclass(kind, Tagged):
+        return _variant_reader(kind)
     if dataclasses.is_dataclass(kind):
         return _record_reader(kind)
     if origin in (types.UnionType, typing.Union):
@@ -73,19 +91,58 @@ def _reader(kind: Any) -> _Reader:
         return lambda data: tuple(map(item, data))
     if origin is tuple:
         items = [_reader(argument) for argument in arguments]
-        return lambda data: tuple(read(held) for read, held in zip(items, data, strict=True))
+        return lambda data: tuple(read(item) for read, item in zip(items, data, strict=True))
     if origin is dict:
         value = _reader(arguments[1])
-        return lambda data: {key: value(held) for key, held in data.items()}
+        return lambda data: {key: value(item) for key, item in data.items()}
     if origin is typing.Literal:
-        choices = {choice: choice for choice in arguments}
-        return choices.__getitem__
+        return _choice_reader(arguments)
     return _SCALAR_READERS.get(kind) or _exactly(kind)
 
 
+@cache
 def _record_reader(kind: Any) -> _Reader:
-    fields = {name: _reader(hint) for name, hint in typing.get_type_hints(kind).items()}
-    return lambda data: kind(**{name: fields[name](held) for name, held in data.items()})
+    hints = typing.get_type_hints(kind)
+    readers = {field.name: _reader(hints[field.name]) for field in dataclasses.fields(kind)}
+
+    def read(data: dict[str, Any]) -> object:
+        if unknown := data.keys() - readers.keys():
+            # Only what is sound otherwise can be a later release's, and not something else.
+            read({name: data[name] for name in data.keys() - unknown})
+            raise NewerFormat(f"a {kind.__name__} has no field {min(unknown)!r}")
+        return kind(**{name: readers[name](content) for name, content in data.items()})
+
+    return read
+
+
+def _variant_reader(base: Any) -> _Reader:
+    def read(data: dict[str, Any]) -> object:
+        fields = dict(data.items())
+        return _record_reader(_variant(base, fields.pop(_TAG, base.TAG)))(fields)
+
+    return read
+
+
+@cache
+def _variant(base: Any, tag: str) -> Any:
+    """The module that defines the variant must have been imported."""
+    family = [base]
+    for member in family:
+        if tag == member.TAG:
+            return member
+        family += member.__subclasses__()
+    raise NewerFormat(f"there is no {base.__name__} of the kind {tag!r}")
+
+
+def _choice_reader(choices: tuple[object, ...]) -> _Reader:
+    def read(data: object) -> object:
+        if data in choices:
+            return choices[choices.index(data)]
+        if type(data) is str:
+            raise NewerFormat(f"{data!r} is none of {choices}")
+        raise TypeError(f"expected one of {choices}")
+
+    return read
 
 
 def _exactly(kind: type) -> _Reader:

@@ -245,7 +245,9 @@ def test_a_support_file_that_fails_on_a_worker_stops_the_run(course, dask):
 
 def test_a_quiet_run_is_forgotten_and_can_still_finish(course, dask, gate):
     def set_idle(seconds):
-        dask.evaluate(f"setattr(__import__('grader').grading.cluster_worker, 'IDLE_SECONDS', {seconds})")
+        dask.evaluate(
+            f"setattr(__import__('grader').grading.cluster_worker, 'IDLE_SECONDS', {seconds})"
+        )
 
     def plans_held():
         plugins = dask.client.run(lambda dask_worker: list(dask_worker.plugins))
