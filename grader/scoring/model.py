@@ -57,6 +57,8 @@ class Grade:
     comment: str = ""  # from staff, on the whole hand-in
     time: datetime | None = None  # of the hand-in: as staff gave it, or else the receipt's
     stale_mark: bool = False  # the work has changed since staff deducted from the total
+    extended: bool = False  # `due` is an extension that staff gave to this student
+    class_due: datetime | None = None  # the deadline without any extension
 
     @property
     def id(self) -> str:

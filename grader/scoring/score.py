@@ -56,6 +56,7 @@ def score(
     # Waiving the format lets staff score by hand what could not be read.
     refusal = "" if marks.waives("waive format") else receipt.refusal
     rejection = refusal or ruling.rejection
+    class_due = (due or assignment.policy.due) if enforce_policy else None
     return Grade(
         judged,
         assignment.name,
@@ -72,6 +73,8 @@ def score(
         comment=marks.comment(),
         time=marks.time("handed in") or receipt.time,
         stale_mark=marks.stale(judged.findings),
+        extended=ruling.due is not None and ruling.due != class_due,
+        class_due=class_due,
     )
 
 
