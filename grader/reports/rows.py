@@ -16,6 +16,7 @@ from grader.scoring.points import display
 
 Need = Literal[
     "error",
+    "outdated",
     "unreadable",
     "rejected",
     "ambiguous",
@@ -31,6 +32,7 @@ Need = Literal[
 # The most pressing first.
 NEEDS: dict[Need, str] = {
     "error": "Grader error, so no score",
+    "outdated": "Judged by earlier tests",
     "unreadable": "Could not be read",
     "rejected": "Rejected by policy",
     "ambiguous": "Unclear which file to grade",
