@@ -20,6 +20,7 @@ class Runner:
     """Student code cannot read the `hidden` paths. Use from one thread at a time."""
 
     def __init__(self, hidden: Sequence[Path] = ()) -> None:
+        self.hidden = hidden
         self.sandbox = Sandbox("grader.worker.serve:serve", hidden=hidden)
         self._parser: Worker | None = None
         self.compile = lru_cache(maxsize=64)(self._compile)
