@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.intake.downloads.model import name_as_id
+from grader.intake.ids import name_as_id
 from grader.intake.model import Person, Receipt
 from grader.intake.roster import missing
 from grader.marks.file import MarksFile

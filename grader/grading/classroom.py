@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from grader.discovery.discover import discover
 from grader.errors import UserError
 from grader.files import remove_drafts, write_file
 from grader.gradebook import Gradebook
 from grader.grading.class_member import Clerk, LocalJudging
 from grader.grading.planning import course_cache, plan_for, refuse_own_reference
 from grader.grading.pool import share
-from grader.intake.discover import discover
 from grader.reports.rows import Row
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets

@@ -27,6 +27,10 @@ def safe_id(name: str) -> str:
     return text
 
 
+def name_as_id(name: str) -> str:
+    return re.sub(r"[\s,]+", "-", name.strip().lower())
+
+
 def fingerprint(text: str) -> str:
     return f"{zlib.crc32(text.encode('utf-8', 'backslashreplace')):08x}"
 

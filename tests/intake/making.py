@@ -6,8 +6,8 @@ import warnings
 import zipfile
 from fractions import Fraction
 
+from grader.discovery.discover import discover
 from grader.errors import Place
-from grader.intake.discover import discover
 from grader.intake.handin import HandIn
 from grader.intake.model import Receipt
 from grader.intake.tree import HeldFile

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.discovery.recognise import recognise
 from grader.errors import UserError
-from grader.intake.downloads.recognise import recognise
 from grader.intake.layout import Layout
 from grader.intake.model import Person, is_late
 from grader.intake.tree import HeldFile

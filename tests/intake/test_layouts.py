@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.discovery.discover import discover
 from grader.errors import UserError
-from grader.intake.discover import discover
 from grader.intake.ids import safe_id, unique_ids
 from tests.intake.making import (
     AREA,

@@ -8,10 +8,11 @@ from typing import Any
 
 from grader.errors import UserError
 from grader.intake import names, tree
-from grader.intake.downloads.model import Owner, Piece, name_as_id
+from grader.intake.ids import name_as_id
 from grader.intake.limits import Refusal
 from grader.intake.model import Person
 from grader.intake.tree import Entry, File, Folder
+from grader.systems.download import Owner, Piece
 
 METADATA = "submission_metadata.yml"
 _UNUSED = (":results", ":history")  # nearly all of the file

@@ -35,10 +35,6 @@ def first_match(patterns: Iterable[re.Pattern[str]], name: str) -> re.Match[str]
     return next(filter(None, (pattern.fullmatch(name) for pattern in patterns)), None)
 
 
-def name_as_id(name: str) -> str:
-    return re.sub(r"[\s,]+", "-", name.strip().lower())
-
-
 def uploads_in(entry: Entry, file_name: str | None) -> tuple[Entry, ...]:
     """What a student uploaded: the files in their folder, or one file with a prefix to its name."""
     if file_name or not isinstance(entry, Folder):

@@ -8,10 +8,10 @@ from datetime import datetime, tzinfo
 from itertools import pairwise
 
 from grader.intake import names
-from grader.intake.downloads.model import Owner, Piece
 from grader.intake.limits import Refusal
 from grader.intake.model import Person
 from grader.intake.tree import Entry, File
+from grader.systems.download import Owner, Piece
 
 _ENTRY = re.compile(
     r"(?P<prefix>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.DOTALL

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.intake.downloads.model import Owner, Piece, first_match
 from grader.intake.model import Person
 from grader.intake.tree import Entry, Folder
+from grader.systems.download import Owner, Piece, first_match
 
 _EMAIL = r"(?P<email>[^@\s]+@[^@\s_]+)"
 _USUAL = re.compile(rf"{_EMAIL}_(?P<version>\d{{1,6}})_(?P<name>.+)")

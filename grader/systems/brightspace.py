@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, tzinfo
 
-from grader.intake.downloads.model import Owner, Piece, name_as_id, uploads_in
+from grader.intake.ids import name_as_id
 from grader.intake.model import Person
 from grader.intake.tree import Entry, HeldFolder
+from grader.systems.download import Owner, Piece, uploads_in
 
 _ENTRY = re.compile(
     r"(?P<key>(?P<user>\d+)-\d+) - (?P<name>.+?) - "

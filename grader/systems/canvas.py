@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.intake.downloads.model import Owner, Piece, first_match
 from grader.intake.layout import Layout, is_paperwork
 from grader.intake.model import Person
 from grader.intake.tree import Entry, Folder
+from grader.systems.download import Owner, Piece, first_match
 
 _REST = r"_(?:[1-9]\d*_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+){_REST}")

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from grader.discovery.recognise import Download, recognise
 from grader.errors import UserError
 from grader.intake import ids, layout, limits, names, tree
-from grader.intake.downloads.model import Owner, Piece
-from grader.intake.downloads.recognise import Download, recognise
 from grader.intake.handin import HandIn, expected_files
 from grader.intake.layout import Layout
 from grader.intake.model import Person, Receipt, System, is_late
 from grader.intake.tree import DiskFolder, Entry, File, Folder
 from grader.spec.model import Assignment
+from grader.systems.download import Owner, Piece
 
 __all__ = ["HandIn", "discover"]
 

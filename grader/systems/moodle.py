@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from grader.intake.downloads.model import Owner, Piece, name_as_id, uploads_in
+from grader.intake.ids import name_as_id
 from grader.intake.model import Person
 from grader.intake.tree import Entry
+from grader.systems.download import Owner, Piece, uploads_in
 
 _ENTRY = re.compile(
     r"(?P<name>.*?)(?:_(?P<number>\d*))?_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from grader.intake.downloads import autolab, blackboard, brightspace, canvas, gradescope, moodle
-from grader.intake.downloads.model import Piece
 from grader.intake.layout import Layout
 from grader.intake.model import System
 from grader.intake.tree import Entry
 from grader.spec.model import Assignment
+from grader.systems import autolab, blackboard, brightspace, canvas, gradescope, moodle
+from grader.systems.download import Piece
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,0 @@
-"""The bulk downloads of course systems: one module for each, and `recognise` to choose."""
