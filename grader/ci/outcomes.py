@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from grader.findings import TestFindings
 from grader.plan.support import names_in
 from grader.reports import plain, wording
-from grader.reports.fixes import costly_violations, standing
-from grader.reports.visibility import student_view
-from grader.scoring.model import Deduction, Grade, PartGrade
+from grader.reports.view.model import DeductionView, PartView, ReportView, TestView
+from grader.reports.view.report import student_report
+from grader.scoring.model import Grade
 from grader.spec.model import Design, Part
 
 State = Literal["passed", "failed", "skipped"]
@@ -38,17 +37,18 @@ class Outcome:
 
 def outcomes_of(grade: Grade, folder: Path) -> list[Outcome]:
     """One of them fails exactly when `check` does. `folder` is where the hand-in lies."""
-    # As for `check`, secret tests too tell whether a bonus was tried.
-    untried = {graded.part.id for graded in grade.parts if standing(graded) == "untried"}
-    grade = student_view(grade)
-    sources = grade.judged.findings.sources
-    outcomes = _penalties(HAND_IN, grade.deductions)
-    if grade.status != "graded":
-        reason = plain.one_line(grade.reason)
+    return report_outcomes(student_report(grade), folder)
+
+
+def report_outcomes(report: ReportView, folder: Path) -> list[Outcome]:
+    outcomes = _penalties(HAND_IN, report.deductions)
+    if report.status != "graded":
+        reason = plain.one_line(report.reason)
         outcomes.append(Outcome(HAND_IN, ACCEPTED, "failed", reason, reason))
-    if grade.status != "error" and not grade.judged.receipt.refusal:
-        for graded in grade.parts:
-            outcomes += _PartOutcomes(graded, graded.part.id in untried, sources, folder).all()
+    if report.status != "error" and not report.is_unreadable:
+        sources = {file.path: file.source for file in report.files}
+        for part in report.parts:
+            outcomes += _PartOutcomes(part, sources.get(part.file, ""), folder).all()
     return outcomes
 
 
@@ -61,7 +61,7 @@ def has_design_rules(part: Part) -> bool:
 
 
 def _penalties(
-    suite: str, deductions: tuple[Deduction, ...], file: str = "", line: int = 0
+    suite: str, deductions: tuple[DeductionView, ...], file: str = "", line: int = 0
 ) -> list[Outcome]:
     reasons = [(each.kind, plain.one_line(each.reason)) for each in deductions]
     return [
@@ -73,58 +73,56 @@ def _penalties(
 
 @dataclass(frozen=True)
 class _PartOutcomes:
-    graded: PartGrade
-    untried: bool
-    sources: dict[str, str]
+    part: PartView
+    source: str  # of the part's file
     folder: Path
 
     def all(self) -> list[Outcome]:
-        part, findings = self.graded.part, self.graded.findings
-        if part.manual:
+        part = self.part
+        if part.spec.manual:
             outcomes = [Outcome(part.id, MANUAL, "skipped", MARKED_BY_HAND)]
         else:
-            outcomes = list(map(self._test, findings.tests))
-        if has_design_rules(part) or costly_violations(self.graded):
+            outcomes = list(map(self._test, part.tests))
+        if has_design_rules(part.spec) or part.design_faults:
             outcomes.append(self._design())
-        return outcomes + _penalties(
-            part.id, self.graded.deductions, *self._place(findings.file, 1)
-        )
+        return outcomes + _penalties(part.id, part.deductions, *self._place(part.file, 1))
 
-    def _test(self, test: TestFindings) -> Outcome:
-        id, cause = self.graded.part.id, self.graded.findings.caused_by
+    def _test(self, test: TestView) -> Outcome:
+        part = self.part
         if test.verdict == "passed":
-            return Outcome(id, test.name, "passed")
-        if self.untried:
-            return Outcome(id, test.name, "skipped", "This bonus was not tried.")
-        detail = plain.verdict_text(test, self.sources)
+            return Outcome(part.id, test.name, "passed")
+        if part.is_untried_bonus:
+            return Outcome(part.id, test.name, "skipped", "This bonus was not tried.")
+        detail = plain.verdict_text(test)
         message = detail.partition("\n")[0]
-        if cause:
-            detail += f"\n\n{plain.one_line(wording.knock_on(cause))}"
-        if test.failure and test.failure.traceback:
-            frame = test.failure.traceback[-1]
-            place = self._place(frame.file, frame.line)
+        if part.knock_on:
+            detail += f"\n\n{plain.one_line(part.knock_on)}"
+        if test.failure and test.failure.place:
+            place = self._place(test.failure.place.file, test.failure.place.line)
         else:
-            place = self._place(self.graded.findings.file, self._definition(test))
-        return Outcome(id, test.name, "failed", message, detail, *place)
+            place = self._place(part.file, self._definition(test))
+        return Outcome(part.id, test.name, "failed", message, detail, *place)
 
     def _design(self) -> Outcome:
-        id, findings = self.graded.part.id, self.graded.findings
-        if not self.untried and (broken := costly_violations(self.graded)):
-            detail = "\n\n".join(plain.violation_text(each, self.sources) for each in broken)
-            place = self._place(broken[0].file, broken[0].line)
-            return Outcome(id, DESIGN, "failed", plain.one_line(broken[0].message), detail, *place)
-        kinds = {test.failure.kind for test in findings.tests if test.failure}
+        part, faults = self.part, self.part.design_faults
+        if faults and not part.is_untried_bonus:
+            first = faults[0]
+            detail = "\n\n".join(map(plain.violation_text, faults))
+            place = self._place(first.place.file, first.place.line) if first.place else ("", 0)
+            return Outcome(part.id, DESIGN, "failed", plain.one_line(first.message), detail, *place)
+        kinds = {test.failure.kind for test in part.tests if test.failure}
         never_ran = kinds and kinds.issubset(_NEVER_RAN)
-        if self.untried or never_ran or not findings.file:
-            return Outcome(id, DESIGN, "skipped", "There is no working code to check yet.")
-        return Outcome(id, DESIGN, "passed")
+        if part.is_untried_bonus or never_ran or not part.file:
+            return Outcome(part.id, DESIGN, "skipped", "There is no working code to check yet.")
+        return Outcome(part.id, DESIGN, "passed")
 
-    def _definition(self, test: TestFindings) -> int:
+    def _definition(self, test: TestView) -> int:
         """The line that defines the function under test, for a failure with no traceback."""
-        lines = wording.source_lines(self.sources.get(self.graded.findings.file, ""))
-        functions = self.graded.part.functions
+        lines = wording.source_lines(self.source)
+        functions = self.part.spec.functions
         called = re.findall(r"(\w+)\(", test.failure.call if test.failure else "")
-        for name in (*(name for name in called if name in functions), *functions):
+        likeliest = [name for name in called if name in functions]
+        for name in (*likeliest, *functions):
             start = re.compile(rf"(def|class)\s+{re.escape(name)}\b|{re.escape(name)}\s*=")
             if found := [number for number, line in enumerate(lines, 1) if start.match(line)]:
                 return found[-1]

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from grader.ci.outcomes import Outcome, outcomes_of
+from grader.ci.outcomes import Outcome, report_outcomes
 from grader.reports import wording
-from grader.reports.fixes import free_violations, lead_test, standing
-from grader.reports.plain import one_line
-from grader.reports.visibility import student_view
-from grader.scoring.model import Grade, PartGrade
-from grader.scoring.points import display, rounded_to_add_up
+from grader.reports.plain import located, one_line
+from grader.reports.view.model import PartView, ReportView
+from grader.reports.view.report import student_report
+from grader.scoring.model import Grade
+from grader.scoring.points import display
 from grader.spec.model import Part
 
 UNFINISHED = "The grader could not finish, so there is no score yet. Please tell the course staff."
@@ -48,61 +48,62 @@ class Section:
 
 
 def sections(grade: Grade) -> Iterator[Section]:
-    grade = student_view(grade)
+    report = student_report(grade)
     outcomes = [
         replace(outcome, detail=wording.shortened(outcome.detail, _LONGEST_DETAIL))
-        for outcome in outcomes_of(grade, Path(os.devnull))
+        for outcome in report_outcomes(report, Path(os.devnull))
         if outcome.state != "skipped"
     ]
-    tested = [graded for graded in grade.parts if not graded.part.manual]
-    scores = (
-        each.score if each.score and grade.status == "graded" else Fraction(0) for each in tested
-    )
-    for graded, points in zip(tested, rounded_to_add_up(scores), strict=True):
-        own = tuple(outcome for outcome in outcomes if outcome.suite == graded.part.id)
+    for part in report.parts:
+        if part.spec.manual:
+            continue
+        own = tuple(outcome for outcome in outcomes if outcome.suite == part.id)
         failed = [outcome.name for outcome in own if outcome.state == "failed"]
-        test = lead_test(graded.findings) if failed else None
-        lead = test.name if test else next(iter(failed), "")
-        yield Section(graded.part, points, _account(grade, graded), own, lead)
+        lead = part.lead.name if failed and part.lead else next(iter(failed), "")
+        yield Section(part.spec, part.share_of_total, _account(report, part), own, lead)
 
 
 def notes(grade: Grade) -> list[str]:
     """What holds for the whole hand-in. Nothing here tells how a test went."""
-    grade = student_view(grade)
-    said = [f"Not accepted: {grade.reason}"] if grade.status == "rejected" else []
-    if grade.judged.receipt.refusal:
+    report = student_report(grade)
+    said = [f"Not accepted: {report.reason}"] if report.status == "rejected" else []
+    if report.is_unreadable:
         return list(map(_note, said))
-    if any(test.verdict == "not run" for each in grade.parts for test in each.findings.tests):
+    if any(test.verdict == "not run" for part in report.parts for test in part.tests):
         said.append(_OUT_OF_TIME)
-    said += filter(None, (_left_to_staff(each) for each in grade.parts if each.part.manual))
-    said += grade.judged.receipt.notes
-    said += (_located(note.message, note.file, note.line) for note in grade.judged.findings.notes)
+    said += filter(None, map(_left_to_staff, report.parts))
+    said += (located(note.message, note.place) for note in report.notes)
     return list(map(_note, dict.fromkeys(said)))[:_MOST_NOTES]
 
 
-def _account(grade: Grade, graded: PartGrade) -> str:
-    if grade.judged.receipt.refusal:
+def _account(report: ReportView, part: PartView) -> str:
+    if report.is_unreadable:
         return "The hand-in could not be read, so nothing was tested."
-    lines = [f"{wording.outcome(graded)}."]
-    if grade.status == "rejected":
+    lines = [f"{part.outcome}."]
+    if report.status == "rejected":
         lines.append("The hand-in was not accepted, so this earns no points.")
-    elif graded.earned and graded.deductions:
-        lines.append(f"The tests earn {wording.counted(graded.earned, 'point')}.")
-        lines += (f"{each.reason} (-{display(each.points)})" for each in graded.deductions)
-    remarks = free_violations(graded)[:_MOST_NOTES]
-    lines += (f"Note: {_located(each.message, each.file, each.line)}" for each in remarks)
+    else:
+        lines += _sums(part)
+    lines += (f"Note: {located(note.message, note.place)}" for note in part.notes[:_MOST_NOTES])
     return "\n".join(map(_note, lines))
 
 
-def _left_to_staff(graded: PartGrade) -> str:
-    worth = f"`{graded.part.id}` ({wording.counted(graded.part.points, 'point')})"
-    if standing(graded) == "unanswered":
+def _sums(part: PartView) -> list[str]:
+    lines = []
+    if part.earned and part.deductions:
+        lines.append(f"The tests earn {wording.counted(part.earned, 'point')}.")
+        lines += (f"{each.reason} (-{display(each.points)})" for each in part.deductions)
+    if part.score and part.score != part.share_of_total:
+        exact, shown = display(part.score), display(part.share_of_total)
+        lines.append(f"Its {exact} is given as {shown}, so that the rounded parts make the total.")
+    return lines
+
+
+def _left_to_staff(part: PartView) -> str:
+    worth = f"`{part.id}` ({wording.counted(part.spec.points, 'point')})"
+    if part.standing == "unanswered":
         return f"{worth} is marked by staff, but no written answer was found."
-    return f"{worth} is marked by staff." if standing(graded) == "waiting" else ""
-
-
-def _located(message: str, file: str, line: int) -> str:
-    return f"{message} ({wording.place(file, line)})" if line else message
+    return f"{worth} is marked by staff." if part.standing == "waiting" else ""
 
 
 def _note(text: str) -> str:

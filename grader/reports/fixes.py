@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from fractions import Fraction
 from typing import Literal
 
-from grader.findings import Failure, PartFindings, TestFindings, Violation
+from grader.findings import Failure, Note, PartFindings, TestFindings, Violation
 from grader.scoring.model import Grade, PartGrade
 
 Standing = Literal[
@@ -37,7 +37,7 @@ class Urgency(IntEnum):
 
 @dataclass(frozen=True)
 class Fix:
-    """One thing to do. Its evidence is a test, a violation, or the message alone."""
+    """One thing to do. Its evidence is a test, a violation, a note, or the message alone."""
 
     urgency: Urgency
     message: str  # `backticks` surround code
@@ -45,6 +45,7 @@ class Fix:
     test: TestFindings | None = None
     violation: Violation | None = None
     cause: str = ""  # the part that this one fails through
+    note: Note | None = None
 
 
 def standing(graded: PartGrade) -> Standing:
@@ -100,6 +101,18 @@ def free_violations(graded: PartGrade) -> list[Violation]:
     ]
 
 
+def tests_lost_through(violation: Violation, findings: PartFindings) -> tuple[str, ...]:
+    """Findings from before `Violation.fails` tell them by the function that a misuse names."""
+    if violation.fails or violation.rule != "abstract":
+        return violation.fails
+    lost = []
+    for test in findings.tests:
+        frames = test.failure.traceback if test.failure and test.failure.kind == "misuse" else ()
+        if any(frame.function == violation.function for frame in frames):
+            lost.append(test.name)
+    return tuple(lost)
+
+
 def passed(grade: Grade) -> bool:
     """Whether `check` succeeds. An untried bonus and a manual part are not failures."""
     return (
@@ -122,7 +135,25 @@ def to_fix(grade: Grade) -> list[Fix]:
     causes = {graded.findings.caused_by for graded in grade.parts}
     for graded in sorted(grade.parts, key=lambda graded: graded.part.bonus):
         fixes += _part_fixes(graded, breaks_others=graded.part.id in causes)
-    return sorted(_merged(fixes), key=lambda fix: fix.urgency)
+    fixes = [*_merged(fixes), *_syntax_fixes(grade, fixes)]
+    return sorted(fixes, key=lambda fix: fix.urgency)
+
+
+def _syntax_fixes(grade: Grade, others: list[Fix]) -> list[Fix]:
+    """The syntax errors that fail no test. Python still refuses to run a file that has one."""
+    failures = [fix.test.failure for fix in others if fix.test and fix.test.failure]
+    named = {
+        (frame.file, frame.line)
+        for failure in failures
+        if failure.kind == "syntax"
+        for frame in failure.traceback
+    }
+    advice = "Python cannot run your file until this is mended."
+    return [
+        Fix(Urgency.CANNOT_RUN, f"{note.message} {advice}", note=note)
+        for note in dict.fromkeys(grade.judged.findings.notes)
+        if note.kind == "syntax" and (note.file, note.line) not in named
+    ]
 
 
 def _part_fixes(graded: PartGrade, *, breaks_others: bool) -> list[Fix]:
@@ -171,7 +202,7 @@ def _merged(fixes: list[Fix]) -> list[Fix]:
     merged: dict[object, Fix] = {}
     for fix in fixes:
         shared = fix.test is None or fix.urgency == Urgency.CANNOT_RUN
-        place = fix.violation and (fix.violation.file, fix.violation.line)
+        place = (fix.violation.file, fix.violation.line) if fix.violation else None
         key = (fix.urgency, fix.message, place, shared or fix.parts)
         if earlier := merged.get(key):
             fix = replace(earlier, parts=tuple(dict.fromkeys(earlier.parts + fix.parts)))

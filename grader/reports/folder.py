@@ -70,7 +70,8 @@ class ReportFolder:
         """Write what is about the whole class. `missing` are those who handed nothing in."""
         rows = tuple(sorted(rows, key=lambda row: (row.id.casefold(), row.id)))
         write_file(self._sheet, grade_sheet(assignment, rows, missing))
-        write_file(self._page, class_page(assignment, rows, missing))
+        has_similar = (self.root / "staff" / "similar.html").is_file()
+        write_file(self._page, class_page(assignment, rows, missing, has_similar=has_similar))
         write_file(self._class, to_json(_StoredClass(_FORMAT, rows, tuple(missing))))
 
     def stored(self) -> Iterator[Judged]:

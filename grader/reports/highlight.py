@@ -1,10 +1,14 @@
 """Colours Python source, whether or not it compiles, in one pass of one regular expression."""
 
+import html
 import keyword
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
-from grader.reports.markup import Html, escape
+from markupsafe import Markup
+
+from grader.reports.view.files import FileView, Remark
 from grader.reports.wording import source_lines
 
 _KEYWORDS = "|".join(keyword.kwlist)
@@ -30,11 +34,24 @@ _TOKEN = re.compile(
 )
 
 
+def stretches(file: FileView) -> Iterator[tuple[Markup, Remark | None]]:
+    """Each line that has a remark, and the lines between them joined as the items of a list."""
+    # A template that looped over every line would take as long as the rest of the page.
+    lines, done = highlighted(file.source), 0
+    for remark in file.remarks:
+        if before := lines[done : remark.line - 1]:
+            yield Markup("</li><li>".join(before)), None
+        yield Markup(lines[remark.line - 1]), remark
+        done = remark.line
+    if rest := lines[done:]:
+        yield Markup("</li><li>".join(rest)), None
+
+
 @lru_cache(maxsize=32)  # a student's page and the staff's show the same files
-def highlighted(source: str) -> tuple[Html, ...]:
+def highlighted(source: str) -> tuple[str, ...]:
     """The markup of each line."""
-    text = escape("\n".join(source_lines(source))).replace("&quot;", '"')
-    return tuple(map(Html, _TOKEN.sub(_coloured, text).split("\n")))
+    text = html.escape("\n".join(source_lines(source)), quote=False)
+    return tuple(_TOKEN.sub(_coloured, text).split("\n"))
 
 
 def _coloured(match: re.Match[str]) -> str:

@@ -1,16 +1,21 @@
-"""A failure or a violation as plain text, for the terminal, pytest and the course platforms.
+"""A test or a violation as plain text, for the terminal, pytest and the course platforms.
 
-These functions show what they are given: for a student, take it from `student_view`. What they
-return holds no control codes.
+What these functions return holds no control codes.
 """
 
-import math
 import unicodedata
-from collections.abc import Iterator
 
-from grader.findings import Failure, Grid, TestFindings, Violation
 from grader.reports import wording
 from grader.reports.difference import Span, Symbols, difference
+from grader.reports.view.evidence import (
+    ComparisonEvidence,
+    Evidence,
+    GridEvidence,
+    PlacesEvidence,
+    TextEvidence,
+)
+from grader.reports.view.files import PlaceView
+from grader.reports.view.model import TestView, ViolationView
 from grader.reports.wording import printable
 
 SYMBOLS = Symbols(space="\N{MIDDLE DOT}", tab="\\t", newline="\\n")
@@ -19,42 +24,42 @@ _WIDTH = 66  # of a value, so that the marks below it stay in place in an 80-col
 _MOST_LINES = 12
 
 
-def verdict_text(test: TestFindings, sources: dict[str, str] | None = None) -> str:
-    """All there is to say about one test. `sources` lets a traceback quote its lines."""
-    if test.failure:
-        lines = [failure_text(test.failure, sources)]
+def verdict_text(test: TestView) -> str:
+    """All there is to say about one test."""
+    if failure := test.failure:
+        paragraphs = [explained(failure.message, failure.evidence), one_line(failure.advice)]
     else:
         secret = " It is secret, so its input is not shown." if test.show == "secret" else ""
         verdict = "was not run" if test.verdict == "not run" else test.verdict
-        lines = [f"This test {verdict}.{secret}"]
-    if test.hint and test.verdict == "failed":
-        lines += ["", *_labelled("Hint", test.hint, gutter="")]
-    if test.followed_through:
-        lines += ["", wording.followed_through(test)]
-    return "\n".join(lines)
-
-
-def failure_text(failure: Failure, sources: dict[str, str] | None = None) -> str:
-    evidence = [
-        *_labelled("Call", wording.shortened(failure.call, 1000)),
-        *(line for grid in failure.grids for line in _grid(grid)),
-        *_labelled("Typed", _head(failure.typed)),
-        *_comparison(failure),
-        *_labelled("Printed", _head(failure.printed)),
-        *_labelled("Where", "\n".join(_traceback(failure, sources or {}))),
-    ]
-    paragraphs = (one_line(failure.message), "\n".join(evidence), one_line(failure.advice))
+        paragraphs = [f"This test {verdict}.{secret}"]
+    paragraphs += ["\n".join(_labelled("Hint", test.hint, gutter="")), test.kept]
     return "\n\n".join(filter(None, paragraphs))
 
 
-def violation_text(violation: Violation, sources: dict[str, str] | None = None) -> str:
-    where = wording.place(violation.file, violation.line, violation.function)
-    code = wording.source_line(sources or {}, violation.file, violation.line)
-    paragraphs = (
-        one_line(f"{violation.message} {wording.cost(violation)}".rstrip()),
-        "\n".join(_labelled("Where", f"{where}\n    {code}".rstrip())),
-    )
-    return "\n\n".join(filter(None, paragraphs))
+def violation_text(violation: ViolationView) -> str:
+    return explained(f"{violation.message} {violation.cost}", violation.evidence)
+
+
+def explained(message: str, evidence: tuple[Evidence, ...]) -> str:
+    lines = [line for piece in evidence for line in evidence_lines(piece)]
+    return "\n\n".join(filter(None, (one_line(message), "\n".join(lines))))
+
+
+def evidence_lines(piece: Evidence) -> list[str]:
+    match piece:
+        case TextEvidence():
+            text = wording.shortened(piece.text, 1000) if piece.is_code else _head(piece.text)
+            return _labelled(piece.label, text)
+        case GridEvidence():
+            return _grid(piece)
+        case ComparisonEvidence():
+            return _comparison(piece)
+        case PlacesEvidence():
+            return _labelled("Where", "\n".join(map(_quoted, piece.places)))
+
+
+def located(message: str, place: PlaceView | None) -> str:
+    return f"{message} ({place.brief})" if place else message
 
 
 def one_line(text: str) -> str:
@@ -64,14 +69,6 @@ def one_line(text: str) -> str:
 def is_evidence(line: str) -> bool:
     """Whether a line of these texts must stay as it is. The rest is prose, free to wrap."""
     return line[_LABEL : _LABEL + 1] == "|"
-
-
-def block_side(grid: Grid) -> int:
-    """The side of a block, for a square grid that divides into square blocks; otherwise 0."""
-    side = len(grid.rows)
-    root = math.isqrt(side)
-    square = all(len(row) == side for row in grid.rows)
-    return root if square and root > 1 and root * root == side else 0
 
 
 def _labelled(label: str, text: str, gutter: str = "| ") -> list[str]:
@@ -92,25 +89,26 @@ def _head(text: str) -> str:
     return "\n".join(lines)
 
 
-def _traceback(failure: Failure, sources: dict[str, str]) -> Iterator[str]:
-    for frame in dict.fromkeys(failure.traceback):
-        yield wording.place(frame.file, frame.line, frame.function)
-        if code := wording.source_line(sources, frame.file, frame.line):
-            yield f"    {code}"
+def _quoted(place: PlaceView) -> str:
+    return f"{place.text}\n    {place.code}" if place.code else place.text
 
 
-def _grid(grid: Grid) -> list[str]:
+def _grid(grid: GridEvidence) -> list[str]:
     width = max((len(one_line(cell)) for row in grid.rows for cell in row), default=0)
-    block = block_side(grid)
-    lines: list[str] = []
-    for r, row in enumerate(grid.rows):
-        if block and r and r % block == 0:
-            lines.append("+".join(["-" * (width + 2) * block] * block))
-        lines.append("")
-        for c, cell in enumerate(row):
+    rule = "".join(
+        ("+" if column in grid.column_edges else "") + "-" * (width + 2)
+        for column in range(grid.width)
+    )
+    lines = []
+    for row, cells in enumerate(grid.rows):
+        if row in grid.row_edges:
+            lines.append(rule)
+        line = ""
+        for column, cell in enumerate(cells):
             shown = one_line(cell).rjust(width)
-            lines[-1] += "|" if block and c and c % block == 0 else ""
-            lines[-1] += f"[{shown}]" if (r, c) in grid.marked else f" {shown} "
+            line += "|" if column in grid.column_edges else ""
+            line += f"[{shown}]" if (row, column) in grid.marked else f" {shown} "
+        lines.append(line)
     if grid.marked:
         lines.append("Look at the cells in [brackets].")
     label = one_line(grid.label)
@@ -119,17 +117,16 @@ def _grid(grid: Grid) -> list[str]:
     return _labelled("", "\n".join([f"{label}:", *lines]))
 
 
-def _comparison(failure: Failure) -> list[str]:
-    expected, actual = difference(failure.expected, failure.actual, SYMBOLS)
-    legend = SYMBOLS.legend(expected, actual) if failure.about == "output" else ""
+def _comparison(piece: ComparisonEvidence) -> list[str]:
+    expected, actual = difference(piece.expected, piece.actual, SYMBOLS)
+    legend = SYMBOLS.legend(expected, actual) if piece.about == "output" else ""
     if all(span.kind == "changed" for span in expected + actual):  # carets would add nothing
-        expected, actual = (
-            [Span("same", span.text) for span in side] for side in (expected, actual)
-        )
+        expected = [Span("same", span.text) for span in expected]
+        actual = [Span("same", span.text) for span in actual]
     lines = []
-    if failure.expected is not None:
+    if piece.expected is not None:
         lines += _labelled("Expected", _underlined(expected))
-    if failure.actual is not None:
+    if piece.actual is not None:
         lines += _labelled("Yours", _underlined(actual))
     if legend:
         lines += _labelled("", f"({legend})", gutter="")

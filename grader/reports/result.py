@@ -5,8 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from grader.findings import TestFindings, Violation
+from grader.reports.view.model import DeductionView
+from grader.reports.view.totals import part_deductions, total_deductions
 from grader.reports.visibility import student_view
-from grader.scoring.model import Deduction, Grade, PartGrade
+from grader.scoring.model import Grade, PartGrade
 from grader.scoring.points import number
 
 FORMAT = 1
@@ -41,7 +43,7 @@ def result(grade: Grade) -> dict[str, Any]:
         "would_earn": _points(grade.would_earn),
         "comment": grade.comment or None,
         "confinement": findings.confinement or None,
-        "deductions": list(map(_deduction, grade.deductions)),
+        "deductions": list(map(_deduction, total_deductions(grade))),
         "notes": notes,
         "parts": list(map(_part, grade.parts)),
     }
@@ -72,13 +74,13 @@ def _part(graded: PartGrade) -> dict[str, Any]:
         "file": findings.file or None,
         "python": findings.python,
         "comment": graded.comment or None,
-        "deductions": list(map(_deduction, graded.deductions)),
+        "deductions": list(map(_deduction, part_deductions(graded))),
         "violations": list(map(_violation, findings.violations)),
         "tests": list(map(_test, findings.tests)),
     }
 
 
-def _deduction(deduction: Deduction) -> dict[str, Any]:
+def _deduction(deduction: DeductionView) -> dict[str, Any]:
     return {"kind": deduction.kind, "points": number(deduction.points), "reason": deduction.reason}
 
 

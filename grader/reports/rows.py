@@ -1,17 +1,17 @@
 """The little of a grade that the class's page, sheet and summary need."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
-from grader.findings import Failure
 from grader.intake.model import Person
 from grader.reports import wording
-from grader.reports.difference import excerpts
-from grader.reports.fixes import free_violations, lead_test, standing, violations
-from grader.scoring.model import Grade, PartGrade, Status
+from grader.reports.fixes import free_violations, standing
+from grader.reports.mistakes import LONGEST_TEXT, Mistake, mistakes_of
+from grader.reports.view.totals import total_deductions
+from grader.scoring.model import Grade, Status
 from grader.scoring.points import display
 
 Need = Literal[
@@ -45,8 +45,6 @@ NEEDS: dict[Need, str] = {
     "note": "Notes at no cost",
 }
 
-_LONGEST = 400  # of any text in a row: ten thousand rows are in memory at once
-
 
 @dataclass(frozen=True)
 class Flag:
@@ -54,15 +52,6 @@ class Flag:
 
     need: Need
     detail: str = ""
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A part that fails by its own fault, with its smallest failing input, or breaks a rule."""
-
-    part: str
-    behaviour: str
-    failure: Failure
 
 
 @dataclass(frozen=True)
@@ -97,18 +86,18 @@ def row_of(grade: Grade) -> Row:
         name=wording.names(grade),
         people=receipt.people,
         waiting=grade.waiting if grade.status == "graded" else Fraction(0),
-        deducted=sum((deduction.points for deduction in grade.deductions), Fraction(0)),
+        deducted=sum((deduction.points for deduction in total_deductions(grade)), Fraction(0)),
         would_earn=grade.would_earn,
         time=grade.time,
         attempts=receipt.attempts,
         late=grade.late,
-        reason=wording.shortened(grade.reason, _LONGEST),
+        reason=wording.shortened(grade.reason, LONGEST_TEXT),
         confinement=grade.judged.findings.confinement,
         flags=tuple(
-            Flag(need, wording.shortened(detail, _LONGEST))
+            Flag(need, wording.shortened(detail, LONGEST_TEXT))
             for need, detail in dict.fromkeys(_needs(grade))
         ),
-        mistakes=(*filter(None, map(_mistake, grade.parts)), *_broken_rules(grade)),
+        mistakes=mistakes_of(grade),
     )
 
 
@@ -155,39 +144,3 @@ def _needs(grade: Grade) -> Iterator[tuple[Need, str]]:
     for graded in grade.parts:
         for violation in free_violations(graded):
             yield "note", violation.message
-
-
-def _broken_rules(grade: Grade) -> Iterator[Mistake]:
-    """Those that cost points, grouped whatever the student called the function that did it."""
-    for graded in grade.parts:
-        costly = {
-            f"{found.rule}: {found.message.replace(f'`{found.function}`', '')}": found.message
-            for found in violations(graded)
-            if found.cost
-        }
-        for behaviour, message in costly.items():
-            failure = Failure("misuse", wording.shortened(message, _LONGEST))
-            yield Mistake(graded.part.id, wording.shortened(behaviour, _LONGEST), failure)
-
-
-def _mistake(graded: PartGrade) -> Mistake | None:
-    findings = graded.findings
-    if findings.caused_by or not findings.behaviour or standing(graded) != "failed":
-        return None
-    test = lead_test(findings)
-    if not test or not test.failure or test.failure.kind in ("missing", "not started", "syntax"):
-        return None
-    expected, actual = excerpts(test.failure.expected, test.failure.actual, _LONGEST)
-    failure = replace(
-        test.failure,
-        message=wording.shortened(test.failure.message, _LONGEST),
-        call=wording.shortened(test.failure.call, _LONGEST),
-        typed=wording.shortened(test.failure.typed, _LONGEST),
-        expected=expected,
-        actual=actual,
-        advice="",
-        printed="",
-        traceback=(),
-        snippet="",
-    )
-    return Mistake(graded.part.id, findings.behaviour, failure)

@@ -12,23 +12,25 @@ from pathlib import Path
 
 import click
 
-from grader.findings import Note, TestFindings, Violation
 from grader.intake.model import Person
 from grader.reports import plain, wording
-from grader.reports.fixes import (
-    Fix,
-    Urgency,
-    costly_violations,
-    free_violations,
-    passed,
-    standing,
-    to_fix,
-)
+from grader.reports.fixes import Urgency
 from grader.reports.plain import one_line
 from grader.reports.rows import NEEDS, Row, by_need
-from grader.reports.visibility import student_view
+from grader.reports.view.evidence import ComparisonEvidence, Evidence
+from grader.reports.view.model import (
+    FixView,
+    NoteView,
+    PartView,
+    ReportView,
+    ScriptView,
+    TestView,
+    ViolationView,
+)
+from grader.reports.view.report import student_report
+from grader.reports.view.totals import ROUNDING
 from grader.reports.wording import counted, roster_id
-from grader.scoring.model import Grade, PartGrade
+from grader.scoring.model import Grade
 from grader.scoring.points import display
 from grader.spec.model import Assignment
 
@@ -37,29 +39,26 @@ _MOST_NAMED = 5
 
 def show_check(grade: Grade, *, public_only: bool) -> None:
     """One student's result: the parts, then the first thing to fix, then the rest in brief."""
-    all_passed, grade = passed(grade), student_view(grade)
-    _say(one_line(grade.title), bold=True)
-    if grade.status == "error":
-        _paragraph(grade.reason)
+    report = student_report(grade, public_only=public_only)
+    _say(one_line(report.title), bold=True)
+    if report.status == "error":
+        _paragraph(report.reason)
         return
-    if not grade.judged.receipt.refusal:
-        _show_parts(grade.parts, public_only)
-    fixes = [fix for fix in to_fix(grade) if fix.urgency != Urgency.PENALTY]
+    if not report.is_unreadable:
+        _show_parts(report.parts, public_only)
+    fixes = [fix for fix in report.fixes if fix.urgency != Urgency.PENALTY]
     if fixes:
-        _show_first(fixes[0], grade)
+        _show_first(fixes[0], report)
     _section("Then", _in_brief(fixes[1:]))
-    _section("Penalties", _penalties(grade, public_only))
-    _section("Notes", _notes(grade, said={fix.message for fix in fixes}))
+    _section("Penalties", _penalties(report))
+    _section("Notes", _notes(report, fixes))
     _say()
     if public_only:
-        if all_passed and any(standing(graded) == "passed" for graded in grade.parts):
+        if report.passed and any(part.standing == "passed" for part in report.parts):
             _say("The public tests passed.", fg="green", bold=True)
         _paragraph(wording.MORE_TESTS, indent="")
     else:
-        score = f"Score: {display(grade.score or Fraction(0))} / {display(grade.max_score)}"
-        if grade.waiting and grade.status == "graded":
-            score += f", with {counted(grade.waiting, 'point')} waiting for a marker"
-        _say(score, fg="green" if all_passed else None, bold=True)
+        _say(_score(report), fg="green" if report.passed else None, bold=True)
 
 
 @contextlib.contextmanager
@@ -106,110 +105,128 @@ def show_class(
     _say(f"Open {one_line(str(out / 'index.html'))}", bold=True)
 
 
-def _show_parts(parts: Sequence[PartGrade], public_only: bool) -> None:
+def _show_parts(parts: Sequence[PartView], public_only: bool) -> None:
     _say()
-    width = max((len(graded.part.id) for graded in parts), default=0)
-    # The public tests alone say little about the points to come.
-    points = ["" if public_only else _points(graded) for graded in parts]
+    width = max((len(part.id) for part in parts), default=0)
+    points = ["" if public_only else _points(part) for part in parts]
     points_width = max(map(len, points), default=0)
-    for graded, earned in zip(parts, points, strict=True):
-        stands = standing(graded)
+    for part, earned in zip(parts, points, strict=True):
         sign, colour = "-", None
-        if stands in ("failed", "not started") or costly_violations(graded):
+        if part.standing in ("failed", "not started") or part.design_faults:
             sign, colour = "FAIL", "red"
-        elif stands == "passed":
+        elif part.standing == "passed":
             sign, colour = "ok", "green"
         _say(f"  {sign:<4}  ", fg=colour, end="")
-        columns = (graded.part.id.ljust(width), earned.rjust(points_width), wording.outcome(graded))
+        columns = (part.id.ljust(width), earned.rjust(points_width), part.outcome)
         _say(one_line("  ".join(filter(None, columns))))
 
 
-def _points(graded: PartGrade) -> str:
-    earned = "?" if graded.score is None else display(graded.score)
-    return f"{earned} / {display(graded.part.points):<2}"
+def _points(part: PartView) -> str:
+    earned = "?" if part.score is None else display(part.score)
+    return f"{earned} / {display(part.spec.points):<2}"
 
 
-def _show_first(fix: Fix, grade: Grade) -> None:
-    sources = grade.judged.findings.sources
+def _score(report: ReportView) -> str:
+    score = f"Score: {display(report.score or Fraction(0))} / {display(report.max_score)}"
+    for line in report.adjustments:
+        if line.label == ROUNDING:
+            score += f" ({_signed(line.points)} from rounding the parts)"
+    if report.waiting:
+        score += f", with {counted(report.waiting, 'point')} waiting for a marker"
+    return score
+
+
+def _signed(points: Fraction) -> str:
+    return f"{'+' if points > 0 else '-'}{display(abs(points))}"
+
+
+def _show_first(fix: FixView, report: ReportView) -> None:
     title = "Not accepted" if fix.urgency == Urgency.REJECTED else "Fix this first: "
     _say()
-    _say(one_line(title + ", ".join(fix.parts)), bold=True)
+    _say(one_line(title + ", ".join(fix.subjects)), bold=True)
     _say()
-    if fix.cause:
-        _paragraph(wording.knock_on(fix.cause))
+    if fix.knock_on:
+        _paragraph(fix.knock_on)
         _say()
-    if fix.test:
-        text = plain.verdict_text(_encodable(fix.test), sources)
-    elif fix.violation:
-        text = plain.violation_text(fix.violation, sources)
-    else:
-        text = one_line(fix.message)
-    for line in text.split("\n"):
+    for line in _account(fix).split("\n"):
         if plain.is_evidence(line):
             _say(f"  {line}", fg="red" if set(line) == set(" |^") else None)
         else:
             _paragraph(line)
-    if fix.test and fix.test.failure and fix.test.failure.snippet:
-        _say("\n  To see it happen, paste this at the end of your file and run it:\n")
-        _say(wording.printable(fix.test.failure.snippet.rstrip("\n")), fg="cyan")
-    if fix.test and fix.test.show == "public" and len(grade.parts) > 1:
-        _say(f"\n  To check only this part: {one_line(wording.rerun_command(fix.parts[0]))}")
+    if fix.test and fix.test.failure and fix.test.failure.script:
+        _show_script(fix.test.failure.script)
+    if fix.test and fix.test.rerun and len(report.parts) > 1:
+        _say(f"\n  To check only this part: {one_line(fix.test.rerun)}")
 
 
-def _encodable(test: TestFindings) -> TestFindings:
-    """Escape what the console lacks before the difference is marked, so that the marks line up."""
+def _account(fix: FixView) -> str:
+    if fix.test:
+        text = plain.verdict_text(_encodable_test(fix.test))
+        return f"{text}\n\n{fix.violation.cost}" if fix.violation else text
+    if fix.violation:
+        return plain.violation_text(fix.violation)
+    return plain.explained(fix.message, fix.evidence)
+
+
+def _show_script(script: ScriptView) -> None:
+    _say()
+    _paragraph(f"See it for yourself. {script.instruction}")
+    if script.warning:
+        _paragraph(script.warning)
+    _say()
+    _say(wording.printable(script.code.rstrip("\n")), fg="cyan")
+
+
+def _encodable_test(test: TestView) -> TestView:
     if not test.failure:
         return test
-    expected, actual = test.failure.expected, test.failure.actual
-    failure = replace(
-        test.failure, expected=expected and _fitted(expected), actual=actual and _fitted(actual)
-    )
-    return replace(test, failure=failure)
+    evidence = tuple(map(_encodable, test.failure.evidence))
+    return replace(test, failure=replace(test.failure, evidence=evidence))
 
 
-def _in_brief(fixes: Sequence[Fix]) -> list[str]:
+def _encodable(piece: Evidence) -> Evidence:
+    """Escape what the console lacks before the difference is marked, so that the marks line up."""
+    if not isinstance(piece, ComparisonEvidence):
+        return piece
+    expected = None if piece.expected is None else _fitted(piece.expected)
+    actual = None if piece.actual is None else _fitted(piece.actual)
+    return replace(piece, expected=expected, actual=actual)
+
+
+def _in_brief(fixes: Sequence[FixView]) -> list[str]:
     """A line for each fix; parts that need the same thing share one."""
-    lines: dict[str, list[str]] = {}
+    subjects_of: dict[str, list[str]] = {}
     for fix in fixes:
-        lines.setdefault(_brief(fix), []).extend(fix.parts)
-    return [
-        line if wording.opens_with(line, ", ".join(parts)) else f"{', '.join(parts)}: {line}"
-        for line, parts in lines.items()
+        subjects_of.setdefault(fix.brief, []).extend(fix.subjects)
+    lines = []
+    for brief, subjects in subjects_of.items():
+        names = ", ".join(subjects)
+        lines.append(brief if wording.opens_with(brief, names) else f"{names}: {brief}")
+    return lines
+
+
+def _penalties(report: ReportView) -> list[str]:
+    losses = [
+        (f"{part.id}: {deduction.reason}", -deduction.points)
+        for part in report.parts
+        for deduction in part.deductions
     ]
+    losses += [(line.reason, line.points) for line in report.adjustments if line.label != ROUNDING]
+    if report.public_only:
+        return [reason for reason, _ in losses]
+    return [f"{reason} ({_signed(points)})" for reason, points in losses]
 
 
-def _brief(fix: Fix) -> str:
-    if fix.cause:
-        return f"Fix `{fix.cause}` first."
-    if fix.urgency == Urgency.NOT_STARTED:
-        return "Not started."
-    failure = fix.test.failure if fix.test else None
-    message = wording.shortened(wording.headline(failure) if failure else fix.message, 240)
-    if fix.violation and fix.violation.line:
-        return f"{message} ({wording.place(fix.violation.file, fix.violation.line)})"
-    return message
-
-
-def _penalties(grade: Grade, public_only: bool) -> list[str]:
-    taken = [(f"{graded.part.id}: ", each) for graded in grade.parts for each in graded.deductions]
-    taken += [("", each) for each in grade.deductions]
-    return [
-        f"{part}{each.reason}" + ("" if public_only else f" (-{display(each.points)})")
-        for part, each in taken
-    ]
-
-
-def _notes(grade: Grade, said: set[str]) -> list[str]:
-    located: list[Note | Violation] = [
-        *grade.judged.findings.notes,
-        *(each for graded in grade.parts for each in free_violations(graded)),
-    ]
-    notes = [
-        f"{each.message} ({wording.place(each.file, each.line)})" if each.line else each.message
-        for each in located
-        if each.message not in said
-    ]
-    return list(dict.fromkeys([*grade.judged.receipt.notes, *notes]))
+def _notes(report: ReportView, fixes: Sequence[FixView]) -> list[str]:
+    notes: list[NoteView | ViolationView] = [*report.notes]
+    for part in report.parts:
+        notes += part.notes
+    said = tuple(fix.message for fix in fixes)
+    lines = [report.extension] if report.extension else []
+    for note in notes:
+        if not any(message.startswith(note.message) for message in said):
+            lines.append(plain.located(note.message, note.place))
+    return list(dict.fromkeys(lines))
 
 
 def _named(title: str, ids: Sequence[str]) -> str:
@@ -231,7 +248,7 @@ def _move(old: Row, new: Row) -> str:
     if old.score is None or new.score is None:
         first, last = ("error" if row.score is None else display(row.score) for row in (old, new))
         return f"{new.id}: {first} -> {last}"
-    change = f"{'+' if new.score > old.score else '-'}{display(abs(new.score - old.score))}"
+    change = _signed(new.score - old.score)
     parts = ", ".join(part for part, score in new.scores.items() if old.scores.get(part) != score)
     within = f" in {wording.shortened(parts, 60)}" if parts else ""
     return f"{new.id}: {display(old.score)} -> {display(new.score)} ({change}{within})"

@@ -4,11 +4,11 @@ import re
 from datetime import datetime
 from fractions import Fraction
 
-from grader.findings import Failure, TestFindings, Violation
+from grader.findings import Failure
 from grader.intake.model import Person
 from grader.reports.fixes import Standing, costly_violations, standing
 from grader.scoring.model import Grade, PartGrade
-from grader.scoring.points import display, percent
+from grader.scoring.points import display
 
 MORE_TESTS = "Only the public tests ran here. More tests will run when your work is graded."
 
@@ -50,18 +50,17 @@ def moment(time: datetime, like: datetime | None = None) -> str:
 
 
 def place(file: str, line: int, function: str = "") -> str:
-    within = function and not function.startswith("<module") and f"in {function}"
-    return ", ".join(piece for piece in (file, line and f"line {line}", within) if piece)
+    pieces = [file] if file else []
+    if line:
+        pieces.append(f"line {line}")
+    if function and not function.startswith("<module"):
+        pieces.append(f"in {function}")
+    return ", ".join(pieces)
 
 
 def source_lines(source: str) -> list[str]:
     """The lines as Python numbers them; `str.splitlines` also breaks at a form feed."""
     return source.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
-
-
-def source_line(sources: dict[str, str], file: str, line: int) -> str:
-    lines = source_lines(sources.get(file, ""))
-    return shortened(lines[line - 1].strip(), 200) if 0 < line <= len(lines) else ""
 
 
 def names(grade: Grade) -> str:
@@ -115,22 +114,8 @@ def opens_with(message: str, part: str) -> bool:
     return message.startswith((f"`{part}`", f"`{part}("))
 
 
-def cost(violation: Violation) -> str:
-    if not violation.cost:
-        return "" if violation.rule == "abstract" else "This costs no points."
-    if violation.cost == 1:
-        return "This costs all the points of the part."
-    return f"This costs {percent(violation.cost)} of what the part earns."
-
-
 def knock_on(cause: str) -> str:
     return f"This part relies on `{cause}`, which does not work yet. Fix `{cause}` first."
-
-
-def followed_through(test: TestFindings) -> str:
-    if not test.followed_through:
-        return ""
-    return "You keep this test's points: it passes once the functions that it calls are right."
 
 
 def rerun_command(part: str) -> str:

@@ -5,8 +5,12 @@ from fractions import Fraction
 
 
 def number(points: Fraction) -> int | float:
-    hundredths = (200 * points.numerator + points.denominator) // (2 * points.denominator)
+    hundredths = _hundredths(points)
     return hundredths / 100 if hundredths % 100 else hundredths // 100
+
+
+def rounded(points: Fraction) -> Fraction:
+    return points if 100 % points.denominator == 0 else Fraction(_hundredths(points), 100)
 
 
 def display(points: Fraction) -> str:
@@ -15,12 +19,16 @@ def display(points: Fraction) -> str:
 
 def rounded_to_add_up(amounts: Iterable[Fraction]) -> Iterator[Fraction]:
     """Each amount in hundredths, such that together they make the rounded total."""
-    exact = rounded = Fraction(0)
+    exact = shown = Fraction(0)
     for amount in amounts:
         exact += amount
-        before, rounded = rounded, Fraction(display(exact))
-        yield rounded - before
+        before, shown = shown, rounded(exact)
+        yield shown - before
 
 
 def percent(share: Fraction) -> str:
     return f"{display(share * 100)}%"
+
+
+def _hundredths(points: Fraction) -> int:
+    return (200 * points.numerator + points.denominator) // (2 * points.denominator)

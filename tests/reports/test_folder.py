@@ -8,10 +8,10 @@ import pytest
 from grader.errors import UserError
 from grader.findings import Note
 from grader.intake.model import Person
-from grader.reports.charts import histogram
 from grader.reports.class_page import class_page
 from grader.reports.folder import ReportFolder
 from grader.reports.rows import row_of
+from grader.reports.view.charts import histogram
 from grader.scoring.marks import Mark, StudentMarks
 from tests.reports.grades import ASSIGNMENT, COSTLY, LATE, NOT_STARTED, VAGUE, WRONG, grade, part
 from tests.reports.pages import Page
@@ -143,7 +143,7 @@ def test_what_needs_a_person(page):
 def test_mistakes_are_root_causes_grouped_by_behaviour_with_the_smallest_input(page):
     assert page.texts("summary")[9:] == [
         "2 total([1, 2]) gives 2, not 3.",
-        "1 total It doubles.",
+        "1 In total: It doubles.",
     ]
     assert page.texts("ul.names")[-2:] == ["boCy", "di.v2"]
     assert "total([1, 2])" in page.section("mistakes")
@@ -156,7 +156,7 @@ def test_a_costly_rule_is_one_mistake_whatever_the_function_s_name():
         return row_of(grade(part("total", violations=(broken, broken, VAGUE)), id=id))
 
     page = Page(class_page(ASSIGNMENT, [breaks("ada", "total"), breaks("bo", "add")], ()))
-    assert page.texts("summary")[-1] == "2 total uses sum."
+    assert page.texts("summary")[-1] == "2 A function uses sum."
     assert "says nothing" not in page.section("mistakes")
 
 
@@ -168,7 +168,7 @@ def test_figures_count_graded_hand_ins_only(page):
 
 def test_every_score_falls_in_one_bar():
     scores = list(map(Fraction, ("0", "9.99", "10", "100", "105")))
-    bars = Page(histogram(scores, Fraction(100))).texts("span.spoken")
+    bars = [bar.label for bar in histogram(scores, Fraction(100))]
     assert [bar for bar in bars if not bar.endswith(" 0 students")] == [
         "0 to under 10 points: 2 students",
         "10 to under 20 points: 1 student",

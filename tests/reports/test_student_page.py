@@ -73,8 +73,8 @@ def test_every_deduction_and_comment_is_shown():
     )
     shown = page(part("total", violations=(COSTLY,), renamed=True), marks=StudentMarks(marks))
     amounts = [text.split()[0] for text in shown.texts("p.deduction")]
-    assert amounts == [f"\N{MINUS SIGN}{points}" for points in (4.5, 2.25, 1)]
-    assert "No work shown." in shown.texts("p.deduction")[-1]
+    assert amounts == [f"\N{MINUS SIGN}{points}" for points in (4.5, 2.25)]
+    assert shown.texts("tr.adjustment") == ["From the staffNo work shown.\N{MINUS SIGN}1"]
     assert "Say more." in shown.texts("blockquote")[0]
 
 
@@ -100,10 +100,10 @@ def test_follow_through_is_explained():
 
 
 @pytest.mark.parametrize(
-    ("rows", "columns", "edges"), [(4, 4, 4), (9, 9, 18), (5, 5, 0), (4, 3, 0)]
+    ("rows", "columns", "block", "edges"), [(4, 4, 2, 4), (9, 9, 3, 18), (4, 4, 0, 0), (4, 6, 2, 8)]
 )
-def test_a_grid_has_blocks_when_its_side_is_a_square(rows, columns, edges):
-    grid = Grid("table", (tuple(map(str, range(columns))),) * rows, marked=((1, 2),))
+def test_a_grid_has_blocks_only_when_it_says_so(rows, columns, block, edges):
+    grid = Grid("table", (tuple(map(str, range(columns))),) * rows, ((1, 2),), block)
     failure = Failure("wrong", "No.", grids=(grid,))
     shown = page(part("total", failure, only=["many"]))
     copies = len(shown.find("table.grid"))

@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from grader.findings import Failure, Frame, Grid
-from grader.reports.plain import failure_text, violation_text
+from grader.reports.plain import verdict_text, violation_text
 from grader.reports.rows import row_of
 from grader.reports.terminal import progress, show_check, show_class
-from tests.reports.grades import ASSIGNMENT, COSTLY, FILE, NOT_STARTED, SOURCE, WRONG, grade, part
+from grader.reports.view.report import student_report
+from tests.reports.grades import ASSIGNMENT, COSTLY, FILE, NOT_STARTED, WRONG, grade, part
 
 
 class Terminal(io.StringIO):
@@ -23,13 +24,14 @@ def test_a_failure_in_plain_text():
         "The output differs.",
         advice="Mind the spaces.",
         call="show(table)",
-        grids=(Grid("table", tuple(map(tuple, ["1001", "0000", "0020", "0000"])), ((0, 3),)),),
+        grids=(Grid("table", tuple(map(tuple, ["1001", "0000", "0020", "0000"])), ((0, 3),), 2),),
         about="output",
         expected="a b\nend\n",
         actual="a b \nend\n",
         traceback=(Frame(FILE, 4, "total"),),
     )
-    assert failure_text(failure, {FILE: SOURCE}).splitlines() == [
+    total = student_report(grade(part("total", failure))).parts[1]
+    assert verdict_text(total.lead).splitlines() == [
         "The output differs.",
         "",
         "Call      | show(table)",
@@ -53,10 +55,12 @@ def test_a_failure_in_plain_text():
 
 
 def test_a_violation_in_plain_text():
-    assert violation_text(COSTLY).splitlines() == [
-        "`sum` is not allowed. This costs 50% of what the part earns.",
+    total = student_report(grade(part("total", violations=(COSTLY,)))).parts[1]
+    assert violation_text(total.violations[0]).splitlines() == [
+        "`sum` is not allowed. This costs 50% of what the part earns: 4.5 points.",
         "",
         "Where     | shop.py, line 4, in total",
+        "          |     return sum(prices[1:])",
     ]
 
 

@@ -1,0 +1,1 @@
+"""The view model: a grade, worded and ordered once for pages, terminals, CI and platforms."""

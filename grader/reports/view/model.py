@@ -1,0 +1,169 @@
+"""What a report says, whatever draws it. In messages, `backticks` surround code.
+
+Points are in hundredths here, and those that are shown together add up.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from grader.findings import FailureKind, Verdict
+from grader.reports.fixes import Standing, Urgency
+from grader.reports.view.evidence import Evidence, PlacesEvidence
+from grader.reports.view.files import FileView, PlaceView
+from grader.scoring.model import Status
+from grader.spec.model import Part, Show
+
+Tone = Literal["good", "mixed", "bad", "none"]
+
+
+@dataclass(frozen=True)
+class ScriptView:
+    """A program with which a student can see a failure happen."""
+
+    instruction: str
+    code: str
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class FailureView:
+    kind: FailureKind
+    message: str
+    evidence: tuple[Evidence, ...]
+    advice: str
+    call: str
+    place: PlaceView | None  # the innermost line of the student's own
+    script: ScriptView | None
+
+
+@dataclass(frozen=True)
+class TestView:
+    __test__ = False  # not a class for pytest to collect
+
+    name: str
+    show: Show
+    verdict: Verdict
+    summary: str  # as in "failed on 3 of 20 cases"
+    failure: FailureView | None = None
+    hint: str = ""
+    kept: str = ""  # why it keeps its points though it failed
+    rerun: str = ""  # the command that runs it again
+
+
+@dataclass(frozen=True)
+class ViolationView:
+    message: str
+    place: PlaceView | None  # None when only a secret test reached it
+    cost: str  # a sentence
+    is_note: bool  # it neither costs points nor fails a test
+    fails_design: bool  # its rule has a cost of its own
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        return (PlacesEvidence((self.place,)),) if self.place else ()
+
+
+@dataclass(frozen=True)
+class DeductionView:
+    kind: str
+    points: Fraction
+    reason: str
+
+
+@dataclass(frozen=True)
+class PartView:
+    spec: Part
+    anchor: str  # of its details on the page; empty when it has none
+    standing: Standing
+    is_untried_bonus: bool  # secret tests have a say in this, as they do in `check`'s exit code
+    tone: Tone
+    outcome: str  # how it went, in a few words
+    earned: Fraction | None
+    deductions: tuple[DeductionView, ...]
+    score: Fraction | None  # None while it waits for a marker
+    share_of_total: Fraction  # the score, a hundredth off where that makes the parts add up
+    overridden: bool
+    file: str
+    knock_on: str  # says which part this one fails through
+    tests: tuple[TestView, ...]
+    lead: TestView | None  # the failed test that shows the mistake best
+    violations: tuple[ViolationView, ...]
+    answer: str
+    comment: str
+
+    @property
+    def id(self) -> str:
+        return self.spec.id
+
+    @property
+    def test_names(self) -> list[str]:
+        return [test.name for test in self.tests]
+
+    @property
+    def design_faults(self) -> list[ViolationView]:
+        return [violation for violation in self.violations if violation.fails_design]
+
+    @property
+    def notes(self) -> list[ViolationView]:
+        return [violation for violation in self.violations if violation.is_note]
+
+
+@dataclass(frozen=True)
+class NoteView:
+    message: str
+    place: PlaceView | None = None
+
+
+@dataclass(frozen=True)
+class FixView:
+    """One thing to do. It is shown by its test, its violation, or its message and place."""
+
+    urgency: Urgency
+    subjects: tuple[str, ...]  # the parts that need it, or else the file
+    message: str
+    brief: str  # for a list of fixes
+    test: TestView | None = None
+    violation: ViolationView | None = None
+    evidence: tuple[Evidence, ...] = ()
+    knock_on: str = ""
+    also_breaks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A line between the parts' scores and the total."""
+
+    label: str
+    points: Fraction  # negative for a loss
+    reason: str
+
+
+@dataclass(frozen=True)
+class ReportView:
+    title: str
+    who: str
+    status: Status
+    reason: str  # why it was not graded
+    is_unreadable: bool
+    public_only: bool  # the public tests alone say little about the points, so none are shown
+    passed: bool  # whether `check` succeeds
+    score: Fraction | None
+    max_score: Fraction
+    waiting: Fraction
+    tests_passed: int  # of `tests_run`, which leaves out a bonus that was not tried
+    tests_run: int
+    summary: tuple[str, ...]  # sentences that go with the score
+    extension: str  # a sentence, if staff moved this student's deadline
+    comment: str
+    fixes: tuple[FixView, ...]  # the most useful first
+    parts: tuple[PartView, ...]
+    deductions: tuple[DeductionView, ...]  # from the total
+    adjustments: tuple[Adjustment, ...]  # those deductions, rounding, and a rejection's loss
+    notes: tuple[NoteView, ...]
+    files: tuple[FileView, ...]
+
+    @property
+    def first_fix(self) -> FixView | None:
+        """The first in the work itself: a rejection is shown apart."""
+        return next((fix for fix in self.fixes if fix.urgency != Urgency.REJECTED), None)

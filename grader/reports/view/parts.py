@@ -1,0 +1,124 @@
+"""The view of one part: its tests, its violations and its points."""
+
+from fractions import Fraction
+
+from grader.findings import Failure, TestFindings
+from grader.reports import wording
+from grader.reports.fixes import Standing, free_violations, lead_test, standing, violations
+from grader.reports.view.costs import Costs
+from grader.reports.view.evidence import evidence_of
+from grader.reports.view.files import Listings
+from grader.reports.view.model import FailureView, PartView, TestView, Tone, ViolationView
+from grader.reports.view.scripts import script_view
+from grader.reports.view.totals import part_deductions
+from grader.scoring.model import PartGrade
+from grader.scoring.points import rounded
+
+_KEPT = "You keep this test's points: it passes once the functions that it calls are right."
+
+
+def part_view(
+    graded: PartGrade,
+    listings: Listings,
+    *,
+    number: int,
+    share_of_total: Fraction,
+    is_untried_bonus: bool,
+    with_points: bool,
+) -> PartView:
+    findings, stands = graded.findings, standing(graded)
+    broken = _violations(graded, listings, with_points)
+    tests = tuple(_test(test, graded, listings) for test in findings.tests)
+    lead = None if stands == "passed" else lead_test(findings)
+    answer = findings.answer.text if findings.answer else ""
+    has_details = bool(graded.comment or answer or broken) or stands == "failed"
+    return PartView(
+        spec=graded.part,
+        anchor=f"part{number}" if has_details else "",
+        standing=stands,
+        is_untried_bonus=is_untried_bonus,
+        tone=_tone(graded, stands, broken),
+        outcome=wording.outcome(graded),
+        earned=None if graded.earned is None else rounded(graded.earned),
+        deductions=part_deductions(graded),
+        score=None if graded.score is None else rounded(graded.score),
+        share_of_total=share_of_total,
+        overridden=graded.overridden,
+        file=findings.file,
+        knock_on=wording.knock_on(findings.caused_by) if findings.caused_by else "",
+        tests=tests,
+        lead=tests[findings.tests.index(lead)] if lead else None,
+        violations=broken,
+        answer=answer,
+        comment=graded.comment,
+    )
+
+
+def _tone(graded: PartGrade, stands: Standing, broken: tuple[ViolationView, ...]) -> Tone:
+    if stands in ("failed", "not started", "unanswered"):
+        return "mixed" if graded.findings.caused_by else "bad"
+    if graded.deductions or any(violation.fails_design for violation in broken):
+        return "mixed"
+    if stands == "marked":
+        return "good" if graded.score == graded.part.points else "mixed"
+    return "good" if stands == "passed" else "none"
+
+
+def _violations(
+    graded: PartGrade, listings: Listings, with_points: bool
+) -> tuple[ViolationView, ...]:
+    found = violations(graded)
+    if not found:
+        return ()
+    costs, free = Costs(graded, found, with_points), free_violations(graded)
+    views = []
+    for violation in found:
+        file, line, is_note = violation.file, violation.line, violation in free
+        place = listings.place(file, line, violation.function) if file else None
+        listings.remark(file, line, violation.message, costly=not is_note)
+        cost = costs.of(violation)
+        views.append(ViolationView(violation.message, place, cost, is_note, violation.cost > 0))
+    return tuple(views)
+
+
+def _test(test: TestFindings, graded: PartGrade, listings: Listings) -> TestView:
+    if test.verdict == "passed":
+        return TestView(test.name, test.show, test.verdict, _summary(test))
+    return TestView(
+        test.name,
+        test.show,
+        test.verdict,
+        _summary(test),
+        failure=_failure(test.failure, graded, listings) if test.failure else None,
+        hint=test.hint if test.verdict == "failed" else "",
+        kept=_KEPT if test.followed_through else "",
+        rerun=wording.rerun_command(graded.part.id) if test.show == "public" else "",
+    )
+
+
+def _summary(test: TestFindings) -> str:
+    words = f"secret test, {test.verdict}" if test.show == "secret" else test.verdict
+    if test.failure and test.failed_cases == test.cases > 1:
+        words += " on every case"
+    elif test.failure and 0 < test.failed_cases < test.cases:
+        # A limit or a crash ends a test early, so more cases may be wrong than were seen to be.
+        bound = "at least " if test.failure.kind in ("limit", "crash") else ""
+        words += f" on {bound}{test.failed_cases:,} of {test.cases:,} cases"
+    return f"{words}, but you keep its points" if test.followed_through else words
+
+
+def _failure(failure: Failure, graded: PartGrade, listings: Listings) -> FailureView:
+    place = None
+    if failure.traceback:
+        last = failure.traceback[-1]
+        place = listings.place(last.file, last.line, last.function)
+        listings.remark(last.file, last.line, failure.message, costly=failure.kind != "not started")
+    return FailureView(
+        failure.kind,
+        failure.message,
+        evidence_of(failure, listings),
+        failure.advice,
+        failure.call,
+        place,
+        script_view(failure, graded.findings),
+    )
