@@ -6,8 +6,10 @@ import click
 
 from grader.cli.options import assignment_argument, course_option
 from grader.errors import UserError
-from grader.export.model import TARGETS, Target
+from grader.export.model import ExportRequest, Feedback
 from grader.files import write_file
+from grader.intake.model import System
+from grader.systems.registry import EXPORTS
 
 
 @click.command("export")
@@ -16,7 +18,7 @@ from grader.files import write_file
 @click.option(
     "--to",
     "target",
-    type=click.Choice(TARGETS, case_sensitive=False),
+    type=click.Choice(sorted(EXPORTS), case_sensitive=False),
     required=True,
     help="The course system.",
 )
@@ -52,7 +54,7 @@ from grader.files import write_file
 def command(
     assignment: str,
     course: Path | None,
-    target: Target,
+    target: System,
     sheet: Path | None,
     column: str,
     fault_problem: bool,
@@ -65,7 +67,6 @@ def command(
     Example:
       grader export hw1 --to canvas --sheet gradebook.csv
     """
-    from grader.export.export import export
     from grader.gradebook import Gradebook
     from grader.language.loader import load_assignment
     from grader.reports.wording import counted, printable
@@ -84,21 +85,25 @@ def command(
         raise UserError(f"The export is made from {path}. Give --out another name.")
 
     book.refresh(ids=())  # so that the reports agree with what is exported
-    done = export(
-        book.assignment,
-        book.grades(),
-        target,
-        sheet,
-        column,
-        book.roster,
-        fault_problem=fault_problem,
+    request = ExportRequest(
+        target, book.assignment, book.grades(), book.roster, sheet, column, fault_problem
     )
+    done = EXPORTS[target](request)
+    if not done.count:
+        raise UserError("\n".join(["There is no grade to export.", *request.warnings.lines()]))
     write_file(path, done.content)
     click.echo(f"Wrote {counted(done.count, 'grade')} to {path}")
     click.echo(printable(done.layout))
     if done.feedback:
-        feedback = path.with_name(f"{path.stem}-feedback.zip")
-        write_file(feedback, done.feedback)
-        click.echo(f"Wrote their reports to {feedback}")
-    for warning in (*done.warnings, *book.cautions()):
+        _write_feedback(done.feedback, path.with_name(f"{path.stem}-feedback.zip"))
+    for warning in (*request.warnings.lines(), *book.cautions()):
         click.echo(f"Warning: {printable(warning)}", err=True)
+
+
+def _write_feedback(feedback: Feedback, path: Path) -> None:
+    if feedback.content:
+        write_file(path, feedback.content)
+        click.echo(f"Wrote their reports to {path}")
+        click.echo(feedback.advice)
+    elif path.exists():
+        click.echo(f"Warning: {path} is from an earlier export. Do not upload it.", err=True)

@@ -25,12 +25,13 @@ def command(assignment: str, out: Path | None, course: Path | None) -> None:
     """
     from grader.files import write_file
     from grader.grading.planning import course_cache, plan_for
-    from grader.handout.archive import require_zip_name, zipped
+    from grader.handout.archive import require_zip_name
     from grader.handout.build import build_handout
     from grader.language.loader import load_assignment
     from grader.reports.wording import counted
     from grader.runner.runner import Runner
     from grader.spec.course import course_secrets, locate, on_disk
+    from grader.zipping import zipped
 
     location = locate(assignment, course)
     spec = load_assignment(location)

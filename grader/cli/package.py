@@ -6,7 +6,9 @@ import click
 
 from grader.cli.options import assignment_argument, course_option
 from grader.errors import UserError
-from grader.platforms.model import DEFAULT_SECONDS, Platform, Settings, Visibility
+from grader.intake.model import System
+from grader.platforms.model import Settings, Visibility
+from grader.systems.registry import BUNDLES
 
 _REVEAL: dict[str, Visibility] = {
     "at-once": "visible",
@@ -21,7 +23,7 @@ _REVEAL: dict[str, Visibility] = {
 @click.option(
     "--for",
     "platform",
-    type=click.Choice(list(DEFAULT_SECONDS), case_sensitive=False),
+    type=click.Choice(list(BUNDLES), case_sensitive=False),
     required=True,
     help="The platform.",
 )
@@ -37,7 +39,7 @@ _REVEAL: dict[str, Visibility] = {
     type=click.IntRange(1, 24 * 3600),
     metavar="N",
     help="The time for one hand-in. Keep it below the platform's limit. Default: "
-    + ", ".join(f"{seconds} for {name.title()}" for name, seconds in DEFAULT_SECONDS.items()),
+    + ", ".join(f"{one.default_seconds} for {name.title()}" for name, one in BUNDLES.items()),
 )
 @click.option(
     "--reveal",
@@ -49,7 +51,7 @@ _REVEAL: dict[str, Visibility] = {
 def command(
     assignment: str,
     course: Path | None,
-    platform: Platform,
+    platform: System,
     out: Path,
     seconds: int | None,
     reveal: str,
@@ -66,10 +68,11 @@ def command(
     from grader.runner.runner import Runner
     from grader.spec.course import course_secrets, locate
 
-    settings = Settings(platform, seconds or DEFAULT_SECONDS[platform], _REVEAL[reveal])
-    if platform == "autolab" and settings.reveal != "visible":
+    bundle = BUNDLES[platform]
+    settings = Settings(platform, seconds or bundle.default_seconds, _REVEAL[reveal])
+    if settings.reveal != "visible" and not bundle.can_hide_tests:
         raise UserError(
-            "Autolab shows a job's output at once, so leave out --reveal. "
+            f"{platform.title()} shows a job's output at once, so leave out --reveal. "
             "To hide a test's details, give it `show: secret`."
         )
     location = locate(assignment, course)

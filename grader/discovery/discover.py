@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from grader.discovery.recognise import Download, recognise
+from grader.discovery.unknown_download import refuse_unknown_download
 from grader.errors import UserError
 from grader.intake import ids, layout, limits, names, tree
 from grader.intake.handin import HandIn, expected_files
@@ -14,7 +16,7 @@ from grader.intake.layout import Layout
 from grader.intake.model import Person, Receipt, System, is_late
 from grader.intake.tree import DiskFolder, Entry, File, Folder
 from grader.spec.model import Assignment
-from grader.systems.download import Owner, Piece
+from grader.systems.download import DownloadContext, Owner, Piece
 
 __all__ = ["HandIn", "discover"]
 
@@ -52,8 +54,9 @@ def discover(
 
 class _Search:
     def __init__(self, assignment: Assignment) -> None:
-        self._assignment = assignment
+        self._expected = expected_files(assignment)
         self._layout = Layout(assignment)
+        self._context = DownloadContext(ZoneInfo(assignment.policy.timezone), self._layout)
 
     def students(self, paths: Sequence[Path]) -> Iterator[_Student]:
         distinct = {path.resolve(): path for path in paths}
@@ -73,7 +76,7 @@ class _Search:
                 yield from (self._single(entry, place, len(distinct) == 1) for entry in entries)
 
     def _download(self, entries: Sequence[Entry]) -> Download | None:
-        return recognise(entries, self._assignment, self._layout)
+        return recognise(entries, self._context)
 
     def _several(self, holder: Entry, wrappers: int = _MOST_WRAPPERS) -> list[_Student]:
         """The students in a download or a class; none if `holder` is one hand-in."""
@@ -81,6 +84,7 @@ class _Search:
         place = layout.stem(holder)
         download = self._download(everything)
         if download and download.is_certain:
+            refuse_unknown_download(download.others, f"Part of {holder.name}", self._expected)
             return list(_from_download(download, place))
         entries = [entry for entry in everything if not layout.is_paperwork(entry)]
         if wrappers and (students := self._further_in(entries, place, wrappers - 1)):
@@ -90,6 +94,7 @@ class _Search:
         named_by_staff = wrappers == _MOST_WRAPPERS and isinstance(holder, DiskFolder)
         is_class = self._layout.is_class if named_by_staff else self._layout.is_packed_class
         if is_class(entries, place):
+            refuse_unknown_download(entries, holder.name, self._expected)
             return [self._classmate(entry, place) for entry in entries]
         return []
 
@@ -189,8 +194,9 @@ def _from_download(download: Download, place: str) -> Iterator[_Student]:
     by_owner: dict[Owner, list[Piece]] = {}
     for piece in download.pieces:
         by_owner.setdefault(piece.owner, []).append(piece)
+    system = download.system.name
     for owner, pieces in by_owner.items():
-        yield _Student((*owner.ids, f"{owner.ids[-1]}-{place}"), tuple(pieces), download.system)
+        yield _Student((*owner.ids, f"{owner.ids[-1]}-{place}"), tuple(pieces), system)
     for entry in download.others:
         if not layout.is_paperwork(entry):
             yield _plain(entry, place)

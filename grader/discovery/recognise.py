@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from zoneinfo import ZoneInfo
 
-from grader.intake.layout import Layout
-from grader.intake.model import System
 from grader.intake.tree import Entry
-from grader.spec.model import Assignment
-from grader.systems import autolab, blackboard, brightspace, canvas, gradescope, moodle
-from grader.systems.download import Piece
+from grader.systems.download import DownloadContext, Piece
+from grader.systems.model import CourseSystem
+from grader.systems.registry import SYSTEMS
 
 
 @dataclass(frozen=True)
 class Download:
-    system: System
+    system: CourseSystem
     pieces: list[Piece]
     others: list[Entry]  # entries that are not in the system's style
 
@@ -24,22 +21,14 @@ class Download:
 
     @property
     def is_certain(self) -> bool:
-        """One name in Canvas's style proves little: `cs101_2026_4_class.zip` is in that style."""
-        return self.system != "canvas" or self.owners > 1
+        return self.system.download.distinctive or self.owners > 1
 
 
-def recognise(entries: Sequence[Entry], assignment: Assignment, layout: Layout) -> Download | None:
-    zone = ZoneInfo(assignment.policy.timezone)
-    readings: dict[System, list[Piece]] = {
-        "gradescope": gradescope.read(entries, zone),
-        "moodle": moodle.read(entries),
-        "blackboard": blackboard.read(entries, zone),
-        "brightspace": brightspace.read(entries, zone),
-        "autolab": autolab.read(entries),
-        "canvas": canvas.read(entries, layout),
-    }
-    system = max(readings, key=lambda system: len(readings[system]))
-    if not readings[system]:
+def recognise(entries: Sequence[Entry], context: DownloadContext) -> Download | None:
+    """The download of the system that can read the most entries."""
+    readings = [(system, system.download.read(entries, context)) for system in SYSTEMS]
+    system, pieces = max(readings, key=lambda reading: len(reading[1]))
+    if not pieces:
         return None
-    known = {gradescope.METADATA, *(piece.origin for piece in readings[system])}
-    return Download(system, readings[system], [e for e in entries if e.name not in known])
+    known = {*system.download.own_files, *(piece.origin for piece in pieces)}
+    return Download(system, pieces, [entry for entry in entries if entry.name not in known])

@@ -1,1 +1,1 @@
-"""Grades as the files that course systems import. In doubt, a cell is left as it was."""
+"""What the exports to all course systems share. In doubt, a cell is left as it was."""

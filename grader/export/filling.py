@@ -1,98 +1,113 @@
-"""Fills in one column of a system's own sheet. No cell is ever blanked."""
+"""Puts the grades in a sheet: one column of the system's own, or a new one. No cell is blanked."""
 
-import io
-import re
-import zipfile
 from collections.abc import Sequence
 from fractions import Fraction
 
-from grader.export.model import Export, Target
-from grader.export.people import grades_of, label
-from grader.export.sheets import Sheet, number_in
-from grader.export.warnings import Warnings
-from grader.intake.model import Person
-from grader.reports.student import both_pages
+from grader.export.model import Export, ExportRequest
+from grader.export.people import Recipient, label, on_sheet
+from grader.export.sheets import Sheet, number_in, wrong_sheet
 from grader.scoring.model import Grade
 from grader.scoring.points import display
 from grader.spec.wording import quoted
 from grader.tables import Record, Table, as_text, format_table
 
+ONLY_NAMED = "Known only by name, so not exported; give a --sheet"
+
 _EXCUSED = ("ex", "excused", "exempt")
 _STUDENTS_WORDS = ("Student", "Full name", "First name", "Last name", "Group", "Online text")
 
 
-def fill_in(
-    sheet: Sheet, grades: Sequence[Grade], target: Target, maximum: Fraction, warnings: Warnings
-) -> Export:
-    table = sheet.table
-    if sheet.maximum not in (None, maximum):
-        warnings.add(
-            f"The spec's maximum is {display(maximum)}, but {target.title()}'s is "
-            f"{display(sheet.maximum or Fraction(0))}. The scores are not scaled"
-        )
-    # Moodle reads only UTF-8 with commas, whatever a spreadsheet has made of its file since.
-    delimiter = "," if target == "moodle" else table.delimiter
-    encoding = "utf-8" if target == "moodle" or table.encoding == "cp1252" else table.encoding
+def fill_in(sheet: Sheet, request: ExportRequest) -> Export:
+    """For a system that needs nothing but the scores."""
+    check_sheet(sheet, request)
+    maximum = sheet.maximum or request.assignment.max_score
+    scores = []
+    for recipient in on_sheet(request, sheet.students):
+        if not is_excused(recipient, sheet, request):
+            scores.append((recipient, score_cell(recipient.grade, maximum, request)))
+    return with_scores(sheet, scores, request)
 
-    rows = {row.line: _defused(row, table) for row in table.rows}
-    given = []
-    found = grades_of([person for _, person in sheet.students], grades, target, warnings)
-    for (row, person), grade in zip(sheet.students, found, strict=True):
-        if grade is None or _is_closed(row, sheet, person, warnings):
-            continue
-        cell = score_cell(grade, target, sheet.maximum or maximum, warnings)
-        old = row.text(sheet.column)
-        if number_in(old) not in (None, Fraction(cell)):
-            warnings.add("Replaces another grade", f"{label(person)} from {old} to {cell}")
-        rows[row.line][sheet.column] = cell.replace(".", ",") if delimiter == ";" else cell
-        given.append((person, grade))
+
+def check_sheet(sheet: Sheet, request: ExportRequest) -> None:
+    if not sheet.students:
+        raise wrong_sheet(request, "row that identifies a student")
+    ours = request.assignment.max_score
+    if sheet.maximum is not None and sheet.maximum != ours:
+        request.warnings.add(
+            f"The spec's maximum is {display(ours)}, but {request.system_title}'s is "
+            f"{display(sheet.maximum)}. The scores are not scaled"
+        )
+
+
+def is_excused(recipient: Recipient, sheet: Sheet, request: ExportRequest) -> bool:
+    excused = any(row.text(sheet.column).lower() in _EXCUSED for row in recipient.rows)
+    if excused:
+        request.warnings.add("Excused, so left as they are", label(recipient.person))
+    return excused
+
+
+def score_cell(grade: Grade, maximum: Fraction, request: ExportRequest) -> str:
+    score = rounded_score(grade, request)
+    if score > maximum:
+        request.warnings.add(
+            f"Above the maximum of {display(maximum)}; "
+            f"see that {request.system_title} allows a bonus",
+            f"{grade.id} has {display(score)}",
+        )
+    return display(score)
+
+
+def rounded_score(grade: Grade, request: ExportRequest) -> Fraction:
+    assert grade.score is not None, "a grader error is never exported"
+    request.warnings.about(grade)
+    return Fraction(display(grade.score))
+
+
+def with_scores(
+    sheet: Sheet, scores: Sequence[tuple[Recipient, str]], request: ExportRequest
+) -> Export:
+    """The sheet as it came, with these scores in the assignment's column."""
+    table = sheet.table
+    word_columns = {table.column(heading) for heading in _STUDENTS_WORDS}
+    rows = {row.line: _without_formulas(row, word_columns) for row in table.rows}
+    for recipient, score in scores:
+        for row in recipient.rows:
+            old = row.text(sheet.column)
+            if number_in(old) not in (None, Fraction(score)):
+                change = f"{label(recipient.person)} from {old} to {score}"
+                request.warnings.add("Replaces another grade", change)
+            rows[row.line][sheet.column] = _localised(score, table)
+    encoding = "utf-8" if table.encoding == "cp1252" else table.encoding
     return Export(
-        format_table([table.header, *rows.values()], delimiter).encode(encoding, "replace"),
-        len(given),
+        format_table([table.header, *rows.values()], table.delimiter).encode(encoding, "replace"),
+        len(scores),
         f"They are in the column {quoted(table.header[sheet.column])}.",
-        feedback=_feedback_zip(given) if target == "moodle" else b"",
     )
 
 
-def score_cell(grade: Grade, target: Target, maximum: Fraction, warnings: Warnings) -> str:
-    assert grade.score is not None, "a grader error is never exported"
-    warnings.about(grade)
-    score, most = display(grade.score), display(maximum)
-    if Fraction(score) <= maximum:
-        return score
-    whom = f"{grade.id} has {score}"
-    if target == "moodle":
-        warnings.add(f"Lowered to {most}, since Moodle skips a grade above its maximum", whom)
-        return most
-    warnings.add(f"Above the maximum of {most}; see that {target.title()} allows a bonus", whom)
-    return score
+def new_sheet(header: list[str], rows: list[list[str]], request: ExportRequest) -> Export:
+    system = request.system_title
+    request.warnings.add(f"Without --sheet, no student is checked against {system}'s own list")
+    return Export(
+        format_table([header, *rows]).encode("utf-8", "replace"),
+        len(rows),
+        f"The assignment must be named {quoted(column_name(request))} in {system}. "
+        "If not, give --column.",
+    )
 
 
-def _is_closed(row: Record, sheet: Sheet, person: Person, warnings: Warnings) -> bool:
-    excused = row.text(sheet.column).lower() in _EXCUSED
-    locked = row.text(sheet.table.column("Grade can be changed")).lower() == "no"
-    if excused or locked:
-        warnings.add(f"{'Excused' if excused else 'Locked'}, so left as they are", label(person))
-    return excused or locked
+def column_name(request: ExportRequest) -> str:
+    return request.column or request.assignment.title
 
 
-def _defused(row: Record, table: Table) -> list[str]:
+def _localised(score: str, table: Table) -> str:
+    return score.replace(".", ",") if table.delimiter == ";" else score
+
+
+def _without_formulas(row: Record, word_columns: set[int | None]) -> list[str]:
     """Staff may open the file. Other cells that start with a sign are grades, dates or comments."""
-    words = {table.column(heading) for heading in _STUDENTS_WORDS}
-    return [
-        as_text(cell) if cell.startswith("=") or (index in words and cell[:1] != "'") else cell
-        for index, cell in enumerate(row.cells)
-    ]
-
-
-def _feedback_zip(given: Sequence[tuple[Person, Grade]]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for person, grade in given:
-            # Moodle splits the name at underscores, and goes by the number alone.
-            name = " ".join(re.findall(r"[^\W_]+", person.name)) or "Participant"
-            archive.writestr(
-                f"{name}_{person.system_id}_assignsubmission_file/report.html",
-                both_pages(grade)[0].encode("utf-8", "backslashreplace"),
-            )
-    return content.getvalue()
+    cells = []
+    for index, cell in enumerate(row.cells):
+        is_words = index in word_columns and not cell.startswith("'")
+        cells.append(as_text(cell) if is_words or cell.startswith("=") else cell)
+    return cells

@@ -1,28 +1,16 @@
-"""Finds, in a course system's own sheet, the students, this assignment's column and its maximum."""
+"""Finds, in a course system's own sheet, this assignment's column and its maximum."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 
 from grader.errors import UserError
-from grader.export.model import Target
+from grader.export.model import ExportRequest
 from grader.intake.model import Person
-from grader.intake.roster import HEADINGS, people_in
-from grader.spec.model import Assignment
+from grader.intake.roster import HEADINGS
 from grader.spec.wording import listed, quoted
 from grader.tables import Record, Table, heading_key, parse_number, read_table
-
-# How each system heads an assignment's column.
-_GRADE_HEADINGS: dict[Target, re.Pattern[str]] = {
-    "canvas": re.compile(r"(?P<name>.*) \(\d+\)"),
-    "blackboard": re.compile(r"(?P<name>.*?) ?\[[^\[\]\d]*(?P<most>[\d.,]+)?[^\[\]]*\] ?\|\d+"),
-    "brightspace": re.compile(
-        r"(?P<name>.*) Points Grade(?: <(?:.*MaxPoints:(?P<most>[\d.,]+))?.*>)?"
-    ),
-}
-_PARTICIPANT = re.compile(r"\D+(\d+)")
 
 
 @dataclass(frozen=True)
@@ -33,20 +21,21 @@ class Sheet:
     maximum: Fraction | None
 
 
-def read_sheet(path: Path, target: Target, assignment: Assignment, column: str) -> Sheet:
-    """`column` is the assignment's name in the system, where staff have had to give it."""
-    table = read_table(path, (*HEADINGS, column or "Grade"))
-    sheet = (
-        _worksheet(table, column)
-        if target == "moodle"
-        else _gradebook(table, target, assignment, column)
-    )
-    if not sheet.students:
+def read_sheet(request: ExportRequest, which: str) -> Table:
+    """`which` says what staff should download."""
+    if request.sheet is None:
         raise UserError(
-            f"{path} lists no students in {target.title()}'s way. Download the sheet again, "
-            "and keep the columns that identify them."
+            f"{request.system_title} takes grades only in a sheet of its own. "
+            f"Download {which}, and give it as --sheet."
         )
-    return sheet
+    return read_table(request.sheet, (*HEADINGS, request.column or "Grade"))
+
+
+def wrong_sheet(request: ExportRequest, lack: str) -> UserError:
+    return UserError(
+        f"{request.sheet} is not a sheet that {request.system_title} can import: it has no {lack}. "
+        f"Download it from {request.system_title} again, and keep all its columns."
+    )
 
 
 def number_in(cell: str) -> Fraction | None:
@@ -56,40 +45,34 @@ def number_in(cell: str) -> Fraction | None:
         return None
 
 
-def _gradebook(table: Table, target: Target, assignment: Assignment, wanted: str) -> Sheet:
-    pattern = _GRADE_HEADINGS[target]
-    headings = {index: heading.strip() for index, heading in enumerate(table.header)}
-    shaped = {
-        index: found for index, text in headings.items() if (found := pattern.fullmatch(text))
-    }
-    names = {
-        index: shaped[index]["name"] if index in shaped else text
-        for index, text in headings.items()
-    }
-    if wanted:
-        columns = _named(headings, wanted) or _named(names, wanted)
+def grade_column(table: Table, heading: re.Pattern[str], request: ExportRequest) -> int:
+    """`heading` is how the system heads an assignment's column. It has a group `name`."""
+    headings = {index: text.strip() for index, text in enumerate(table.header)}
+    names = dict(headings)
+    assignments = []
+    for index, text in headings.items():
+        if match := heading.fullmatch(text):
+            names[index] = match["name"]
+            assignments.append(index)
+    title = request.assignment.title
+    if request.column:
+        columns = _named(headings, request.column) or _named(names, request.column)
     else:
         columns = (
-            _named(names, assignment.title)
-            or _named(names, assignment.name)
-            or [index for index in shaped if _is_short_for(names[index], assignment.title)]
+            _named(names, title)
+            or _named(names, request.assignment.name)
+            or [index for index in assignments if _is_short_for(names[index], title)]
         )
-    if len(columns) != 1:
-        offered = [headings[index] for index in columns or shaped]
-        advice = (
-            f"Choose with --column from {listed(offered)}."
-            if offered
-            else f"Create the assignment in {target.title()}, then download the sheet again."
-        )
-        raise UserError(
-            f"{table.path} has {'several columns' if columns else 'no column'} for "
-            f"{quoted(wanted or assignment.title)}. {advice}"
-        )
-    (column,) = columns
-    maxima = [row.text(column) for row in table.rows if "points possible" in row.text(0).lower()]
-    if column in shaped:
-        maxima.append(shaped[column].groupdict().get("most") or "")
-    return Sheet(table, people_in(table), column, number_in(maxima[0]) if maxima else None)
+    if len(columns) == 1:
+        return columns[0]
+    if offered := [headings[index] for index in columns or assignments]:
+        advice = f"Choose with --column from {listed(offered)}."
+    else:
+        advice = f"Create the assignment in {request.system_title}, then download the sheet again."
+    raise UserError(
+        f"{table.path} has {'several columns' if columns else 'no column'} for "
+        f"{quoted(request.column or title)}. {advice}"
+    )
 
 
 def _named(names: Mapping[int, str], wanted: str) -> list[int]:
@@ -101,29 +84,3 @@ def _is_short_for(name: str, title: str) -> bool:
     """As "Lab 3" is for "CS 1, Lab 3: Loops". A name without a number could be any lab."""
     short, long = (" ".join(re.findall(r"[^\W_]+", text.casefold())) for text in (name, title))
     return bool(re.search(r"[^\W\d] ?\d", short)) and f" {short} " in f" {long} "
-
-
-def _worksheet(table: Table, wanted: str) -> Sheet:
-    """Moodle translates the headings, but keeps the participant first and the maximum in place."""
-    column = table.column(wanted or "Grade")
-    if column is None:
-        raise UserError(
-            f"{table.path} has no column named {quoted(wanted or 'Grade')}. Give the assignment's "
-            "grading worksheet and, if it is in another language, that heading as --column."
-        )
-    identifier = table.column("Identifier") or 0
-    known = {row.line: person for row, person in people_in(table)}
-    students = []
-    for row in table.rows:
-        if participant := _PARTICIPANT.fullmatch(row.text(identifier)):
-            person = known.get(row.line, Person())
-            email = person.email or next((cell for cell in row.cells[:column] if "@" in cell), "")
-            name = person.name or row.text(identifier + 1)
-            students.append((row, Person(name, email, person.username, system_id=participant[1])))
-    if table.column("Scale") is not None:
-        raise UserError(
-            f"{table.path} is graded on a scale. In Moodle, set the grade type to points."
-        )
-    most = table.column("Maximum Grade") or column + 1
-    maxima = [number_in(row.text(most)) for row, _ in students if most < len(table.header)]
-    return Sheet(table, students, column, maxima[0] if maxima else None)

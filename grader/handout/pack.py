@@ -7,13 +7,14 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.files import write_file
-from grader.handout.archive import comment_of, zipped
+from grader.handout.archive import comment_of
 from grader.handout.find import PLAN_PATH, Handout
 from grader.handout.folder import walk
 from grader.handout.readme import README, readme
 from grader.intake import limits, names, tree
 from grader.intake.handin import expected_files
 from grader.intake.limits import Budget, Refusal
+from grader.zipping import zipped
 
 _PACKED = b"Made by grader pack"
 # How the files of `grader check --json`, `--junit` and `--html` begin.

@@ -7,7 +7,7 @@ from grader.intake import archives, limits, names, tree
 from grader.intake.limits import Budget, Refusal, Unreadable
 from grader.intake.model import Receipt, Submission
 from grader.intake.signatures import Packing
-from grader.intake.tree import Barred, Entry, File, Folder, HeldFile
+from grader.intake.tree import Barred, Entry, File, Folder, MemoryFile
 from grader.spec.model import Assignment
 from grader.spec.policy import Form
 
@@ -108,7 +108,9 @@ class _Reading:
             self._visit(entry, (*steps, stem) if beside else steps, nesting)
 
     def _visit_file(self, file: File, steps: tuple[str, ...], nesting: int) -> None:
-        if nesting and not isinstance(file, HeldFile):  # a tar's files were counted as it was read
+        if nesting and not isinstance(
+            file, MemoryFile
+        ):  # a tar's files were counted as it was read
             self.budget.count_unpacked(file.size)
         limit = names.size_limit(file.name)
         if packing := archives.packing_of(file):

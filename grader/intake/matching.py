@@ -1,20 +1,16 @@
 """Decides which hand-in is whose. A wrong match gives away a grade, so a doubt matches nobody."""
 
-import os
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from grader.intake import names
+from grader.intake import clones, identifiers, names
+from grader.intake.identifiers import SHARED, SUREST_FIRST, Identifier
 from grader.intake.model import Person, Receipt
-
-_Keys = Callable[[Person], set[str]]
 
 
 @dataclass(frozen=True)
-class _Signature:
+class _Author:
     """One student as a receipt names them."""
 
     receipt: Receipt
@@ -22,9 +18,8 @@ class _Signature:
     # All that a plain folder gives is a name, which could be any kind of identifier.
     labels: tuple[str, ...] = ()
 
-    def keys(self, keys_of: _Keys) -> set[str]:
-        guesses = (Person(label, label, label, label) for label in self.labels)
-        return keys_of(self.person).union(*map(keys_of, guesses))
+    def keys(self, kind: Identifier) -> set[str]:
+        return kind(self.person).union(*(kind(_any_kind(label)) for label in self.labels))
 
 
 def match(people: Sequence[Person], receipts: Iterable[Receipt]) -> list[tuple[Receipt, ...]]:
@@ -32,122 +27,147 @@ def match(people: Sequence[Person], receipts: Iterable[Receipt]) -> list[tuple[R
 
     A group's receipt goes to each of its members.
     """
-    waiting = _signatures(list(receipts))
-    found: list[dict[str, Receipt]] = [{} for _ in people]
-    by_name = _index(people, _name)
-    # The roster may come from another system, whose numbers mean something else.
-    shared_numbers = False
-    anonymous = _is_anonymous(waiting)
+    found = _Matching(people, list(receipts)).authors()
+    return [tuple({one.receipt.id: one.receipt for one in own}.values()) for own in found]
 
-    def fits(signature: _Signature, index: int, keys_of: _Keys) -> bool:
-        if keys_of is _system_id:
-            # Moodle puts a team's own number where a participant's would be.
-            may_be_team = signature.receipt.system == "moodle" and not anonymous
-            if may_be_team and _differ(set(_words(signature.person)), set(_words(people[index]))):
-                return False
-            namesakes = _look_up(by_name, _name(signature.person))
-            return not namesakes or index in namesakes
-        certain = _KINDS[: _KINDS.index(keys_of)]
-        return not any(
-            _differ(kind(signature.person), kind(people[index]))
-            for kind in certain
-            if kind is not _system_id or shared_numbers
+
+def missing(roster: Sequence[Person], receipts: Iterable[Receipt]) -> tuple[Person, ...]:
+    """Those to whom no hand-in can be matched with certainty."""
+    matches = zip(roster, match(roster, receipts), strict=True)
+    return tuple(person for person, own in matches if not own)
+
+
+def identified(roster: Sequence[Person], receipts: Iterable[Receipt]) -> list[Receipt]:
+    """A whole class's receipts, in their order, with all that the roster knows of their people.
+
+    What an earlier roster added is dropped first, so a corrected roster corrects the receipts.
+    """
+    given = [receipt.as_given() for receipt in receipts]
+    if not roster:
+        return given
+    listed: dict[str, dict[Person, Person]] = {}
+    for person, authors in zip(roster, _Matching(roster, given).authors(), strict=True):
+        for author in authors:
+            listed.setdefault(author.receipt.id, {})[author.person] = person
+    return [_with_listed(receipt, listed.get(receipt.id, {})) for receipt in given]
+
+
+def _with_listed(receipt: Receipt, listed: dict[Person, Person]) -> Receipt:
+    if not listed:
+        return receipt
+    authors = receipt.people or (Person(),)
+    people = tuple(_completed(own, listed[own]) if own in listed else own for own in authors)
+    return replace(receipt, people=people, people_as_given=receipt.people)
+
+
+def _completed(own: Person, listed: Person) -> Person:
+    """The course system's identifiers stand. Its name, such as "doejane", gives way if it can."""
+    only_named = own == Person(name=own.name)
+    return Person(
+        name=(own.name or listed.name) if only_named else (listed.name or own.name),
+        email=own.email or listed.email,
+        username=own.username or listed.username,
+        student_id=own.student_id or listed.student_id,
+        system_id=own.system_id,  # the roster may be another system's
+        github=listed.github,
+    )
+
+
+class _Matching:
+    """Tries each kind of identifier in turn, on the authors that surer kinds have left."""
+
+    def __init__(self, people: Sequence[Person], receipts: Sequence[Receipt]) -> None:
+        self._people = people
+        self._positions = {
+            kind: identifiers.positions_by_key(people, kind) for kind in SUREST_FIRST
+        }
+        self._waiting = self._authors_of(receipts)
+        self._anonymous = _is_anonymous(self._waiting)
+        self._found: list[list[_Author]] = [[] for _ in people]
+        # The list may come from another system, whose numbers mean something else.
+        self._same_system = False
+
+    def authors(self) -> list[list[_Author]]:
+        for kind in SUREST_FIRST:
+            if self._positions[kind]:
+                self._match_by(kind)
+        return self._found
+
+    def _authors_of(self, receipts: Sequence[Receipt]) -> list[_Author]:
+        plain = [_entry_name(receipt) for receipt in receipts if not receipt.people]
+        usernames = clones.usernames(plain, self._is_listed)
+        authors = []
+        for receipt in receipts:
+            authors += [_Author(receipt, person) for person in receipt.people]
+            if not receipt.people:
+                entry = _entry_name(receipt)
+                labels = {receipt.id, entry, usernames.get(entry, entry)}
+                authors.append(_Author(receipt, Person(), tuple(labels)))
+        return authors
+
+    def _is_listed(self, label: str) -> bool:
+        guess = _any_kind(label)
+        return any(self._look_up(kind, kind(guess)) for kind in SUREST_FIRST)
+
+    def _look_up(self, kind: Identifier, keys: set[str]) -> set[int]:
+        return set().union(*(self._positions[kind].get(key, ()) for key in keys))
+
+    def _match_by(self, kind: Identifier) -> None:
+        candidates = [self._candidates(author, kind) for author in self._waiting]
+        claims: Counter[int] = Counter()
+        for positions in candidates:
+            claims.update(positions)
+        unmatched = []
+        for author, positions in zip(self._waiting, candidates, strict=True):
+            sure = len(positions) == 1
+            if sure and kind in SHARED:
+                sure = claims[positions[0]] == 1 and not self._found[positions[0]]
+            if sure:
+                self._found[positions[0]].append(author)
+                self._same_system |= kind is identifiers.system_id
+            else:
+                unmatched.append(author)
+        self._waiting = unmatched
+
+    def _candidates(self, author: _Author, kind: Identifier) -> list[int]:
+        positions = self._look_up(kind, author.keys(kind))
+        if kind is identifiers.system_id:
+            return [position for position in positions if self._name_allows(author, position)]
+        surer = SUREST_FIRST[: SUREST_FIRST.index(kind)]
+        return [one for one in positions if not self._disagree(author.person, one, surer)]
+
+    def _disagree(self, person: Person, position: int, kinds: Sequence[Identifier]) -> bool:
+        return any(
+            identifiers.disagree(kind, person, self._people[position])
+            for kind in kinds
+            if kind is not identifiers.system_id or self._same_system
         )
 
-    for keys_of in _KINDS:
-        by_key = _index(people, keys_of)
-        owners = [
-            [i for i in _look_up(by_key, signature.keys(keys_of)) if fits(signature, i, keys_of)]
-            for signature in waiting
-        ]
-        claims = Counter(index for candidates in owners for index in candidates)
-        unmatched = []
-        for signature, candidates in zip(waiting, owners, strict=True):
-            sure = len(candidates) == 1
-            if sure and keys_of in (_local_part, _name):
-                sure = claims[candidates[0]] == 1 and not found[candidates[0]]
-            if sure:
-                found[candidates[0]][signature.receipt.id] = signature.receipt
-                shared_numbers |= keys_of is _system_id
-            else:
-                unmatched.append(signature)
-        waiting = unmatched
-    return [tuple(own.values()) for own in found]
+    def _name_allows(self, author: _Author, position: int) -> bool:
+        """Whether a match by the system's number can stand, given the names."""
+        # Moodle puts a team's own number where a participant's would be.
+        if author.receipt.system == "moodle" and not self._anonymous:
+            ours = set(identifiers.words_of(author.person.name))
+            theirs = set(identifiers.words_of(self._people[position].name))
+            if ours and theirs and not ours & theirs:
+                return False
+        namesakes = self._look_up(identifiers.name, identifiers.name(author.person))
+        return not namesakes or position in namesakes
 
 
-def _signatures(receipts: Sequence[Receipt]) -> list[_Signature]:
-    plain = [receipt.id for receipt in receipts if not receipt.people]
-    # Clones are named PREFIX-USERNAME, with one prefix for the class.
-    prefix = os.path.commonprefix(plain) if len(plain) > 1 else ""  # noqa: RUF071
-    prefix = re.sub(r"[^-_]*\Z", "", prefix)
-    signatures = []
-    for receipt in receipts:
-        signatures += [_Signature(receipt, person) for person in receipt.people]
-        if not receipt.people:
-            labels = [receipt.id, receipt.id.removeprefix(prefix)]
-            # A clash changes the ID, but not the name that the hand-in came under.
-            is_file = receipt.form != "folder"
-            labels.append(names.split_extension(receipt.origin)[0] if is_file else receipt.origin)
-            signatures.append(_Signature(receipt, Person(), tuple(labels)))
-    return signatures
+def _any_kind(label: str) -> Person:
+    return Person(name=label, email=label, username=label, student_id=label, github=label)
 
 
-def _is_anonymous(signatures: Sequence[_Signature]) -> bool:
+def _entry_name(receipt: Receipt) -> str:
+    """The name that a plain hand-in came under. A clash changes its ID, but not this."""
+    if not receipt.origin:
+        return receipt.id
+    return receipt.origin if receipt.form == "folder" else names.split_extension(receipt.origin)[0]
+
+
+def _is_anonymous(authors: Sequence[_Author]) -> bool:
     """Under blind marking, Moodle calls everyone "Participant" in the site's language."""
-    called = [tuple(_words(one.person)) for one in signatures if one.receipt.system == "moodle"]
+    from_moodle = [author.person for author in authors if author.receipt.system == "moodle"]
+    called = [tuple(identifiers.words_of(person.name)) for person in from_moodle]
     return len(set(called)) == 1 and (len(called) > 1 or len(called[0]) == 1)
-
-
-def _index(people: Sequence[Person], keys_of: _Keys) -> dict[str, set[int]]:
-    index: dict[str, set[int]] = {}
-    for position, person in enumerate(people):
-        for key in keys_of(person):
-            index.setdefault(key, set()).add(position)
-    return index
-
-
-def _look_up(index: dict[str, set[int]], keys: set[str]) -> set[int]:
-    return {position for key in keys for position in index.get(key, ())}
-
-
-def _differ(ours: set[str], theirs: set[str]) -> bool:
-    return bool(ours and theirs and not ours & theirs)
-
-
-def _key(text: str) -> set[str]:
-    return {names.fold(text).strip()} - {""}
-
-
-def _student_id(person: Person) -> set[str]:
-    return _key(person.student_id.lstrip("0"))  # spreadsheets drop leading zeros
-
-
-def _system_id(person: Person) -> set[str]:
-    return _key(person.system_id)
-
-
-def _email(person: Person) -> set[str]:
-    return _key(next((text for text in (person.email, person.username) if "@" in text), ""))
-
-
-def _username(person: Person) -> set[str]:
-    return set() if "@" in person.username else _key(person.username)
-
-
-def _local_part(person: Person) -> set[str]:
-    return _username(person) | {email.partition("@")[0] for email in _email(person)}
-
-
-def _words(person: Person) -> list[str]:
-    letters = unicodedata.normalize("NFKD", names.fold(person.name))
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
-
-
-def _name(person: Person) -> set[str]:
-    """The words run together from each starting point: "Jane Doe", "Doe, Jane" and "doejane"."""
-    words = _words(person)
-    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
-
-
-# The surest first. A match of one kind is void if the two differ in a surer one.
-_KINDS: tuple[_Keys, ...] = (_student_id, _system_id, _email, _username, _local_part, _name)

@@ -1,6 +1,6 @@
 """What was handed in, by whom and when."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -18,6 +18,7 @@ class Person:
     username: str = ""
     student_id: str = ""  # the school's number
     system_id: str = ""  # the course system's own number
+    github: str = ""  # their name on a git host, which may be someone else's username at school
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,14 @@ class Receipt:
     other_times: tuple[datetime, ...] = ()  # of the attempts that were passed over
     notes: tuple[str, ...] = ()  # for the student
     refusal: str = ""  # why it could not be read
+    # What the hand-in itself said of its people, where a roster has since completed `people`.
+    people_as_given: tuple[Person, ...] | None = None
+
+    def as_given(self) -> "Receipt":
+        """Without what a roster has added."""
+        if self.people_as_given is None:
+            return self
+        return replace(self, people=self.people_as_given, people_as_given=None)
 
     @property
     def attempts(self) -> tuple[datetime, ...]:

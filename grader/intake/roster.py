@@ -1,59 +1,56 @@
-"""The list of a class, as course systems export it, and who on it has handed in nothing."""
+"""The list of a class, as course systems and spreadsheets save it."""
 
 import re
-from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.intake.matching import match
-from grader.intake.model import Person, Receipt
+from grader.intake.duplicates import by_student
+from grader.intake.matching import identified, missing
+from grader.intake.model import Person
 from grader.tables import Record, Table, read_table
 
-__all__ = ["HEADINGS", "match", "missing", "people_in", "read_roster"]
+__all__ = ["HEADINGS", "identified", "listed_in", "missing", "people_in", "read_roster"]
 
 _COLUMNS = {
     "name": ("Full name", "Name", "Student", "Student name", "Display name"),
     "first": ("First name", "Given name", "First", "Forename"),
     "last": ("Last name", "Surname", "Family name", "Last"),
     "email": ("Email", "Email address", "Student email", "Mail"),
-    "username": (
-        "Username", "SIS Login ID", "Login ID", "Login", "NetID", "GitHub username", "User",
+    "username": ("Username", "SIS Login ID", "Login ID", "Login", "NetID", "User"),
+    "github": (
+        "GitHub username", "GitHub", "GitHub name", "GitHub login", "GitHub user", "GitHub handle",
+        "GitHub account", "GitLab username", "GitLab", "Git username",
     ),
     "student_id": (
         "Student ID", "SID", "SIS User ID", "SIS ID", "OrgDefinedId", "ID number", "Student number",
-        "Roster identifier",
     ),
-    "id": ("Identifier", "ID", "User ID"),
+    "id": ("Identifier", "Roster identifier", "ID", "User ID"),
     "role": ("Role",),
 }  # fmt: skip
 HEADINGS = tuple(heading for headings in _COLUMNS.values() for heading in headings)
 _STAFF = {"instructor", "teacher", "ta", "teaching assistant", "reader", "observer", "designer"}
 _NOT_STUDENTS = {"points possible", "student, test", "test student"}  # rows in Canvas's gradebook
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_FULL_NAME = re.compile(r"\D+[\s,]\D+")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
 def read_roster(path: Path) -> tuple[Person, ...]:
+    """Each student once, though one who is in two sections is listed twice."""
+    return tuple(person for person, _ in by_student([one for _, one in listed_in(path)]))
+
+
+def listed_in(path: Path) -> list[tuple[Record, Person]]:
+    """Each student's row in a roster."""
     table = read_table(path, HEADINGS)
-    if table.column(*HEADINGS) is None:
-        people = _without_header(table)
-    else:
-        people = [person for _, person in people_in(table)]
-    if not people:
+    listed = _without_header(table) if table.column(*HEADINGS) is None else people_in(table)
+    if not listed:
         raise UserError(
             f"{path} lists no students. A roster needs a row of headings with Name, Email, "
             "Username or Student ID, and then one row for each student."
         )
-    # A student in two sections is listed twice. Two who have only a name in common are two people.
-    distinct = {n if p == Person(name=p.name) else p: p for n, p in enumerate(people)}
-    return tuple(distinct.values())
-
-
-def missing(roster: Sequence[Person], receipts: Iterable[Receipt]) -> tuple[Person, ...]:
-    """Those to whom no hand-in can be matched with certainty."""
-    matches = zip(roster, match(roster, receipts), strict=True)
-    return tuple(person for person, own in matches if not own)
+    return listed
 
 
 def people_in(table: Table) -> list[tuple[Record, Person]]:
@@ -89,24 +86,29 @@ def _person(cells: dict[str, str], own_ids: bool) -> Person:
     name = both_names if cells["first"] and cells["last"] else cells["name"] or both_names
     # Brightspace starts its identifiers with "#", and Moodle writes "Participant 7301".
     student_id, username = (cells[field].removeprefix("#") for field in ("student_id", "username"))
-    participant = re.fullmatch(r"\D+\s(\d+)", cells["id"])
-    if participant or own_ids or student_id:
-        system_id = participant[1] if participant else cells["id"]
+    email, id, system_id = cells["email"], cells["id"], ""
+    if participant := re.fullmatch(r"\D+\s(\d+)", id):
+        system_id = participant[1]
+    elif _EMAIL.fullmatch(id):  # GitHub Classroom's identifier is whatever the course chose
+        email = email or id
+    elif _FULL_NAME.fullmatch(id):
+        # Beside it, GitHub Classroom's `name` is whatever the student put on their profile.
+        name = id if cells["github"] else name or id
+    elif own_ids or student_id:
+        system_id = id
     else:
-        student_id, system_id = cells["id"], ""
-    return Person(" ".join(name.split()), cells["email"], username, student_id, system_id)
+        student_id = id
+    github = cells["github"].rstrip("/").rpartition("/")[2].removeprefix("@")  # or a profile's URL
+    return Person(" ".join(name.split()), email, username, student_id, system_id, github)
 
 
-def _without_header(table: Table) -> list[Person]:
+def _without_header(table: Table) -> list[tuple[Record, Person]]:
     """Autolab's roster (semester, email, last name, first name, ...), or any list of emails."""
-    people = []
-    for cells in (
-        *(row.cells for row in table.title),
-        table.header,
-        *(r.cells for r in table.rows),
-    ):
-        texts = [cell.strip() for cell in cells]
+    listed = []
+    first_line = table.title[-1].line + 1 if table.title else 1
+    for row in (*table.title, Record(first_line, table.header), *table.rows):
+        texts = [cell.strip() for cell in row.cells]
         if email := next(filter(_EMAIL.fullmatch, texts), None):
             autolab = texts.index(email) == 1 and len(texts) > 3
-            people.append(Person(f"{texts[3]} {texts[2]}".strip() if autolab else "", email))
-    return people
+            listed.append((row, Person(f"{texts[3]} {texts[2]}".strip() if autolab else "", email)))
+    return listed

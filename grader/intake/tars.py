@@ -7,7 +7,7 @@ from typing import BinaryIO, cast
 
 from grader.intake import limits, names, signatures, tree
 from grader.intake.limits import Budget
-from grader.intake.tree import Entry, File, HeldFile, HeldFolder
+from grader.intake.tree import Entry, File, MemoryFile, MemoryFolder
 
 _HEADER_BYTES = 64_000  # of one member, with its long name and attributes
 
@@ -29,7 +29,7 @@ class _HeaderGuard:
         return self.last_block
 
 
-def read_tar(file: File, budget: Budget) -> HeldFolder:
+def read_tar(file: File, budget: Budget) -> MemoryFolder:
     with tree.open_origin(file.origin()) as packed:
         try:
             stream, faults = _decompressed(packed)
@@ -65,13 +65,13 @@ def _decompressed(packed: BinaryIO) -> tuple[BinaryIO, type[Exception]]:
 def _members(stream: BinaryIO, budget: Budget) -> Iterator[tuple[list[str], Entry | None]]:
     guard = _HeaderGuard(stream)
     archive = tarfile.TarFile(fileobj=cast(BinaryIO, guard), encoding="utf-8")
-    held = Budget()
+    in_memory = Budget()
     while (info := archive.next()) is not None:
         if info.size < 0 or archive.offset < info.offset_data:
             raise tarfile.ReadError("the size is negative")
         budget.count_entries(1)
         budget.count_unpacked(archive.offset - info.offset)
-        yield _member(info, stream, held)
+        yield _member(info, stream, in_memory)
         guard.allowance = _HEADER_BYTES
         archive.members.clear()  # type: ignore[attr-defined]
         archive.pax_headers = {}
@@ -82,7 +82,7 @@ def _members(stream: BinaryIO, budget: Budget) -> Iterator[tuple[list[str], Entr
 
 
 def _member(
-    info: tarfile.TarInfo, stream: BinaryIO, held: Budget
+    info: tarfile.TarInfo, stream: BinaryIO, in_memory: Budget
 ) -> tuple[list[str], Entry | None]:
     steps = names.steps(info.name)
     if names.escapes(info.name):
@@ -97,6 +97,6 @@ def _member(
     stream.seek(info.offset_data)
     data = stream.read(min(info.size, tree.HEAD_BYTES))
     if info.size <= names.size_limit(name) or signatures.packing(name, data):
-        held.count_kept(info.size)
+        in_memory.count_kept(info.size)
         data += stream.read(info.size - len(data))
-    return parents, HeldFile(name, info.size, data)
+    return parents, MemoryFile(name, info.size, data)

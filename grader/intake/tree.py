@@ -60,7 +60,7 @@ class Folder(Entry, ABC):
 
 
 @dataclass(frozen=True)
-class HeldFile(File):
+class MemoryFile(File):
     data: bytes  # only the head of a file that is too large to keep
 
     def read(self, count: int) -> bytes:
@@ -68,11 +68,11 @@ class HeldFile(File):
 
 
 @dataclass(frozen=True)
-class HeldFolder(Folder):
-    held: tuple[Entry, ...]
+class MemoryFolder(Folder):
+    contents: tuple[Entry, ...]
 
     def everything(self) -> Iterable[Entry]:
-        return self.held
+        return self.contents
 
 
 @dataclass(frozen=True)
@@ -136,21 +136,23 @@ def open_origin(origin: str | bytes) -> BinaryIO:
 
 def is_output(entries: Iterable[Entry]) -> bool:
     """Whether a folder with these entries holds the grader's reports on a class."""
-    held = {entry.name for entry in entries}
-    return {"students", "grades.csv", "index.html"} <= held and not any(map(names.is_source, held))
+    present = {entry.name for entry in entries}
+    return {"students", "grades.csv", "index.html"} <= present and not any(
+        map(names.is_source, present)
+    )
 
 
 def own_entries(entries: list[Entry]) -> list[Entry]:
     """A folder's entries without those of a Python environment, whatever the folder is called."""
-    held = {entry.name for entry in entries}
-    if "conda-meta" in held or is_output(entries):
+    present = {entry.name for entry in entries}
+    if "conda-meta" in present or is_output(entries):
         return []
-    if "pyvenv.cfg" in held:  # `python -m venv .` leaves the work beside the environment
+    if "pyvenv.cfg" in present:  # `python -m venv .` leaves the work beside the environment
         return [entry for entry in entries if entry.name.lower() not in _ENVIRONMENT]
     return entries
 
 
-def grow(name: str, members: Iterable[tuple[list[str], Entry | None]]) -> HeldFolder:
+def grow(name: str, members: Iterable[tuple[list[str], Entry | None]]) -> MemoryFolder:
     """The folder that holds each entry within the folders listed with it."""
     files: list[Entry] = []
     folders: dict[str, list[tuple[list[str], Entry | None]]] = {}
@@ -161,7 +163,7 @@ def grow(name: str, members: Iterable[tuple[list[str], Entry | None]]) -> HeldFo
             folders.setdefault(parents[0], []).append((parents[1:], entry))
         elif entry:
             files.append(entry)
-    return HeldFolder(name, (*files, *(grow(*folder) for folder in folders.items())))
+    return MemoryFolder(name, (*files, *(grow(*folder) for folder in folders.items())))
 
 
 def escaping(path: str) -> tuple[list[str], Barred]:

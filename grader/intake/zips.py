@@ -13,7 +13,7 @@ from typing import BinaryIO, cast
 
 from grader.intake import limits, names, tree
 from grader.intake.limits import Budget, Unreadable
-from grader.intake.tree import Entry, File, HeldFolder
+from grader.intake.tree import Entry, File, MemoryFolder
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DEFLATE64 = 9
@@ -106,7 +106,7 @@ class _DirectoryGuard:
         return data
 
 
-def list_zip(file: File, budget: Budget) -> HeldFolder:
+def list_zip(file: File, budget: Budget) -> MemoryFolder:
     origin = file.origin()
     with tree.open_origin(origin) as stream:
         guard = _DirectoryGuard(stream, budget)

@@ -24,17 +24,13 @@ from grader.platforms.model import Settings
 from grader.reports.plain import one_line
 from grader.scoring.points import display, number
 from grader.spec.model import Assignment
-
-ARCHIVE = "autograde.tar"
-MAKEFILE = "autograde-Makefile"
-# A score line must name a problem. Naming only this one leaves the real ones without a score.
-FAULT_PROBLEM = "grader-fault"
-UNFINISHED = json.dumps({"scores": {FAULT_PROBLEM: 0}})
+from grader.systems.autolab import ARCHIVE, MAKEFILE
 
 _NOT_HANDED_IN = (ARCHIVE, MAKEFILE, "Makefile")
 # Autolab cuts the middle out of 1000 KiB, and gives up on 10,000 lines.
 _TEXT_BYTES = 150_000
 _HINT_BYTES = 400_000
+_ROUNDING = Fraction(1, 100)
 _NO_ROOM = "There is no room to show this. Fix the failures above first."
 
 
@@ -124,21 +120,28 @@ def _text(section: Section) -> str:
 
 
 def _formatted(sections: Sequence[Section], notes: Sequence[str]) -> dict[str, Any]:
+    """Autolab draws a stage as a table only if all its entries are objects, or none is."""
     stages: dict[str, dict[str, Any]] = {}
     if notes:
         stages["Notes"] = {f"Note {count}": note for count, note in enumerate(notes, 1)}
-    texts = (
-        text for each in sections for text in (each.account, *(o.detail for o in each.outcomes))
-    )
-    shown = _rationed(texts, _HINT_BYTES)
+    texts = []
     for section in sections:
-        stage = stages[_title(section)] = {"Result": next(shown)}
+        texts += [section.account, *(outcome.detail for outcome in section.outcomes)]
+    hints = _rationed(texts, _HINT_BYTES)
+    for section in sections:
+        in_full = section.part.points - section.points < _ROUNDING and not section.lead
+        stage = stages[_title(section)] = {"Result": _row(in_full, next(hints))}
         for outcome in section.outcomes:
-            entry = {"passed": outcome.state == "passed"}
-            hint = next(shown)
-            stage[f"{section.part.id}: {outcome.name}"] = {**entry, "hint": hint} if hint else entry
+            name = f"{section.part.id}: {outcome.name}"
+            stage[name] = _row(outcome.state == "passed", next(hints))
     ordered = {name: {"_order": list(stage), **stage} for name, stage in stages.items()}
     return {"_presentation": "semantic", "stages": list(stages), **ordered}
+
+
+def _row(passed: bool, hint: str) -> dict[str, object]:
+    """Autolab runs a hint's lines together, so a dot is put between them."""
+    lines = [line.strip() for line in hint.split("\n") if line.strip()]
+    return {"passed": passed, "hint": " · ".join(lines)} if lines else {"passed": passed}
 
 
 def _rationed(texts: Iterable[str], room: int) -> Iterator[str]:

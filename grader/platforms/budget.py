@@ -55,10 +55,10 @@ def judge_within(
 def _merged(old: Findings, new: Findings, finished: bool) -> Findings:
     """`old`, with the one part that `new` holds unless that got less far."""
     (part,) = new.parts
-    parts = (
-        part if held.id == part.id and (finished or _tests_run(part) > _tests_run(held)) else held
-        for held in old.parts
-    )
+    parts = list(old.parts)
+    for index, earlier in enumerate(parts):
+        if earlier.id == part.id and (finished or _tests_run(part) > _tests_run(earlier)):
+            parts[index] = part
     return replace(old, parts=tuple(parts), notes=tuple(dict.fromkeys(old.notes + new.notes)))
 
 

@@ -19,9 +19,6 @@ from grader.platforms.model import Settings, Visibility
 from grader.scoring.points import number
 from grader.spec.model import Assignment
 
-# With no score anywhere, Gradescope has an autograder's error to show, and not a zero.
-UNFINISHED = json.dumps({"output": feedback.UNFINISHED, "output_format": "text"})
-
 _DEFAULT_MEGABYTES = 768
 
 

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Platform = Literal["gradescope", "autolab"]
-Visibility = Literal["visible", "after_due_date", "after_published"]
+from grader.intake.model import System
 
-# By default, Gradescope ends a job after 600 seconds and Autolab after 180.
-DEFAULT_SECONDS: dict[Platform, int] = {"gradescope": 540, "autolab": 160}
+Visibility = Literal["visible", "after_due_date", "after_published"]
 
 PLAN_FILE = "plan.json"
 SETTINGS_FILE = "settings.json"
@@ -15,6 +13,6 @@ SETTINGS_FILE = "settings.json"
 
 @dataclass(frozen=True)
 class Settings:
-    platform: Platform
+    platform: System
     seconds: int  # for the whole job
     reveal: Visibility = "visible"  # of the tests that are not public

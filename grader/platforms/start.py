@@ -6,8 +6,9 @@ from grader.platforms import autolab, gradescope
 from grader.platforms.model import SETTINGS_FILE, Settings
 from grader.records import from_json
 
+_JOBS = {"autolab": autolab.main, "gradescope": gradescope.main}
+
 if __name__ == "__main__":
     bundle = Path(__file__).resolve().parent
     settings = from_json(Settings, (bundle / SETTINGS_FILE).read_bytes())
-    main = gradescope.main if settings.platform == "gradescope" else autolab.main
-    main(bundle, settings)
+    _JOBS[settings.platform](bundle, settings)

@@ -16,11 +16,11 @@ def answers_hidden(files: Sequence[Path]) -> Iterator[None]:
     # Closes this process's memory and pipes to its user's other processes, unless that is root.
     with contextlib.suppress(AttributeError):
         ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, ctypes.c_ulong(0))
-    held = {path: path.read_bytes() for path in files}
-    for path in held:
+    contents = {path: path.read_bytes() for path in files}
+    for path in contents:
         path.unlink()
     try:
         yield
     finally:
-        for path, content in held.items():
+        for path, content in contents.items():
             write_file(path, content)

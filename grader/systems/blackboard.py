@@ -1,4 +1,8 @@
-"""Blackboard: `ASSIGNMENT_USERNAME_attempt_TIME_FILE`, and a receipt for each attempt."""
+"""Blackboard: its download, and its gradebook.
+
+A download's entry is `ASSIGNMENT_USERNAME_attempt_TIME_FILE`, with `attempt` in the site's
+language. Each attempt has a receipt too.
+"""
 
 import os
 import re
@@ -7,26 +11,36 @@ from dataclasses import replace
 from datetime import datetime, tzinfo
 from itertools import pairwise
 
+from grader.export.filling import fill_in
+from grader.export.model import Export, ExportRequest
+from grader.export.sheets import Sheet, grade_column, number_in, read_sheet, wrong_sheet
 from grader.intake import names
 from grader.intake.limits import Refusal
 from grader.intake.model import Person
+from grader.intake.roster import people_in
 from grader.intake.tree import Entry, File
-from grader.systems.download import Owner, Piece
+from grader.systems.download import DownloadContext, Owner, Piece
+from grader.systems.model import CourseSystem, DownloadFormat
+from grader.tables import Record, Table
 
 _ENTRY = re.compile(
-    r"(?P<prefix>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.DOTALL
+    r"(?P<prefix>[^_]*_.+?)_(?P<word>[^_\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))",
+    re.DOTALL,
 )
-_NAME_LINE = re.compile(r"(?P<name>.*?) ?\((?P<username>[^()]+)\)")
+_KNOWN_WORDS = {"attempt", "poging", "tentative", "尝试"}
+_NAME_LINE = re.compile(r"(?P<name>.*?)\s?[(\uff08](?P<username>[^()\uff08\uff09]+)[)\uff09]")
 _RECEIPT_BYTES = 200_000
+_GRADE_HEADING = re.compile(r"(?P<name>.*?) ?\[[^\[\]\d]*(?P<most>[\d.,]+)?[^\[\]]*\] ?\|\d+")
 
 
-def read(entries: Sequence[Entry], zone: tzinfo) -> list[Piece]:
-    matches = [(entry, match) for entry in entries if (match := _ENTRY.fullmatch(entry.name))]
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
+    matches = _attempts_among(entries)
     people: dict[str, Person] = {}
     originals: dict[str, str] = {}
     for entry, match in matches:
         values = [] if match["file"] else _receipt_values(entry)
-        if values and (line := _NAME_LINE.fullmatch(values[0])):
+        line = _NAME_LINE.fullmatch(values[0]) if values else None
+        if line:
             people[match["prefix"]] = Person(name=line["name"], username=line["username"])
         # A file's original name stands on the line above its name in the download.
         own = entry.name.removesuffix(".txt") + "_"
@@ -40,8 +54,19 @@ def read(entries: Sequence[Entry], zone: tzinfo) -> list[Piece]:
         name = original[-1] if original else match["file"]
         uploads = (replace(entry, name=name),) if match["file"] else ()
         owner = Owner((person.username, prefix), (person,))
-        pieces.append(Piece(owner, entry.name, uploads, _time(match["time"], zone)))
+        pieces.append(Piece(owner, entry.name, uploads, _time(match["time"], context.zone)))
     return pieces
+
+
+def _attempts_among(entries: Sequence[Entry]) -> list[tuple[Entry, re.Match[str]]]:
+    """In another tool's names, the word before the time may be the student's."""
+    matches = [(entry, match) for entry in entries if (match := _ENTRY.fullmatch(entry.name))]
+    words = {match["word"].casefold() for _, match in matches}
+    prefixes = {match["prefix"] for _, match in matches}
+    has_receipt = any(not match["file"] for _, match in matches)
+    if len(words) == 1 and (has_receipt or len(prefixes) > 1):
+        return matches
+    return [(entry, match) for entry, match in matches if match["word"].casefold() in _KNOWN_WORDS]
 
 
 def _receipt_values(entry: Entry) -> list[str]:
@@ -68,3 +93,27 @@ def _time(text: str, zone: tzinfo) -> datetime | None:
         return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S").replace(tzinfo=zone)
     except ValueError:
         return None
+
+
+def export(request: ExportRequest) -> Export:
+    table = read_sheet(request, "the gradebook, with the assignment's column")
+    column = grade_column(table, _GRADE_HEADING, request)
+    heading = _GRADE_HEADING.fullmatch(table.header[column].strip())
+    if not heading and "|" not in table.header[column]:
+        raise wrong_sheet(request, "heading such as `Homework 4 [Total Pts: 20] |550123`")
+    maximum = number_in(heading["most"] or "") if heading else None
+    return fill_in(Sheet(table, _students(table, column), column, maximum), request)
+
+
+def _students(table: Table, column: int) -> list[tuple[Record, Person]]:
+    if table.column("Username") is not None or column < 3:
+        return people_in(table)
+    # In any language, the sheet starts with the last name, the first name and the username.
+    return [
+        (row, Person(f"{row.text(1)} {row.text(0)}".strip(), username=row.text(2)))
+        for row in table.rows
+        if row.text(2)
+    ]
+
+
+SYSTEM = CourseSystem("blackboard", DownloadFormat(read_download), export)

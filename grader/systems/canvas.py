@@ -1,56 +1,160 @@
-"""Canvas: `NAME[_LATE]_USER_ATTACHMENT_FILE`, for the current attempt only."""
+"""Canvas: its bulk download, and its gradebook.
+
+A download's entry is `NAME[_LATE]_USER_ATTACHMENT_FILE`, for the current attempt only.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from grader.intake.layout import Layout, is_paperwork
+from grader.export.filling import ONLY_NAMED, column_name, fill_in, new_sheet, score_cell
+from grader.export.model import Export, ExportRequest
+from grader.export.people import without_sheet
+from grader.export.sheets import Sheet, grade_column, number_in, read_sheet, wrong_sheet
+from grader.intake.layout import is_paperwork
 from grader.intake.model import Person
+from grader.intake.roster import people_in
 from grader.intake.tree import Entry, Folder
-from grader.systems.download import Owner, Piece, first_match
+from grader.systems.download import DownloadContext, Owner, Piece
+from grader.systems.model import CourseSystem, DownloadFormat
+from grader.tables import as_text
 
-_REST = r"_(?:[1-9]\d*_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+){_REST}")
-# A group's name may end in a number, as in team_2, so a longer number is tried first as the user.
-_NAMED = [
-    re.compile(rf"(?P<name>[^\sA-Z.@]*?)(?P<late>_LATE|-late)?_(?P<user>{user}){_REST}")
-    for user in (r"[1-9]\d{2,}", r"[1-9]\d*")
-]
-_SUFFIX = re.compile(
+_UPLOAD = r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+){_UPLOAD}")
+_NAME = re.compile(r"[^\sA-Z.@]*")
+_NUMBER_START = re.compile(r"(?:_LATE|-late)?_(?=[1-9])")
+_AFTER_NAME = re.compile(rf"(?P<late>_LATE|-late)?_(?P<user>[1-9]\d*){_UPLOAD}")
+_CLASH_SUFFIX = re.compile(
     r"-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.tar)?\.[^.]+\Z|\Z)"
 )
+_GRADE_HEADING = re.compile(r"(?P<name>.*) \(\d+\)")
 
 
-def read(entries: Sequence[Entry], layout: Layout) -> list[Piece]:
+@dataclass(frozen=True)
+class _Reading:
+    """One way to divide an entry's name. A group's name can end in a number, and a file's start."""
+
+    name: str | None  # None under anonymous grading
+    late: bool
+    user: str
+    attachment: int  # 0 for a text or a link
+    file: str
+
+
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
     """Nothing unless the signs are strong: ordinary names with dates in them can look like this."""
-    pieces = [piece for entry in entries if (piece := _piece(entry))]
-    if not pieces or 2 * len(pieces) < sum(not is_paperwork(entry) for entry in entries):
+    candidates = [(entry, _readings(entry.name)) for entry in entries]
+    candidates = [(entry, readings) for entry, readings in candidates if readings]
+    if not candidates or 2 * len(candidates) < sum(not is_paperwork(entry) for entry in entries):
         return []
+    chosen = _likeliest([readings for _, readings in candidates])
+    pieces = [_piece(entry, one) for (entry, _), one in zip(candidates, chosen, strict=True)]
     if len({piece.owner.ids[0] for piece in pieces}) == 1:  # as in essay_2026_10_STUDENT.py
         uploads: dict[Owner, list[Entry]] = {}
         for piece in pieces:
             uploads.setdefault(piece.owner, []).extend(piece.uploads)
-        if any(layout.is_packed_class(own, owner.ids[0]) for owner, own in uploads.items()):
+        if any(context.layout.is_packed_class(own, who.ids[0]) for who, own in uploads.items()):
             return []
     return pieces
 
 
-def _piece(entry: Entry) -> Piece | None:
-    match = first_match((_ANONYMOUS, *_NAMED), entry.name)
-    if not match:
-        return None
-    name, user = match["name"], match["user"]
-    if match.re is _ANONYMOUS:
+def _readings(text: str) -> list[_Reading]:
+    if match := _ANONYMOUS.fullmatch(text):
+        return [_reading(None, match)]
+    readings = []
+    for start in _NUMBER_START.finditer(text):
+        name = text[: start.start()]
+        if not _NAME.fullmatch(name):
+            break
+        if match := _AFTER_NAME.fullmatch(text, len(name)):
+            if match["late"]:  # the marker shows where the name ends
+                return [_reading(name, match)]
+            readings.append(_reading(name, match))
+    return readings
+
+
+def _reading(name: str | None, match: re.Match[str]) -> _Reading:
+    attachment, file = int(match["attachment"] or 0), match["file"] or match["typed"]
+    return _Reading(name, bool(match["late"]), match["user"], attachment, file)
+
+
+def _likeliest(candidates: Sequence[Sequence[_Reading]]) -> list[_Reading]:
+    """Canvas numbers attachments as they arrive, so one assignment's lie close together."""
+    certain = sorted(own[0].attachment for own in candidates if len(own) == 1 and own[0].attachment)
+    if certain:
+        usual = certain[len(certain) // 2]
+        return [min(own, key=lambda one: _distance(one.attachment, usual)) for own in candidates]
+    first_numbers = {(own[0].name, own[0].user) for own in candidates}
+    bearers = Counter(name for name, _ in first_numbers)
+    commonest = max(bearers.values())
+    numbered_groups = commonest > 1 and 2 * commonest > len(first_numbers)
+    return [_past_group_number(own, numbered_groups) for own in candidates]
+
+
+def _distance(attachment: int, usual: int) -> int:
+    # `_text.html` is far more often Canvas's own name than the end of a student's.
+    return abs(attachment - usual) if attachment else 0
+
+
+def _past_group_number(readings: Sequence[_Reading], numbered_groups: bool) -> _Reading:
+    """With no other entry to go by: a group's number is small, and the real ones grow."""
+    for reading, following in pairwise(readings):
+        may_be_group = numbered_groups or len(reading.user) == 3
+        grows = not following.attachment or following.attachment > int(following.user)
+        if len(reading.user) > 2 and not (may_be_group and grows):
+            return reading
+    return readings[-1]
+
+
+def _piece(entry: Entry, reading: _Reading) -> Piece:
+    name, user = reading.name, reading.user
+    if name is None:
         owner = Owner((f"anon-{user}",))
     else:
         owner = Owner((name or user, f"{name}-{user}"), (Person(name=name, system_id=user),))
-    file = match["file"] or match["typed"]
-    given, changes = _SUFFIX.subn("", file, count=1)
+    given, changes = _CLASH_SUFFIX.subn("", reading.file, count=1)
     return Piece(
         owner,
         entry.name,
-        (replace(entry, name=file),),
-        late=bool(match["late"]),
+        (replace(entry, name=reading.file),),
+        late=reading.late,
         given_name=given if changes else None,
         unpacked=isinstance(entry, Folder),
     )
+
+
+def export(request: ExportRequest) -> Export:
+    if request.sheet is None:
+        return _new_gradebook(request)
+    table = read_sheet(request, "the gradebook's export")
+    for heading in ("ID", "Section"):
+        if table.column(heading) is None:
+            raise wrong_sheet(request, f"column `{heading}`")
+    column = grade_column(table, _GRADE_HEADING, request)
+    maxima = [row.text(column) for row in table.rows if "points possible" in row.text(0).lower()]
+    maximum = number_in(maxima[0]) if maxima else None
+    return fill_in(Sheet(table, people_in(table), column, maximum), request)
+
+
+def _new_gradebook(request: ExportRequest) -> Export:
+    listed = Counter(person.name for person in request.roster)
+    rows = []
+    for recipient in without_sheet(request):
+        person, grade = recipient.person, recipient.grade
+        ids = (person.system_id, person.student_id, person.username or person.email)
+        if not any(ids):
+            # Canvas falls back on the exact name. A roster shows that nobody else has it.
+            if not person.name or listed[person.name] != 1:
+                request.warnings.add(ONLY_NAMED, grade.id)
+                continue
+            request.warnings.add("Known only by name, which Canvas must spell alike", grade.id)
+        who = [as_text(cell) for cell in (person.name, *ids)]
+        rows.append([*who, "", score_cell(grade, grade.max_score, request)])
+    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+    return new_sheet([*header, as_text(column_name(request))], rows, request)
+
+
+# One name in this style proves little: `cs101_2026_4_class.zip` is in it.
+SYSTEM = CourseSystem("canvas", DownloadFormat(read_download, distinctive=False), export)

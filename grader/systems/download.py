@@ -1,12 +1,19 @@
 """What a download says about each of its entries."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, tzinfo
 
+from grader.intake.layout import Layout
 from grader.intake.model import Person
 from grader.intake.tree import Entry, Folder
+
+
+@dataclass(frozen=True)
+class DownloadContext:
+    """What the assignment tells of how to read a download."""
+
+    zone: tzinfo  # of times that name none
+    layout: Layout
 
 
 @dataclass(frozen=True)
@@ -29,10 +36,6 @@ class Piece:
     late: bool = False
     given_name: str | None = None  # as in a submission's `given_names`
     unpacked: bool = False  # what the student uploaded can no longer be seen
-
-
-def first_match(patterns: Iterable[re.Pattern[str]], name: str) -> re.Match[str] | None:
-    return next(filter(None, (pattern.fullmatch(name) for pattern in patterns)), None)
 
 
 def uploads_in(entry: Entry, file_name: str | None) -> tuple[Entry, ...]:

@@ -1,26 +1,38 @@
-"""Gradescope: a folder for each submission, and one YAML file that says whose each is."""
+"""Gradescope: its export of submissions, and its autograder bundle.
+
+The export has a folder for each submission, and one YAML file that says whose each is.
+"""
 
 import io
+import json
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, tzinfo
+from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from grader.errors import UserError
+from grader.files import write_file
 from grader.intake import names, tree
 from grader.intake.ids import name_as_id
 from grader.intake.limits import Refusal
 from grader.intake.model import Person
 from grader.intake.tree import Entry, File, Folder
-from grader.systems.download import Owner, Piece
+from grader.scoring.points import display
+from grader.spec.model import Assignment
+from grader.systems.download import DownloadContext, Owner, Piece
+from grader.systems.entry_scripts import APOLOGY, script
+from grader.systems.model import BundleFormat, CourseSystem, DownloadFormat
+from grader.zipping import zipped
 
-METADATA = "submission_metadata.yml"
+_METADATA = "submission_metadata.yml"
 _UNUSED = (":results", ":history")  # nearly all of the file
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)?")
 
 
-def read(entries: Sequence[Entry], zone: tzinfo) -> list[Piece]:
-    metadata = next((entry for entry in entries if entry.name == METADATA), None)
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
+    metadata = next((entry for entry in entries if entry.name == _METADATA), None)
     if not isinstance(metadata, File):
         return []
     by_name = {entry.name: entry for entry in entries}
@@ -34,7 +46,7 @@ def read(entries: Sequence[Entry], zone: tzinfo) -> list[Piece]:
                 _owner(name, fields.get(":submitters")),
                 name,
                 (entry,) if entry else (),
-                _time(_text(fields.get(":created_at")), zone),
+                _time(_text(fields.get(":created_at")), context.zone),
                 version=int(number[0]) if number else 0,
                 unpacked=isinstance(entry, Folder),
             )
@@ -115,7 +127,7 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, object]) -> obj
             items.append(_value(inner, events, anchors))
         if isinstance(event, yaml.MappingStartEvent):
             pairs = zip(items[::2], items[1::2], strict=True)
-            value = {_text(key): held for key, held in pairs if key not in _UNUSED}
+            value = {_text(key): item for key, item in pairs if key not in _UNUSED}
         else:
             value = items
     if event.anchor:
@@ -125,6 +137,34 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, object]) -> obj
 
 def _unusable(cause: str) -> UserError:
     return UserError(
-        f"Gradescope's {METADATA} cannot be read ({cause}), and only it says whose work is whose. "
+        f"Gradescope's {_METADATA} cannot be read ({cause}), and only it says whose work is whose. "
         "Export the submissions again."
     )
+
+
+def write_bundle(files: dict[str, bytes], assignment: Assignment, out: Path) -> list[str]:
+    if out.is_dir():
+        raise UserError(f"{out} is a folder. Give --out a file's name, such as autograder.zip.")
+    scripts = {name: script(name) for name in ("run_autograder", "setup.sh")}
+    # With no score anywhere, Gradescope has an autograder's error to show, and not a zero.
+    unfinished = json.dumps({"output": APOLOGY, "output_format": "text"})
+    files = files | scripts | {"unfinished.json": unfinished.encode()}
+    write_file(out, zipped(files, executable=scripts))
+    tested = (part.points for part in assignment.parts if not (part.manual or part.bonus))
+    steps = [
+        f"Wrote {out}. Upload it to Gradescope as the assignment's autograder.",
+        "Choose Ubuntu 22.04 or later as the base image. The grader needs Python 3.10 or later, "
+        "which older images lack.",
+        f"Set the autograder's points to {display(sum(tested, Fraction()))}.",
+    ]
+    if manual := [part for part in assignment.parts if part.manual]:
+        listed = ", ".join(f"{part.id} ({display(part.points)})" for part in manual)
+        steps.append(f"Add these for manual grading: {listed}.")
+    return steps
+
+
+SYSTEM = CourseSystem(
+    "gradescope",
+    DownloadFormat(read_download, own_files=(_METADATA,)),
+    bundle=BundleFormat(write_bundle, default_seconds=540, can_hide_tests=True),  # of its 600
+)

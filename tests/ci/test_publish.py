@@ -44,12 +44,8 @@ def test_junit_has_totals_places_and_details(monkeypatch, tmp_path):
     totals = [[each.get(key) for key in ("name", "tests", "failures", "skipped")] for each in root]
     assert totals == [["mean", "2", "1", "0"], ["essay", "1", "0", "1"]]
     wrong, right, skipped = root.iter("testcase")
-    assert (wrong.get("classname"), wrong.get("file"), wrong.get("line")) == (
-        "mean",
-        "sam/a.py",
-        "3",
-    )
-    assert wrong.find("failure").text == "Wrong.\nCall | mean([])"
+    assert (wrong.get("classname"), root[0].get("file")) == ("mean", "sam/a.py")
+    assert wrong.find("failure").text == "Wrong.\nCall | mean([])\n\nAt sam/a.py:3"
     assert (right.get("name"), len(right)) == ("empty (2)", 0)
     assert skipped.find("skipped").get("message") == "Later."
 

@@ -167,7 +167,7 @@ def test_moodle_gets_each_student_s_own_report(course):
     with zipfile.ZipFile(done.path.with_name("moodle-feedback.zip")) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     report = (course.out / "students/ada/report.html").read_bytes()
-    assert files == {"Ada Q Quill_71_assignsubmission_file/report.html": report}
+    assert files == {"Ada Q Quill_71_assignsubmission_file_/report.html": report}
 
 
 def test_a_worksheet_in_another_language_is_filled_in(course):

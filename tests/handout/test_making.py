@@ -7,12 +7,12 @@ import zipfile
 import pytest
 
 from grader.errors import UserError
-from grader.handout.archive import zipped
 from grader.handout.build import build_handout
 from grader.handout.excerpt import excerpt
 from grader.handout.find import PLAN_PATH
 from grader.handout.public import public_plan
 from grader.planner.stored import dump_plan
+from grader.zipping import zipped
 
 
 def texts_within(value):

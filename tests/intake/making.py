@@ -10,7 +10,7 @@ from grader.discovery.discover import discover
 from grader.errors import Place
 from grader.intake.handin import HandIn
 from grader.intake.model import Receipt
-from grader.intake.tree import HeldFile
+from grader.intake.tree import MemoryFile
 from grader.spec.model import Assignment, Part, Problem
 from grader.spec.policy import Policy
 
@@ -81,7 +81,7 @@ def write(folder, files):
 
 def upload(data, name="hw1.zip"):
     """What a course system stored as `name`, whatever the student had called it."""
-    file = HeldFile(name, len(data), data)
+    file = MemoryFile(name, len(data), data)
     return HandIn(Receipt("ann", form="file"), (file,), given_names=((name, ""),)).open()
 
 

@@ -11,7 +11,8 @@ from grader.discovery.recognise import recognise
 from grader.errors import UserError
 from grader.intake.layout import Layout
 from grader.intake.model import Person, is_late
-from grader.intake.tree import HeldFile
+from grader.intake.tree import MemoryFile
+from grader.systems.download import DownloadContext
 from tests.intake.making import AREA, ONE_FILE, WORK, opened, signed, tarred, under, write, zipped
 
 ZONE = ZoneInfo("America/New_York")
@@ -255,9 +256,10 @@ TIMES = st.datetimes(datetime(2001, 1, 1), datetime(2099, 1, 1)).map(
 
 
 def parsed(*names):
-    download = recognise([HeldFile(name, 0, b"") for name in names], ONE_FILE, Layout(ONE_FILE))
+    context = DownloadContext(ZONE, Layout(ONE_FILE))
+    download = recognise([MemoryFile(name, 0, b"") for name in names], context)
     piece = download.pieces[0]
-    return download.system, *piece.owner.people, piece.uploads[0].name, piece.time
+    return download.system.name, *piece.owner.people, piece.uploads[0].name, piece.time
 
 
 @seeded
