@@ -22,6 +22,7 @@ COMMANDS = (
     "pack",
     "handout",
     "review",
+    "marks",
     "report",
     "export",
     "package",

@@ -34,14 +34,17 @@ def command(
     """
     from grader.gradebook import Gradebook
     from grader.language.loader import load_assignment
-    from grader.review.desk import Desk
+    from grader.reports.wording import printable
+    from grader.review.backend import Backend
     from grader.review.server import listen
     from grader.spec.course import locate
 
     location = locate(assignment, course)
     book = Gradebook.reopen(location, load_assignment(location), out)
     book.refresh(ids=())
-    server, address = listen(Desk(location, out), port)
+    for caution in book.cautions():
+        click.echo(f"Warning: {printable(caution)}", err=True)
+    server, address = listen(Backend(location, out), port)
     click.echo(f"Open {address}")
     click.echo(f"Marks are saved as you go, in {book.marks_file.path}. Press Ctrl-C to stop.")
     if not no_browser:

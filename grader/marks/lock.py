@@ -15,14 +15,14 @@ _BUSY = (errno.EACCES, errno.EAGAIN)
 if sys.platform == "win32":
     import msvcrt
 
-    def _set_lock(descriptor: int, held: bool) -> None:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if held else msvcrt.LK_UNLCK, 1)
+    def _set_lock(descriptor: int, taken: bool) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if taken else msvcrt.LK_UNLCK, 1)
 
 else:
     import fcntl
 
-    def _set_lock(descriptor: int, held: bool) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)
+    def _set_lock(descriptor: int, taken: bool) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if taken else fcntl.LOCK_UN)
 
 
 @contextmanager
@@ -41,14 +41,14 @@ def locked(folder: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            _set_lock(file.fileno(), held=False)
+            _set_lock(file.fileno(), taken=False)
 
 
 def _acquire(descriptor: int, path: Path) -> None:
     give_up = time.monotonic() + _PATIENCE
     while True:
         try:
-            return _set_lock(descriptor, held=True)
+            return _set_lock(descriptor, taken=True)
         except OSError as error:
             if error.errno not in _BUSY:
                 raise UserError(

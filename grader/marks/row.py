@@ -4,7 +4,7 @@ import hashlib
 import typing
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
 
@@ -14,7 +14,7 @@ from grader.scoring.points import display
 from grader.spec.model import Assignment, Part
 from grader.spec.times import parse_time
 from grader.spec.wording import quoted, suggestion
-from grader.tables import as_text, heading_key, parse_number
+from grader.tables import as_text, from_text, heading_key, parse_number
 
 # People type the first four. Each has other headings that mean the same.
 COLUMNS = {
@@ -26,12 +26,20 @@ COLUMNS = {
     "time": ("time",),
     "stamp": ("stamp",),
 }
+DECISION_COLUMNS = ("points", "comment", "action", "time")  # all blank in a row with no mark
 
 _ACTIONS: dict[str, Action] = {heading_key(action): action for action in typing.get_args(Action)}
 _WITH_TIME = ("extend", "handed in")
 _WITHOUT_PART = ("waive late", "waive format", *_WITH_TIME)
 
-Slot = tuple[str, str, Action]
+
+class Slot(typing.NamedTuple):
+    """Two marks in one slot would contradict each other."""
+
+    student: str  # as `student_key` gives it
+    part: str
+    action: Action
+    reason: str = ""  # of a deduction, since a part can have several
 
 
 class BadMark(UserError):
@@ -43,15 +51,24 @@ class Entry:
     student: str
     mark: Mark
     stamped: bool = False  # the grader has seen that this student is in the class
+    own_cells: dict[str, str] = field(default_factory=dict)  # staff's own columns, by heading
 
     @property
     def slot(self) -> Slot:
-        return slot_of(self.student, self.mark.part, self.mark.action)
+        mark = self.mark
+        reason = as_text(mark.comment) if mark.action == "deduct" else ""
+        return Slot(student_key(self.student), mark.part, mark.action, reason)
 
 
-def slot_of(student: str, part: str, action: Action) -> Slot:
-    """Two marks in one slot would contradict each other."""
-    return student_key(student), part, action
+def same_decision(one: Entry | None, other: Entry | None) -> bool:
+    """Whether two entries for one slot would be written alike, but for their stamps."""
+    if one is None or other is None:
+        return one is other
+    return _decision(one.mark) == _decision(other.mark)
+
+
+def _decision(mark: Mark) -> tuple[str, str, float | None]:
+    return exactly(mark.points), as_text(mark.comment), mark.time.timestamp() if mark.time else None
 
 
 def student_key(student: str) -> str:
@@ -60,7 +77,7 @@ def student_key(student: str) -> str:
 
 def read_entry(cells: Mapping[str, str], assignment: Assignment) -> Entry | None:
     """`cells` holds the text under each of COLUMNS. None for a row that is yet to be filled in."""
-    if not any(cells[name] for name in ("points", "comment", "action", "time")):
+    if not any(cells[name] for name in DECISION_COLUMNS):
         return None
     if not cells["student"]:
         raise BadMark("the student is blank. Give the ID, as grades.csv has it.")
@@ -81,6 +98,16 @@ def read_entry(cells: Mapping[str, str], assignment: Assignment) -> Entry | None
         what = "an override" if action == "override" else "a deduction"
         raise BadMark(f"{what} needs a reason. Write it as the comment, which the student sees.")
     return Entry(cells["student"], mark, stamped)
+
+
+def is_allowed(entry: Entry, assignment: Assignment) -> bool:
+    """Whether a mark that was given under an earlier spec could be given under this one."""
+    cells = cells_of(entry.student, entry.mark)
+    try:
+        again = read_entry({name: from_text(cell) for name, cell in cells.items()}, assignment)
+    except BadMark:
+        return False
+    return again is not None and again.slot == entry.slot
 
 
 def cells_of(student: str, mark: Mark, decimal_mark: str = ".") -> dict[str, str]:
@@ -153,8 +180,8 @@ def _points(text: str, action: Action, part: Part | None, assignment: Assignment
             points = abs(points)  # "deduct -2" can mean only one thing
         if 0 <= points <= most:
             return points
-        if points == Fraction(display(most)):
-            return most  # as it is shown, rounded up
+        if points in (Fraction(display(most)), Fraction(exactly(most))):
+            return most  # as it is shown or saved, rounded up
         cause = f"{text} points is out of range for {part.id if part else assignment.name}."
     raise BadMark(f"{cause} Give a number from 0 to {display(most)}.")
 
@@ -167,6 +194,6 @@ def _time(text: str, action: Action, assignment: Assignment) -> datetime | None:
     if not text:
         raise BadMark(f"{quoted(action)} needs a time. Give one like 2030-01-31T22:00.")
     try:
-        return parse_time(text, assignment.policy.timezone)
+        return parse_time(text, assignment.policy.timezone, near=assignment.policy.due)
     except ValueError as error:
         raise BadMark(str(error)) from None

@@ -1,16 +1,16 @@
 """The marks file as it stood when it was read, and as it would stand after some changes."""
 
-import bisect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.marks.row import COLUMNS, BadMark, Entry, Slot, cells_of, read_entry, student_key
-from grader.scoring.marks import Mark, StudentMarks
+from grader.marks.rewrite import Rewrite
+from grader.marks.row import COLUMNS, BadMark, Entry, Slot, read_entry, same_decision, student_key
+from grader.scoring.marks import StudentMarks
 from grader.spec.model import Assignment
 from grader.spec.wording import quoted, suggestion
-from grader.tables import Record, Table, format_table, heading_key, read_table
+from grader.tables import Record, Table, heading_key, read_table
 
 _NEEDED = ("student", "part", "points")
 _FAULTS_SHOWN = 20
@@ -38,7 +38,7 @@ class MarkSheet:
         return [entry for own in self._by_student.values() for entry in own.values()]
 
     def get(self, slot: Slot) -> Entry | None:
-        return self._by_student.get(slot[0], {}).get(slot)
+        return self._by_student.get(slot.student, {}).get(slot)
 
     def of(self, student: str) -> StudentMarks:
         own = self._by_student.get(student_key(student), {})
@@ -66,40 +66,14 @@ class MarkSheet:
 
     def after(self, changes: Mapping[Slot, Entry | None]) -> bytes:
         """The file with these slots filled or emptied, and all else as people left it."""
-        table = self._table
-        absent = [name for name, column in self._columns.items() if column is None]
-        header = [*table.header, *absent]
-        columns = {
-            name: header.index(name, len(table.header)) if column is None else column
-            for name, column in self._columns.items()
-        }
-        decimal_mark = "," if table.delimiter == ";" else "."
-
-        def filled(row: list[str], entry: Entry) -> list[str]:
-            for name, cell in cells_of(entry.student, entry.mark, decimal_mark).items():
-                row[columns[name]] = cell
-            return row
-
-        def order(row: Sequence[str]) -> tuple[str, str]:
-            return student_key(row[columns["student"]]), row[columns["part"]]
-
-        rows = []
-        for record in table.rows:
-            row = [*record.cells[: len(table.header)], *[""] * len(absent)]
-            old = self._by_line.get(record.line)
-            if old is None or old.slot not in changes:
-                rows.append(row)
-            elif new := changes[old.slot]:
-                rows.append(filled(row, new))
+        rows = Rewrite(self._table, self._columns)
+        for line, old in self._by_line.items():
+            if old.slot in changes:
+                rows.replace(line, old, changes[old.slot])
         for slot, new in changes.items():
             if new and not self.get(slot):
-                # In order, since git cannot merge two markers' rows that both went at the end.
-                bisect.insort(rows, filled([""] * len(header), new), key=order)
-
-        title = (record.cells for record in table.title)
-        text = format_table([*title, header, *rows], table.delimiter, newline="\n")
-        # Excel needs the byte order mark that both of these begin with.
-        return text.encode("utf-16" if "16" in table.encoding else "utf-8-sig", "replace")
+                rows.add(new)
+        return rows.encoded()
 
     def _check_header(self) -> None:
         table = self._table
@@ -122,15 +96,23 @@ class MarkSheet:
         entry = read_entry(cells, assignment)
         if entry is None:
             return
+        entry = replace(entry, own_cells=self._own_cells(record))
         own = self._by_student.setdefault(student_key(entry.student), {})
         first = own.setdefault(entry.slot, entry)
-        if first is not entry and _decision(first.mark) != _decision(entry.mark):
+        if first is not entry and not same_decision(first, entry):
             line = next(line for line, seen in self._by_line.items() if seen is first)
             raise BadMark(
                 f"this disagrees with line {line} about {quoted(entry.student)} "
                 f"({entry.mark.part or entry.mark.action}). Keep one of the two rows."
             )
         self._by_line[record.line] = entry
+
+    def _own_cells(self, record: Record) -> dict[str, str]:
+        return {
+            heading: record.cells[column]
+            for column, heading in enumerate(self._table.header)
+            if column not in self._columns.values() and record.cells[column].strip()
+        }
 
     def _check_commas(self, record: Record, cells: Mapping[str, str]) -> None:
         table = self._table
@@ -153,7 +135,3 @@ class MarkSheet:
         if len(lines) > _FAULTS_SHOWN:
             lines[_FAULTS_SHOWN:] = [f"... and {len(lines) - _FAULTS_SHOWN} more."]
         raise UserError("\n".join(lines))
-
-
-def _decision(mark: Mark) -> Mark:
-    return replace(mark, work="")

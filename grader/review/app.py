@@ -1,4 +1,4 @@
-"""The web side of the desk, closed to every other site and to every other user of the machine."""
+"""The page and its routes, closed to every other site and to every other user of the machine."""
 
 import hashlib
 import mimetypes
@@ -11,7 +11,8 @@ from werkzeug.exceptions import HTTPException
 
 from grader.errors import UserError
 from grader.records import from_json
-from grader.review.desk import Change, Conflict, Desk
+from grader.review.backend import Backend
+from grader.review.changes import Change, Conflict
 
 _COOKIE = "grader-review"
 _LOOPBACK = ("127.0.0.1", "localhost")
@@ -36,7 +37,7 @@ def home(token: str) -> str:
     return f"/{hashlib.sha256(token.encode('ascii')).hexdigest()[:12]}/"
 
 
-def create_app(desk: Desk, token: str) -> Flask:
+def create_app(backend: Backend, token: str) -> Flask:
     root = home(token)
     mimetypes.add_type("text/javascript", ".js")  # Windows often has it as plain text
     app = Flask(__name__, static_url_path=f"{root}static")
@@ -51,15 +52,15 @@ def create_app(desk: Desk, token: str) -> Flask:
 
     @app.get(f"{root}class")
     def whole_class() -> Response:
-        return jsonify(desk.whole_class())
+        return jsonify(backend.whole_class())
 
     @app.get(f"{root}sources")
     def sources() -> Response:
-        return jsonify(desk.sources(request.args["student"]))
+        return jsonify(backend.sources(request.args["student"]))
 
     @app.get(f"{root}report")
     def report() -> ResponseReturnValue:
-        html = desk.staff_report(request.args["student"]).encode("utf-8", "backslashreplace")
+        html = backend.staff_report(request.args["student"]).encode("utf-8", "backslashreplace")
         return html, {"Content-Security-Policy": _REPORT_POLICY}
 
     @app.post(f"{root}marks")
@@ -68,7 +69,12 @@ def create_app(desk: Desk, token: str) -> Flask:
             changes = from_json(tuple[Change, ...], request.get_data())
         except ValueError:
             abort(400, "This is not a list of changes. Reload the page.")
-        return jsonify(desk.save(changes))
+        return jsonify(backend.save(changes))
+
+    @app.post(f"{root}lost/<any(restore, forget):choice>")
+    def settle_lost(choice: str) -> Response:
+        backend.settle_lost(restore=choice == "restore")
+        return jsonify({})
 
     @app.errorhandler(UserError)
     def explain(error: UserError) -> ResponseReturnValue:

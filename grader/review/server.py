@@ -8,7 +8,7 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from grader.errors import UserError
 from grader.review.app import create_app, home
-from grader.review.desk import Desk
+from grader.review.backend import Backend
 
 _HOST = "127.0.0.1"
 
@@ -18,7 +18,7 @@ class _QuietHandler(WSGIRequestHandler):
         """A line for each request would bury the address in the terminal."""
 
 
-def listen(desk: Desk, port: int = 0) -> tuple[BaseWSGIServer, str]:
+def listen(backend: Backend, port: int = 0) -> tuple[BaseWSGIServer, str]:
     """A server that is ready to serve, and the address that lets a browser in."""
     token = secrets.token_urlsafe(24)
     try:
@@ -31,7 +31,7 @@ def listen(desk: Desk, port: int = 0) -> tuple[BaseWSGIServer, str]:
         ) from error
     with listener:
         port = listener.getsockname()[1]
-        app = create_app(desk, token)
+        app = create_app(backend, token)
         server = make_server(
             _HOST, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()
         )

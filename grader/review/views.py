@@ -4,13 +4,15 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
+from grader.marks.history import LostMark
 from grader.marks.row import exactly
 from grader.reports import wording
 from grader.scoring.marks import WITH_POINTS, Mark, StudentMarks, is_stale, work_digest
 from grader.scoring.model import Deduction, Grade, PartGrade
 from grader.scoring.points import number
-from grader.scoring.policy import another_attempt_counts
+from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early
 from grader.spec.model import Part
+from grader.spec.policy import Policy
 from grader.spec.times import find_zone
 
 View = dict[str, Any]
@@ -32,8 +34,9 @@ def part_view(part: Part, model_answer: str) -> View:
     }
 
 
-def student_view(grade: Grade, marks: StudentMarks, timezone: str) -> View:
-    findings = grade.judged.findings
+def student_view(grade: Grade, marks: StudentMarks, policy: Policy) -> View:
+    findings, timezone = grade.judged.findings, policy.timezone
+    on_time_until = deadline(policy, marks, grade.class_due)
     return {
         "id": grade.id,
         "name": wording.names(grade),
@@ -43,7 +46,8 @@ def student_view(grade: Grade, marks: StudentMarks, timezone: str) -> View:
         "wouldEarn": _points(grade.would_earn),
         "waiting": number(grade.waiting),
         "late": grade.late,
-        "regrade": another_attempt_counts(grade.judged.receipt.attempts, grade.due),
+        "regrade": another_attempt_counts(grade.judged.receipt.attempts, on_time_until),
+        "earlyExtension": extension_is_early(policy, marks, grade.class_due),
         "time": _moment(grade.time, timezone),
         "due": _moment(grade.due, timezone),
         "work": work_digest(findings),
@@ -66,6 +70,10 @@ def mark_view(mark: Mark) -> View:
         "time": mark.time.isoformat(" ", "seconds") if mark.time else "",
         "work": mark.work,
     }
+
+
+def lost_view(lost: LostMark) -> View:
+    return {"student": lost.student, "description": wording.printable(lost.description)}
 
 
 def _graded_view(graded: PartGrade, grade: Grade) -> View:

@@ -38,13 +38,16 @@ class Mark:
 
 @dataclass(frozen=True)
 class StudentMarks:
-    marks: tuple[Mark, ...] = ()  # at most one for each action and part
+    marks: tuple[Mark, ...] = ()  # at most one for each action and part, but for deductions
 
     def find(self, action: Action, part: str = "") -> Mark | None:
         return next((mark for mark in self.on(part) if mark.action == action), None)
 
     def on(self, part: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.part == part]
+
+    def deductions(self, part: str = "") -> list[Mark]:
+        return [mark for mark in self.on(part) if mark.action == "deduct"]
 
     def time(self, action: Action) -> datetime | None:
         mark = self.find(action)
@@ -80,7 +83,9 @@ def work_digest(findings: Findings, part: str = "") -> str:
         texts = [found.answer.text]
     else:
         texts = [findings.sources.get(found.file, "")]
-    lines = (line.rstrip() for text in texts for line in text.strip().splitlines())
+    lines: list[str] = []
+    for text in texts:
+        lines += [line.rstrip() for line in text.strip().splitlines()]
     return hashlib.sha256("\n".join(lines).encode("utf-8", "replace")).hexdigest()[:10]
 
 

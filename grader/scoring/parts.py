@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Literal
 
 from grader.findings import Findings, PartFindings
-from grader.scoring.marks import StudentMarks
+from grader.scoring.marks import Mark, StudentMarks
 from grader.scoring.model import Deduction, PartGrade
-from grader.scoring.points import percent
+from grader.scoring.points import display, percent
 from grader.spec.model import Assignment, Part
 
 _Cost = tuple[Literal["design", "header", "renamed"], Fraction, str]
@@ -19,12 +19,15 @@ def grade_part(
     override = marks.find("override", part.id)
     earned = left = override.points if override else _earned(part, found, marks)
     deductions = []
-    if left is not None:
+    comments = [marks.comment(part.id)]
+    if left is None:
+        comments += map(_deduction_to_come, marks.deductions(part.id))
+    else:
         for kind, share, why in () if override else _costs(assignment, found, findings, marks):
             if lost := left * share:
                 deductions.append(Deduction(kind, lost, f"{why}, which costs {percent(share)}."))
                 left -= lost
-        if deduction := staff_deduction(marks, part.id, left):
+        for deduction in staff_deductions(marks, part.id, left):
             deductions.append(deduction)
             left -= deduction.points
     return PartGrade(
@@ -33,16 +36,25 @@ def grade_part(
         earned,
         score=left,
         deductions=tuple(deductions),
-        comment=marks.comment(part.id),
+        comment="\n".join(filter(None, comments)),
         overridden=override is not None,
         stale_mark=marks.stale(findings, part.id),
     )
 
 
-def staff_deduction(marks: StudentMarks, part: str, left: Fraction) -> Deduction | None:
-    """Never takes more than is `left`."""
-    mark = marks.find("deduct", part)
-    return Deduction("staff", min(mark.points, left), mark.comment) if mark else None
+def staff_deductions(marks: StudentMarks, part: str, left: Fraction) -> list[Deduction]:
+    """Together they never take more than is `left`."""
+    deductions = []
+    for mark in marks.deductions(part):
+        taken = min(mark.points, left)
+        deductions.append(Deduction("staff", taken, mark.comment))
+        left -= taken
+    return deductions
+
+
+def _deduction_to_come(mark: Mark) -> str:
+    points = "1 point" if mark.points == 1 else f"{display(mark.points)} points"
+    return f"{points} will be taken off once this part is marked: {mark.comment}"
 
 
 def _earned(part: Part, found: PartFindings, marks: StudentMarks) -> Fraction | None:

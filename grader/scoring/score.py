@@ -6,7 +6,7 @@ from fractions import Fraction
 from grader.findings import Failure, PartFindings, TestFindings
 from grader.scoring.marks import NO_MARKS, StudentMarks
 from grader.scoring.model import Deduction, Grade, Judged, PartGrade
-from grader.scoring.parts import grade_part, staff_deduction
+from grader.scoring.parts import grade_part, staff_deductions
 from grader.scoring.policy import Ruling, rule
 from grader.spec.model import Assignment
 
@@ -41,14 +41,13 @@ def score(
             reason=judged.error,
             due=ruling.due,
             late=ruling.late,
+            class_due=ruling.class_due,
         )
 
     parts = _grade_parts(assignment, judged, marks)
     total = sum((graded.score for graded in parts if graded.score), Fraction(0))
-    deductions = []
-    if deduction := staff_deduction(marks, "", total):
-        deductions.append(deduction)
-        total -= deduction.points
+    deductions = staff_deductions(marks, "", total)
+    total -= sum(deduction.points for deduction in deductions)
     if lost := total * ruling.late_share:
         deductions.append(Deduction("late", lost, ruling.late_reason))
         total -= lost
@@ -56,7 +55,6 @@ def score(
     # Waiving the format lets staff score by hand what could not be read.
     refusal = "" if marks.waives("waive format") else receipt.refusal
     rejection = refusal or ruling.rejection
-    class_due = (due or assignment.policy.due) if enforce_policy else None
     return Grade(
         judged,
         assignment.name,
@@ -73,8 +71,8 @@ def score(
         comment=marks.comment(),
         time=marks.time("handed in") or receipt.time,
         stale_mark=marks.stale(judged.findings),
-        extended=ruling.due is not None and ruling.due != class_due,
-        class_due=class_due,
+        extended=ruling.due != ruling.class_due,
+        class_due=ruling.class_due,
     )
 
 

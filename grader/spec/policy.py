@@ -16,3 +16,6 @@ class Policy:
     late_cost: Fraction = Fraction(0)  # per day begun
     accept: tuple[Form, ...] = ("zip", "tar", "file", "folder")
     renamed: Fraction = Fraction(0)
+    grace_minutes: int = 0  # after a deadline, in which work is still on time
+    late_until: datetime | None = None  # late work is rejected after this time,
+    late_days: int | None = None  # or after this many days

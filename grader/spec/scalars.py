@@ -4,11 +4,11 @@ import keyword
 import re
 import unicodedata
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 
 from grader.spec.shapes import Scalar, Schema
-from grader.spec.times import find_zone
+from grader.spec.times import zone_name
 from grader.spec.wording import listed, quoted, suggestion
 
 _DECIMAL = r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
@@ -16,6 +16,9 @@ _NUMBER = rf"{_DECIMAL}|[0-9]+/[1-9][0-9]*"
 _PERCENT = rf"({_DECIMAL}) ?%"
 _COST = rf"note|{_PERCENT}"
 _LATE = rf"flag|reject|{_PERCENT} per day"
+_AMOUNT_OF_TIME = r"([0-9]{1,4}) ?(minutes?|mins?|m|hours?|h|days?|d)"
+_PERIOD = rf"{_AMOUNT_OF_TIME}(?: {_AMOUNT_OF_TIME})?"
+_MINUTES_IN = {"m": 1, "h": 60, "d": 24 * 60}
 _LARGEST = 10**12
 _LONGEST_NAME = 100
 _WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
@@ -26,20 +29,37 @@ ANY_TEXT: Schema = {"type": ["string", "number", "boolean"]}
 
 
 def choice(*words: str, **meanings: object) -> Scalar:
-    """One of `words`, as written, or of `meanings`, as what it means."""
+    """One of `words`, as written, or of `meanings`, as what it means. Any letter case will do."""
     return _choice({**{word: word for word in words}, **meanings})
 
 
 def _choice(options: Mapping[str, object]) -> Scalar:
+    meanings = {word.lower(): meaning for word, meaning in options.items()}
+
     def convert(text: str) -> object:
-        if text not in options:
-            advice = suggestion(text, options, f"Write {listed(options)}.")
+        if text.lower() not in meanings:
+            advice = suggestion(text.lower(), options, f"Write {listed(options)}.")
             raise ValueError(f"{quoted(text)} is not one of the choices. {advice}")
-        return options[text]
+        return meanings[text.lower()]
 
     as_editors_read = [int(word) for word in options if word.isdigit()]
     as_editors_read += [_TRUTHS[word] for word in options if word in _TRUTHS]
-    return Scalar(listed(options), convert, {"enum": [*options, *as_editors_read]})
+    return Scalar(listed(options), convert, _one_of(options, as_editors_read))
+
+
+def _one_of(words: Collection[str], others: Iterable[object]) -> Schema:
+    """An editor offers the `enum`, and accepts other letter cases by the pattern."""
+    pattern = _in_any_case("|".join(words))
+    return {"anyOf": [{"enum": [*words, *others]}, _matching(pattern)]}
+
+
+def _in_any_case(pattern: str) -> str:
+    """JSON Schema's patterns take no flags, so each letter of a word becomes a class: `[nN]`."""
+    # A class that is there already is left as it is.
+    letter_or_class = r"([a-z])|\[[^]]*\]"
+    return re.sub(
+        letter_or_class, lambda at: f"[{at[1]}{at[1].upper()}]" if at[1] else at[0], pattern
+    )
 
 
 def _matching(pattern: str, *types: str, **bounds: int) -> Schema:
@@ -76,7 +96,7 @@ def _count(text: str) -> int:
 
 
 def _cost(text: str) -> Fraction:
-    if not (found := re.fullmatch(_COST, text)):
+    if not (found := re.fullmatch(_COST, text.lower())):
         raise ValueError(f"{quoted(text)} is not a cost. Write `note`, or a percentage like `25%`.")
     share = _number(found[1] or "0") / 100
     if share > 1:
@@ -85,19 +105,26 @@ def _cost(text: str) -> Fraction:
 
 
 def _cost_or_false(text: str) -> Fraction | bool:
-    return False if text == "false" else _cost(text)
+    return False if text.lower() == "false" else _cost(text)
 
 
 def _late(text: str) -> tuple[str, Fraction]:
-    if not (found := re.fullmatch(_LATE, text)):
-        advice = suggestion(text, ("flag", "reject"), "Write `flag`, `reject` or `10% per day`.")
+    if not (found := re.fullmatch(_LATE, text.lower())):
+        advice = suggestion(
+            text.lower(), ("flag", "reject"), "Write `flag`, `reject` or `10% per day`."
+        )
         raise ValueError(f"{quoted(text)} is not a late policy. {advice}")
-    return ("penalty", _cost(f"{found[1]}%")) if found[1] else (text, Fraction(0))
+    return ("penalty", _cost(f"{found[1]}%")) if found[1] else (text.lower(), Fraction(0))
 
 
-def _zone(text: str) -> str:
-    find_zone(text)
-    return text
+def _minutes(text: str) -> int:
+    if not re.fullmatch(_PERIOD, text.lower()):
+        raise ValueError(
+            f"{quoted(text)} is not a length of time. "
+            "Write one like `15 minutes`, `2 hours` or `1 day`."
+        )
+    amounts = re.findall(_AMOUNT_OF_TIME, text.lower())
+    return sum(int(count) * _MINUTES_IN[unit[0]] for count, unit in amounts)
 
 
 def _name(text: str) -> str:
@@ -159,19 +186,20 @@ def _pattern_with_group(text: str) -> str:
 _NUMERIC = _matching(_NUMBER, "number", minimum=0)
 
 TEXT = Scalar("text", str.strip, ANY_TEXT)
-TRUTH = Scalar("`true` or `false`", _truth, {"enum": [True, False, *_TRUTHS]})
+TRUTH = Scalar("`true` or `false`", _truth, _one_of(_TRUTHS, [True, False]))
 NUMBER = Scalar("a number", _number, _NUMERIC)
 MARGIN = Scalar("a number", lambda text: float(_number(text)), _NUMERIC)
 POSITIVE = Scalar("a number", _positive, _matching(_NUMBER, "number", exclusiveMinimum=0))
 COUNT = Scalar("a whole number", _count, _matching(_NUMBER, "integer", minimum=1))
-COST = Scalar("`note` or a percentage", _cost, _matching(_COST))
+COST = Scalar("`note` or a percentage", _cost, _matching(_in_any_case(_COST)))
 COST_OR_FALSE = Scalar(
     "`note`, a percentage or `false`",
     _cost_or_false,
-    {"anyOf": [_matching(f"false|{_COST}"), {"const": False}]},
+    {"anyOf": [_matching(_in_any_case(f"false|{_COST}")), {"const": False}]},
 )
-LATE = Scalar("`flag`, `reject` or `10% per day`", _late, _matching(_LATE))
-ZONE = Scalar("a time zone", _zone, {"type": "string"})
+LATE = Scalar("`flag`, `reject` or `10% per day`", _late, _matching(_in_any_case(_LATE)))
+MINUTES = Scalar("a length of time", _minutes, _matching(_in_any_case(_PERIOD)))
+ZONE = Scalar("a time zone", zone_name, {"type": "string"})
 VERSION = _choice({"3": 3, "2": 2})
 NAME = Scalar("a Python name", _name, {"type": "string"})
 EXCEPTION = Scalar("an exception's name", _exception, {"type": "string"})

@@ -127,6 +127,47 @@ def test_a_saved_mark_reads_back_exactly(marks, mark):
     assert ',"=' not in marks.path.read_text(encoding="utf-8")
 
 
+def test_full_points_that_have_no_decimal_read_back(course):
+    course.edit("specs/lab3/shop.yaml", "points: 2", "points: 20/3")
+    marks = MarksFile(course.root, course.assignment)
+    put(marks, "ada", Mark("mark", "puzzle", F(20, 3)))
+    assert marks.read().of("ada").marks[0].points == F(20, 3)
+
+
+@pytest.mark.parametrize("typed", ["3 Mar 2030 12:00", "03.03.2030 12:00", "03/03/30 12:00 PM"])
+def test_a_time_as_a_spreadsheet_rewrites_it(course, marks, typed):
+    course.type_marks(f"ada,,,,extend,{typed}")
+    assert marks.read().of("ada").time("extend") == datetime(2030, 3, 3, 11, tzinfo=timezone.utc)
+
+
+def test_deductions_differ_by_their_reasons(course, marks):
+    course.type_marks("ada,total,1,No working.,deduct", "ada,total,2,No tests.,deduct")
+    assert [mark.points for mark in marks.read().of("ada").deductions("total")] == [2, 1]
+    course.type_marks("ada,total,1,No working.,deduct", "ada,total,2,No working.,deduct")
+    with pytest.raises(UserError, match="disagrees with line 2"):
+        marks.read()
+
+
+def test_own_columns_outlast_a_removal_and_go_back_to_the_same_mark(course, marks):
+    header = "student,part,points,comment,action,Marker"
+    course.type_marks("ada,puzzle,1,Why?,deduct,Kim", "ada,puzzle,2,,,Lee", header=header)
+    entries = marks.read().entries()
+    with marks.edit() as (_, changes):
+        changes.update({entry.slot: None for entry in entries})
+    assert students(marks) == []
+    for entry in reversed(entries):
+        put(marks, "ada", entry.mark)
+    markers = {entry.mark.action: entry.own_cells["Marker"] for entry in marks.read().entries()}
+    assert markers == {"deduct": "Kim", "mark": "Lee"}
+
+
+def test_a_mark_fills_the_row_that_was_laid_out_for_it(course, marks):
+    course.type_marks("Ada,puzzle,,Kim", header="student,part,points,Marker")
+    put(marks, "ada")
+    _, row = marks.path.read_text(encoding="utf-8-sig").splitlines()
+    assert row.startswith("ada,puzzle,2,Kim,")
+
+
 def test_a_save_keeps_what_people_added(course, marks):
     course.type_marks("Kim;bo;puzzle;1;soon", header="Our marks\nMarker;Student;Part;Points;Todo")
     put(marks, "bo", Mark("mark", "puzzle", F(1, 2)))
@@ -179,20 +220,25 @@ def test_a_killed_save_leaves_the_old_file_and_no_lock(marks):
     assert (doomed.exitcode, students(marks)) == (9, ["ada"])
     put(marks, "cy")
     assert students(marks) == ["ada", "cy"]
-    assert sorted(os.listdir(marks.path.parent)) == [".gitignore", ".lock", "lab3.csv"]
+    assert sorted(os.listdir(marks.path.parent)) == [
+        ".gitignore",
+        ".lab3.history",
+        ".lock",
+        "lab3.csv",
+    ]
 
 
 def test_a_file_held_open_as_on_windows_is_retried_and_then_explained(marks, monkeypatch):
     refusals = [PermissionError(13, "Access is denied")] * 2
     replace = Path.replace
 
-    def held(path, target):
+    def refusing(path, target):
         if refusals:
             raise refusals.pop()
         return replace(path, target)
 
     put(marks, "ada")
-    monkeypatch.setattr(Path, "replace", held)
+    monkeypatch.setattr(Path, "replace", refusing)
     put(marks, "bo")
     refusals += [PermissionError(13, "Access is denied")] * 100
     with pytest.raises(UserError, match="spreadsheet has it open"):

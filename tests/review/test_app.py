@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from grader.cli.main import main
 from grader.review.app import create_app, home
-from grader.review.desk import Desk
+from grader.review.backend import Backend
 from grader.review.server import listen
 from tests.marks.course import handin
 
@@ -17,7 +17,7 @@ OURS = {"Origin": "http://localhost"}
 @pytest.fixture
 def stranger(course):
     course.grade(handin("ada"), handin("bo", right=False))
-    return create_app(Desk(course.location), TOKEN).test_client()
+    return create_app(Backend(course.location), TOKEN).test_client()
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_the_browser_is_told_to_keep_the_page_to_itself(stranger):
 
 
 def test_it_listens_on_loopback_with_a_new_secret_each_time(course):
-    (one, first), (other, second) = listen(Desk(course.location)), listen(Desk(course.location))
+    (one, first), (other, second) = listen(Backend(course.location)), listen(Backend(course.location))
     with one, other:
         assert one.socket.getsockname()[0] == "127.0.0.1"
         assert first.partition("token=")[2] != second.partition("token=")[2]

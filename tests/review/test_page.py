@@ -3,7 +3,7 @@ from datetime import datetime, timezone
 
 import pytest
 
-from grader.review.desk import Desk
+from grader.review.backend import Backend
 from grader.review.server import listen
 from tests.marks.course import by, handin
 
@@ -13,7 +13,7 @@ HOSTILE = '<img src=x onerror="window.ran = 1"></pre><script>window.ran = 1</scr
 @pytest.fixture
 def review(course, page):
     """Grades some hand-ins, and opens the page on them."""
-    server, address = listen(Desk(course.location))
+    server, address = listen(Backend(course.location))
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
 
     def show(*handins):

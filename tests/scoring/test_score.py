@@ -13,7 +13,7 @@ from grader.intake.model import Receipt
 from grader.scoring.marks import Mark, StudentMarks, work_digest
 from grader.scoring.model import Judged
 from grader.scoring.points import display, number
-from grader.scoring.policy import another_attempt_counts
+from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early
 from grader.scoring.score import score
 from grader.spec.model import Assignment, Header, Manual, Part, Problem
 from grader.spec.policy import Policy
@@ -181,12 +181,74 @@ def test_each_day_begun_costs_its_share(after, expected):
     assert (grade.status, grade.score, grade.late) == ("graded", expected, expected < 20)
 
 
-def test_a_day_is_24_hours_when_the_clocks_change():
+def test_the_spring_clock_change_shortens_no_day():
     paris = ZoneInfo("Europe/Paris")
     policy = replace(PER_DAY, due=datetime(2030, 3, 30, 22, tzinfo=paris))
     grade = score(spec(policy=policy), judged(time=datetime(2030, 3, 31, 22, 30, tzinfo=paris)))
     assert grade.score == 18
     assert "23 hours 30 minutes after" in grade.deductions[0].reason
+
+
+@pytest.mark.parametrize(("minutes", "expected"), [(-30, 18), (0, 18), (1, 16)])
+def test_the_autumn_clock_change_costs_no_second_day(minutes, expected):
+    # With offsets alone, as times are once they have been stored.
+    due = datetime.fromisoformat("2026-10-31 20:00-04:00")
+    time = datetime.fromisoformat("2026-11-01 20:00-05:00") + timedelta(minutes=minutes)
+    policy = replace(PER_DAY, due=due, timezone="America/New_York")
+    assert score(spec(policy=policy), judged(time=time)).score == expected
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [(HOUR + 59 * SECOND, 20), (HOUR + 60 * SECOND, 18), (DAY + HOUR, 18), (DAY + 2 * HOUR, 16)],
+)
+def test_a_grace_period_follows_the_deadline_and_each_late_day(after, expected):
+    policy = replace(PER_DAY, grace_minutes=60)
+    grade = score(spec(policy=policy), judged(time=DUE + after))
+    assert (grade.score, grade.late, grade.due) == (expected, expected < 20, DUE)
+    assert deadline(policy, marks(), None) == DUE + HOUR
+
+
+def test_late_by_an_unknown_amount_may_be_within_the_grace_period():
+    grade = score(spec(policy=replace(STRICT, grace_minutes=5)), judged(marked_late=True))
+    assert (grade.score, grade.late) == (20, True)
+
+
+@pytest.mark.parametrize("late", [PER_DAY, Policy(DUE)])
+@pytest.mark.parametrize(
+    ("last", "words"),
+    [({"late_days": 2}, "only 2 days"), ({"late_until": DUE + 2 * DAY}, "until 2030-03-03 22:00")],
+)
+def test_work_after_the_last_day_is_rejected(late, last, words):
+    closing = spec(policy=replace(late, **last))
+    assert score(closing, judged(time=DUE + 2 * DAY + 59 * SECOND)).status == "graded"
+    too_late = judged(time=DUE + 2 * DAY + 60 * SECOND)
+    grade = score(closing, too_late)
+    assert (grade.status, grade.score, words in grade.reason) == ("rejected", 0, True)
+    for excuse in (Mark("waive late"), Mark("extend", time=DUE + 3 * DAY)):
+        assert score(closing, too_late, marks(excuse)).score == 20
+
+
+def test_an_extension_never_brings_a_deadline_forward():
+    early = marks(Mark("extend", time=DUE - DAY))
+    grade = score(spec(), judged(time=DUE - HOUR), early)
+    assert (grade.score, grade.due, grade.extended) == (20, DUE, False)
+    assert extension_is_early(STRICT, early, None)
+    moved = score(spec(), judged(), early, due=DUE - 2 * DAY)
+    assert (moved.due, moved.extended, moved.class_due) == (DUE - DAY, True, DUE - 2 * DAY)
+
+
+def test_deductions_add_up_and_stop_at_zero():
+    some = marks(Mark("deduct", "code", F(15), "One."), Mark("deduct", "code", F(9), "Two."))
+    (part,) = score(spec(), judged(), some).parts
+    assert [(d.points, d.reason) for d in part.deductions] == [(15, "One."), (5, "Two.")]
+
+
+def test_a_deduction_on_an_unmarked_part_is_announced_with_its_reason():
+    some = marks(Mark("deduct", "essay", F(1), "Too long."))
+    (part,) = score(spec(ESSAY), judged(written("Words.")), some).parts
+    assert part.score is None
+    assert part.comment == "1 point will be taken off once this part is marked: Too long."
 
 
 @pytest.mark.parametrize(

@@ -5,48 +5,23 @@ them afresh.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import UserError
 from grader.gradebook import Gradebook
 from grader.judge.answers import model_answer
 from grader.language.loader import load_assignment
-from grader.marks.row import Entry, read_entry, slot_of
 from grader.reports import wording
 from grader.reports.student import both_pages
-from grader.review.views import View, mark_view, part_view, student_view
-from grader.scoring.marks import Action
+from grader.review.changes import Change, edits_for
+from grader.review.views import View, lost_view, part_view, student_view
 from grader.spec.course import Location, load_materials
-from grader.spec.model import Assignment
 from grader.spec.wording import quoted
 
 
 @dataclass(frozen=True)
-class Typed:
-    """A mark's cells, as the page holds them."""
-
-    points: str = ""
-    comment: str = ""
-    time: str = ""
-    work: str = ""
-
-
-@dataclass(frozen=True)
-class Change:
-    student: str
-    part: str
-    action: Action
-    was: Typed | None  # what the marker saw there
-    now: Typed | None  # None removes the mark
-
-
-class Conflict(UserError):
-    """Someone else has changed a mark since the page showed it."""
-
-
-@dataclass(frozen=True)
-class Desk:
+class Backend:
     location: Location
     out: Path | None = None
 
@@ -63,6 +38,7 @@ class Desk:
                 for part in assignment.parts
             ],
             "students": [_view(book, row.id) for row in book.previous_rows()],
+            "lost": _lost(book),
         }
 
     def sources(self, id: str) -> dict[str, str]:
@@ -82,15 +58,7 @@ class Desk:
         if unknown := set(ids) - {row.id for row in book.previous_rows()}:
             raise UserError(f"No student has the ID {quoted(min(unknown))}. Reload the page.")
         with book.marks_file.edit() as (sheet, edits):
-            for change in changes:
-                new = _entry(change, book.assignment)
-                slot = slot_of(change.student, change.part, change.action)
-                if not _is_as_seen(sheet.get(slot), change.was):
-                    raise Conflict(
-                        "Someone else has just changed this mark. Theirs is shown now: "
-                        "mark it again to replace it."
-                    )
-                edits[slot] = new
+            edits.update(edits_for(changes, sheet, book.assignment))
         warning = ""
         try:
             book.refresh(ids)
@@ -98,35 +66,24 @@ class Desk:
             warning = f"The mark is saved, but the reports are not up to date. {error}"
         return {"students": [_view(book, id) for id in ids], "warning": warning}
 
+    def settle_lost(self, restore: bool) -> None:
+        """Put back the marks that have gone from the file, or else stop asking about them."""
+        marks = self._open().marks_file
+        if restore:
+            marks.restore_lost()
+        else:
+            marks.forget_lost()
+
     def _open(self) -> Gradebook:
         return Gradebook.reopen(self.location, load_assignment(self.location), self.out)
 
 
+def _lost(book: Gradebook) -> list[View]:
+    try:
+        return [lost_view(mark) for mark in book.marks_file.lost()]
+    except UserError:
+        return []  # a read-only folder can still be looked through, and the command has warned
+
+
 def _view(book: Gradebook, id: str) -> View:
-    return student_view(book.grade(id), book.marks.of(id), book.assignment.policy.timezone)
-
-
-def _entry(change: Change, assignment: Assignment) -> Entry | None:
-    """Checked just as a row of the file is, so that the page cannot save what will not load."""
-    if change.now is None:
-        return None
-    cells = {
-        "student": change.student,
-        "part": change.part,
-        "action": change.action,
-        "points": change.now.points.strip(),
-        "comment": change.now.comment.strip(),
-        "time": change.now.time.strip(),
-        "stamp": "",
-    }
-    entry = read_entry(cells, assignment)
-    if entry is None or (entry.mark.part, entry.mark.action) != (change.part, change.action):
-        raise UserError(f"{quoted(change.part)} has changed in the spec. Reload the page.")
-    return replace(entry, mark=replace(entry.mark, work=change.now.work))
-
-
-def _is_as_seen(entry: Entry | None, seen: Typed | None) -> bool:
-    if entry is None or seen is None:
-        return entry is None and seen is None
-    stored = mark_view(entry.mark)
-    return all(stored[cell] == getattr(seen, cell) for cell in ("points", "comment", "time"))
+    return student_view(book.grade(id), book.marks.of(id), book.assignment.policy)
