@@ -92,13 +92,13 @@ def _is_spec(folder: Path) -> bool:
     others = (path for path in folder.glob("*.y*ml") if path != assignment)
     signs = (
         os.path.isdir(folder.parent.parent / "reference" / folder.name),
-        _holds(assignment, rb"\bproblems\W?\s*:", rb"\.ya?ml\b"),
-        any(_holds(path, rb"\bfile\W?\s*:", rb"\bparts\W?\s*:") for path in others),
+        _matches(assignment, rb"\bproblems\W?\s*:", rb"\.ya?ml\b"),
+        any(_matches(path, rb"\bfile\W?\s*:", rb"\bparts\W?\s*:") for path in others),
     )
     return sum(signs) >= 2
 
 
-def _holds(path: Path, *patterns: bytes) -> bool:
+def _matches(path: Path, *patterns: bytes) -> bool:
     try:
         text = path.read_bytes().replace(b"\0", b"")  # UTF-16 then reads as ASCII
     except OSError:

@@ -9,8 +9,8 @@ from typing import Any
 from grader.errors import GraderError as GraderError
 from grader.errors import SpecError as SpecError
 from grader.errors import UserError as UserError
+from grader.grading.hand_in import grade_path
 from grader.grading.planning import course_cache, plan_for, refuse_own_reference
-from grader.grading.single import grade_one
 from grader.language import loader
 from grader.plan.model import Plan
 from grader.reports.result import result
@@ -54,7 +54,7 @@ class Assignment:
         parts: Iterable[str] | None = None,
         unconfined: bool = False,
     ) -> Grade:
-        """Grade one folder, archive or file, with no deadline and no marks from staff.
+        """Grade one folder, archive or file, as `grader check` does.
 
         Where this machine cannot confine the code, it runs only if `unconfined` is true.
         """
@@ -68,7 +68,7 @@ class Assignment:
                     "This machine cannot confine students' code, which could then read and "
                     "change your files. Grade on Linux, or pass unconfined=True if you trust it."
                 )
-            return grade_one(self._plan, runner, Path(submission), ids)
+            return grade_path(self._plan, runner, Path(submission), ids)
 
 
 def load_assignment(

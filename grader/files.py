@@ -10,14 +10,17 @@ from grader.errors import UserError
 _UNFINISHED = ".unfinished"
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+
+
 def write_file(path: Path, content: str | bytes, *, durable: bool = False) -> None:
     """Replace `path` in one step. A `durable` file also survives a power cut."""
-    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     draft = path.with_name(f".{os.getpid()}-{threading.get_ident()}{_UNFINISHED}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
-            file.write(data)
+            file.write(as_bytes(content))
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

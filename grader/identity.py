@@ -1,7 +1,9 @@
-"""Tells one build of the grader from another, whatever their version numbers say."""
+"""Tells one build of the grader, and one set of installed packages, from another."""
 
+import contextlib
 import hashlib
 import os
+import sys
 from functools import cache
 
 
@@ -15,3 +17,19 @@ def code_digest() -> str:
             with open(os.path.join(folder, name), "rb") as file:
                 digest.update(file.read().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
+
+
+def package_folders_digest() -> str:
+    """Changes when a package or a lone module is installed, removed or replaced."""
+    entries = []
+    for folder in sys.path:
+        if folder.endswith("-packages"):
+            with contextlib.suppress(OSError), os.scandir(folder) as listing:
+                entries += [_described(entry) for entry in listing if entry.name != "__pycache__"]
+    return hashlib.sha256(repr(sorted(entries)).encode()).hexdigest()[:16]
+
+
+def _described(entry: os.DirEntry[str]) -> tuple[str, int]:
+    # A package's own folder changes whenever Python stores bytecode there.
+    dated = entry.name.endswith("-info") or not entry.is_dir()
+    return entry.name, entry.stat(follow_symlinks=False).st_mtime_ns if dated else 0

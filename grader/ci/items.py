@@ -7,31 +7,31 @@ from typing import Any
 
 import pytest
 
-from grader.ci.examiner import Examiner
 from grader.ci.outcomes import ACCEPTED, DESIGN, HAND_IN, MANUAL, MARKED_BY_HAND, has_design_rules
+from grader.ci.part_grader import PartGrader
 from grader.errors import UserError
 from grader.spec.course import ASSIGNMENT_FILE, locate
 from grader.spec.model import Part
 
-_EXAMINERS = pytest.StashKey[dict[Path, Examiner]]()
+_GRADERS = pytest.StashKey[dict[Path, PartGrader]]()
 
 
 def spec_file(path: Path, parent: pytest.Collector, submission: Path | None) -> pytest.Collector:
-    examiners = parent.config.stash.setdefault(_EXAMINERS, {})
-    if path.parent not in examiners:
-        examiners[path.parent] = Examiner(locate(str(path.parent)), submission)
-    return SpecFile.from_parent(parent, path=path, examiner=examiners[path.parent])
+    graders = parent.config.stash.setdefault(_GRADERS, {})
+    if path.parent not in graders:
+        graders[path.parent] = PartGrader(locate(str(path.parent)), submission)
+    return SpecFile.from_parent(parent, path=path, grader=graders[path.parent])
 
 
 class SpecFile(pytest.File):
-    def __init__(self, *, examiner: Examiner, **node: Any) -> None:
+    def __init__(self, *, grader: PartGrader, **node: Any) -> None:
         super().__init__(**node)
-        self._examiner = examiner
+        self._grader = grader
 
     def collect(self) -> Iterator[pytest.Collector]:
         is_root, named = self.path.name == ASSIGNMENT_FILE, self.session.isinitpath(self.path)
         try:
-            parts = self._examiner.assignment.parts
+            parts = self._grader.assignment.parts
         except UserError as error:
             if is_root or named:  # a whole folder reports its faults once
                 raise self.CollectError(str(error)) from None
@@ -39,17 +39,17 @@ class SpecFile(pytest.File):
         if is_root and named:
             for name in dict.fromkeys(map(_file_name, parts)):
                 path = self.path.with_name(name)
-                yield SpecFile.from_parent(self, path=path, examiner=self._examiner)
+                yield SpecFile.from_parent(self, path=path, grader=self._grader)
         for name, part in zip(_node_names(part.id for part in parts), parts, strict=True):
             if _file_name(part) == self.path.name:
-                yield SpecPart.from_parent(self, name=name, part=part, examiner=self._examiner)
+                yield SpecPart.from_parent(self, name=name, part=part, grader=self._grader)
 
 
 class SpecPart(pytest.Collector):
-    def __init__(self, *, part: Part, examiner: Examiner, **node: Any) -> None:
+    def __init__(self, *, part: Part, grader: PartGrader, **node: Any) -> None:
         super().__init__(**node)
         self.part = part
-        self.examiner = examiner
+        self.grader = grader
 
     def collect(self) -> Iterator[pytest.Item]:
         part = self.part
@@ -73,16 +73,16 @@ class SpecTest(pytest.Item):
     def __init__(self, *, group: SpecPart, title: str, line: int, **node: Any) -> None:
         super().__init__(**node)
         self._part = group.part
-        self._examiner = group.examiner
+        self._grader = group.grader
         self._title = title
         self._line = line
 
     def setup(self) -> None:
-        self._examiner.prepare()  # here, so that a fault of the spec is an error and no failure
+        self._grader.prepare()  # here, so that a fault of the spec is an error and no failure
 
     def runtest(self) -> None:
         wanted = (HAND_IN, ACCEPTED), (self._part.id, self._title)
-        outcomes = self._examiner.outcomes(self._part.id)
+        outcomes = self._grader.outcomes(self._part.id)
         # A test of the spec may itself be called "design rules": then both must pass.
         mine = [outcome for outcome in outcomes if (outcome.suite, outcome.name) in wanted]
         if failures := [outcome.detail for outcome in mine if outcome.state == "failed"]:

@@ -87,23 +87,24 @@ def checker(
 
         plan = target.tests.plan
         # Someone who names one of several files does not want to hear that the rest are missing.
-        named = [held for held in plan.assignment.problems if tidy(target.path.name) in held.files]
+        name = tidy(target.path.name)
+        named = [problem for problem in plan.assignment.problems if name in problem.files]
         parts = parts or [part.id for problem in named for part in problem.parts]
         grade = partial(grade_public, plan)
     else:
+        from grader.grading.hand_in import grade_path
         from grader.grading.planning import (
             assignment_for,
             course_cache,
             plan_for,
             refuse_own_reference,
         )
-        from grader.grading.single import grade_one
 
         location = target.tests
         refuse_own_reference(target.path, location)
         cache = course_cache(location)
         plan = plan_for(location, assignment_for(location, cache), runner, cache)
-        grade = partial(grade_one, plan)
+        grade = partial(grade_path, plan)
     return lambda: _report(grade(runner, target.path, parts), target, outputs)
 
 

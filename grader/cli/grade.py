@@ -53,6 +53,7 @@ def command(
     from grader.gradebook import Gradebook
     from grader.grading.classroom import Options, grade_class
     from grader.grading.planning import assignment_for, course_cache
+    from grader.grading.slowest import time_report
     from grader.intake.roster import read_roster
     from grader.reports.terminal import progress, show_class
     from grader.reports.wording import counted, printable
@@ -70,8 +71,10 @@ def command(
             f"Kept {counted(kept, 'hand-in')} from earlier runs, not judged again. "
             "Delete the reports' folder to start afresh.\n"
         )
+    if slowest := time_report(result.timings):
+        click.echo("\n".join(slowest) + "\n")
     show_class(spec, result.rows, book.out, result.previous, book.folder.missing())
-    for caution in book.cautions():
+    for caution in (*result.warnings, *book.cautions()):
         click.echo(f"Warning: {printable(caution)}", err=True)
     if failed := [row for row in result.rows if row.status == "error" and row.id in result.ids]:
         raise GraderError(

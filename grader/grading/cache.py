@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,9 +10,8 @@ from typing import TypeVar
 from grader.errors import UserError
 from grader.files import write_file
 from grader.findings import Findings
-from grader.intake.model import Submission
 from grader.judge.judge import PartRun
-from grader.plan.model import ProblemPlan, digest_of
+from grader.plan.model import ProblemPlan
 from grader.records import from_json, to_json
 from grader.spec.model import Assignment
 
@@ -21,12 +19,17 @@ Record = TypeVar("Record")
 
 
 @dataclass(frozen=True)
-class Recollection:
+class CachedFindings:
     """What is known of one submission: its findings under one plan, and its parts' runs."""
 
     plan: str = ""
     findings: Findings | None = None
     runs: dict[str, PartRun] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Times:
+    seconds: dict[str, float]
 
 
 class Cache:
@@ -41,11 +44,18 @@ class Cache:
     def plan(self, digest: str, build: Callable[[], ProblemPlan]) -> ProblemPlan:
         return self._remember(ProblemPlan, f"plans/{digest}", build)
 
-    def recall(self, key: str) -> Recollection:
-        return self._read(Recollection, f"findings/{key}") or Recollection()
+    def findings(self, key: str) -> CachedFindings:
+        return self._read(CachedFindings, f"findings/{key}") or CachedFindings()
 
-    def keep(self, key: str, recollection: Recollection) -> None:
-        self._store(f"findings/{key}", recollection)
+    def keep_findings(self, key: str, findings: CachedFindings) -> None:
+        self._store(f"findings/{key}", findings)
+
+    def seconds(self) -> dict[str, float]:
+        """How long each student's hand-in took when it was last judged."""
+        return (self._read(_Times, "times/students") or _Times({})).seconds
+
+    def keep_seconds(self, seconds: dict[str, float]) -> None:
+        self._store("times/students", _Times(seconds))
 
     def _remember(self, kind: type[Record], name: str, make: Callable[[], Record]) -> Record:
         record = self._read(kind, name)
@@ -73,20 +83,6 @@ class Cache:
         if self._root is not None:
             with contextlib.suppress(UserError):  # a read-only course is graded all the same
                 write_file(self._root / name, data)
-
-
-def content_key(submission: Submission, *context: str) -> str:
-    """A digest of all that the judge sees of a submission: not whose it is, nor when it came."""
-    files = {path: hashlib.sha256(data).hexdigest() for path, data in submission.files.items()}
-    return hashlib.sha256(to_json((files, submission.given_names, context)).encode()).hexdigest()[
-        :32
-    ]
-
-
-def installed_packages() -> str:
-    """A failed import is a finding that installing or upgrading a package can change."""
-    folders = [Path(folder) for folder in sys.path if folder.endswith("-packages")]
-    return digest_of(sorted(path.name for folder in folders for path in folder.glob("*-info")))
 
 
 def _checksum(name: str, body: bytes) -> bytes:

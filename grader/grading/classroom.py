@@ -1,24 +1,27 @@
 """Grades a class, from the paths that staff name to the class page."""
 
 import contextlib
-import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.discovery.discover import discover
 from grader.errors import UserError
-from grader.files import remove_drafts, write_file
 from grader.gradebook import Gradebook
-from grader.grading.class_member import Clerk, LocalJudging
-from grader.grading.planning import course_cache, plan_for, refuse_own_reference
+from grader.grading.cached_judging import CachedJudging
+from grader.grading.class_member import MemberGrader, MemberResult
+from grader.grading.earlier_ids import Identified, identify
+from grader.grading.judging import Judging, LocalJudging, ReplaceableRunner, Timing
+from grader.grading.planning import cases_digest, course_cache, plan_for, refuse_own_reference
 from grader.grading.pool import share
+from grader.grading.slowest import slowest_first
+from grader.intake.handin import HandIn
 from grader.reports.rows import Row
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets
 
 Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[], None]]]
+_InParallel = Callable[..., Iterator[MemberResult]]
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class ClassResult:
     rows: list[Row]
     previous: list[Row]  # as they stood before this run
     ids: set[str]  # of this run; other rows are classmates' from earlier runs
+    timings: dict[str, Timing]  # of those whose code had to be run
+    warnings: list[str]
 
 
 def grade_class(
@@ -44,11 +49,10 @@ def grade_class(
         refuse_own_reference(path, location)
     cache = course_cache(location, enabled=options.cache)
     with contextlib.ExitStack() as stack:
+        # Bad input is found before the folder is locked, which would create it.
         with Runner(hidden) as runner:
             previous = book.previous_rows()
-            earlier = {row.id: row.people for row in previous}
-            hand_ins = discover(paths, book.assignment, book.deadline, earlier)
-            book.check_marks(hand_in.receipt.id for hand_in in hand_ins)
+            found = _find(location, book, paths, previous)
             cluster = None
             if options.cluster is not None:
                 from grader.grading.cluster import connect  # Dask takes a second to import
@@ -61,37 +65,51 @@ def grade_class(
                 raise UserError(_unconfined_warning(where, site.shortfalls))
             plan = plan_for(location, book.assignment, runner, cache)
 
-        stamps = _take_stamps(book.out, previous if options.cache else [])
-        local = stack.enter_context(contextlib.closing(LocalJudging(plan, hidden, level)))
-        judging = cluster.judging(plan) if cluster else local
-        spread = cluster.share if cluster else share
-        clerk = Clerk(plan, judging, cache, book, dict(stamps))
-        give_up = partial(clerk.give_up, cause="The process that was judging this hand-in died.")
-        rows = []
+        stack.enter_context(book.only_run())
+        if (latest := book.previous_rows()) != previous:  # another run came first
+            previous, found = latest, _find(location, book, paths, latest)
+        book.begin(found.origins, cases_digest(plan))
+
+        local = LocalJudging(plan, ReplaceableRunner(hidden, level))
+        stack.callback(local.close)
+        judging: Judging = cluster.judging(plan) if cluster else local
+        grader = MemberGrader(book, CachedJudging(judging, cache, plan, level), options.cache)
+        seconds = cache.seconds()
+        hand_ins = slowest_first(found.hand_ins, seconds)
+        in_parallel = cluster.share if cluster else share
+        results = []
         with progress(len(hand_ins)) as advance:
-            for done in spread(clerk.process, hand_ins, options.jobs, give_up):
-                stamps[done.id] = done.stamp
-                rows += [done.row] if done.row else []
+            for result in _grade_all(grader, hand_ins, in_parallel, options.jobs):
+                results.append(result)
                 advance()
-    everyone = book.finish(sorted(rows, key=lambda row: row.id))
-    write_file(_stamps_file(book.out), json.dumps(stamps, sort_keys=True))
-    return ClassResult(everyone, previous, {hand_in.receipt.id for hand_in in hand_ins})
+        rows = book.finish(found.origins, [result.saved for result in results if result.saved])
+    timings = {result.id: result.timing for result in results if result.timing}
+    cache.keep_seconds(seconds | {id: timing.seconds for id, timing in timings.items()})
+    return ClassResult(rows, previous, set(found.origins), timings, found.warnings)
 
 
-def _stamps_file(out: Path) -> Path:
-    return out / "staff" / "stamps.json"
+def _find(
+    location: Location, book: Gradebook, paths: Sequence[Path], rows: Sequence[Row]
+) -> Identified:
+    people = {row.id: row.people for row in rows}
+    hand_ins = discover(paths, book.assignment, book.deadline, people)
+    found = identify(hand_ins, paths, location.course, rows, book.settings.origins)
+    book.check_marks(found.origins)
+    return found
 
 
-def _take_stamps(out: Path, rows: Sequence[Row]) -> dict[str, str]:
-    """What these rows' outputs were made from. The file is gone until the run has ended well."""
-    try:
-        stamps = json.loads(_stamps_file(out).read_bytes())
-        _stamps_file(out).unlink()
-        return {row.id: stamps[row.id] for row in rows if row.id in stamps}
-    except (OSError, ValueError, TypeError):
-        remove_drafts(out / "students")  # the last run may have been killed
-        remove_drafts(out / "staff")
-        return {}
+def _grade_all(
+    grader: MemberGrader, hand_ins: Sequence[HandIn], in_parallel: _InParallel, jobs: int | None
+) -> Iterator[MemberResult]:
+    postponed = set()
+    for result in in_parallel(grader.grade, hand_ins, jobs, grader.give_up):
+        if result.postponed:
+            postponed.add(result.id)
+        else:
+            yield result
+    # One at a time and at the end, since a classmate's code may be what filled the disk or memory.
+    again = [hand_in for hand_in in hand_ins if hand_in.receipt.id in postponed]
+    yield from in_parallel(replace(grader, last_try=True).grade, again, 1, grader.give_up)
 
 
 def _unconfined_warning(where: str, shortfalls: Sequence[str]) -> str:

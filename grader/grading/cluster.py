@@ -15,11 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError, UserError
-from grader.findings import Findings
+from grader.grading.judging import Judgement, Request
 from grader.grading.pool import Done, Task
 from grader.identity import code_digest
-from grader.intake.model import Receipt, Submission
-from grader.judge.judge import PartRun
+from grader.intake.model import Receipt
 from grader.plan.model import Plan
 from grader.planner.stored import dump_plan
 from grader.records import from_json, to_json
@@ -28,7 +27,7 @@ try:
     from distributed import Client, KilledWorker
     from distributed.comm.addressing import get_address_host_port
 
-    from grader.grading import cluster_worker as station
+    from grader.grading import cluster_worker
 except ImportError as missing:
     raise UserError(
         f"--cluster needs Dask ({missing}). Install the grader with its `cluster` extra, "
@@ -37,13 +36,13 @@ except ImportError as missing:
 
 CONNECT_SECONDS = 5.0  # for the scheduler, and then for a first worker
 PATIENCE_SECONDS = 60.0  # in mid-run: for an answer, or for a worker when none is left
-_FAREWELL_SECONDS = 2.0
+_CLOSE_SECONDS = 2.0
 _WATCH_SECONDS = 1.0
 _MOST_THREADS = 256
 _MOST_SENDINGS = 10
 
 # Sent as text to `eval`. A pickled function would have to be imported by the scheduler as well,
-# and would fail obscurely on just those workers that need a clear error.
+# and would fail obsadvicely on just those workers that need a clear error.
 _IDENTITY = (
     "__import__('grader.identity').identity.code_digest(), "
     "'%d.%d' % __import__('sys').version_info[:2]"
@@ -52,11 +51,11 @@ _JUDGE = "__import__('grader.grading.cluster_worker').grading.cluster_worker.jud
 
 
 class _Stop(BaseException):
-    """Ends the run. It is no `Exception`, which the clerk would record as a student's result."""
+    """Ends the run. It is no `Exception`, which would be recorded as a student's result."""
 
 
 class _WorkersDied(BaseException):
-    """Passes the clerk by for the same reason: this hand-in may only have stood near the cause."""
+    """No `Exception` either, since this hand-in may not be what killed the workers."""
 
 
 @contextlib.contextmanager
@@ -84,8 +83,8 @@ class Cluster:
         self._hidden = [str(path.resolve()) for path in hidden]
         self._run = f"grader-{uuid.uuid4().hex}"
         self._ended = threading.Event()
-        self._briefing = threading.Lock()
-        self._briefed_at = 0.0
+        self._sending_plan = threading.Lock()
+        self._plan_sent_at = 0.0
 
     def inspect(self) -> None:
         end = time.monotonic() + CONNECT_SECONDS
@@ -102,13 +101,13 @@ class Cluster:
         with contextlib.suppress(Exception):
             if self._client.status == "running":
                 self._client.run(
-                    station.close_for,
+                    cluster_worker.close_for,
                     self._run,
                     on_error="ignore",
-                    callback_timeout=_FAREWELL_SECONDS,
+                    callback_timeout=_CLOSE_SECONDS,
                 )
         with contextlib.suppress(Exception):
-            self._client.close(timeout=_FAREWELL_SECONDS)
+            self._client.close(timeout=_CLOSE_SECONDS)
 
     def judging(self, plan: Plan) -> "ClusterJudging":
         return ClusterJudging(self, plan)
@@ -136,10 +135,10 @@ class Cluster:
             answer = self._send(request)
             if isinstance(answer, str):
                 return answer
-            with self._briefing:
-                if self._briefed_at < sent_at:  # else another thread has just seen to it
-                    self._brief(plan)
-                    self._briefed_at = time.monotonic()
+            with self._sending_plan:
+                if self._plan_sent_at < sent_at:  # else another thread has just seen to it
+                    self._send_plan(plan)
+                    self._plan_sent_at = time.monotonic()
         raise self._failure(f"has a worker that takes no work ({answer or 'it lacks the plan'})")
 
     def _in_threads(
@@ -170,13 +169,13 @@ class Cluster:
 
     def _watching(self, ended: "queue.SimpleQueue[Done]") -> Done:
         """The next item. Dask itself would wait for ever on a cluster with no workers."""
-        staffed_at = time.monotonic()
+        had_workers_at = time.monotonic()
         while True:
             with contextlib.suppress(queue.Empty):
                 return ended.get(timeout=_WATCH_SECONDS)
             if self._slots():
-                staffed_at = time.monotonic()
-            elif time.monotonic() - staffed_at > PATIENCE_SECONDS:
+                had_workers_at = time.monotonic()
+            elif time.monotonic() - had_workers_at > PATIENCE_SECONDS:
                 raise self._failure("has no workers left")
 
     def _slots(self) -> int:
@@ -199,25 +198,40 @@ class Cluster:
             finally:
                 future.release()
 
-    def _brief(self, plan: Plan) -> None:
+    def _send_plan(self, plan: Plan) -> None:
         if newcomers := self._admit():
-            terms = dump_plan(plan), self._hidden, self.level, station.packages_used(plan.materials)
-            self._on(newcomers, "cannot judge this assignment", station.open_for, self._run, *terms)
+            terms = (
+                dump_plan(plan),
+                self._hidden,
+                self.level,
+                cluster_worker.packages_used(plan.materials),
+            )
+            self._on(
+                newcomers,
+                "cannot judge this assignment",
+                cluster_worker.open_for,
+                self._run,
+                *terms,
+            )
 
     def _admit(self) -> list[str]:
         """The workers that lack the plan. One that is unfit for it stops the run."""
         python = f"{sys.version_info.major}.{sys.version_info.minor}"
-        cure = "Install this machine's grader and Python there, and restart the worker."
-        identities = self._on(None, f"cannot import the grader. {cure}", eval, _IDENTITY, {})
+        advice = "Install this machine's grader and Python there, and restart the worker."
+        identities = self._on(None, f"cannot import the grader. {advice}", eval, _IDENTITY, {})
         for worker, (its_grader, its_python) in identities.items():
             if its_python != python:
-                raise _unfit(worker, f"runs Python {its_python}, not {python}. {cure}")
+                raise _unfit(worker, f"runs Python {its_python}, not {python}. {advice}")
             if its_grader != code_digest():
                 builds = f"build {its_grader}, not {code_digest()}"
-                raise _unfit(worker, f"has another version of the grader ({builds}). {cure}")
-        opened = self._on(list(identities), "cannot load the grader", station.is_open, self._run)
+                raise _unfit(worker, f"has another version of the grader ({builds}). {advice}")
+        opened = self._on(
+            list(identities), "cannot load the grader", cluster_worker.is_open, self._run
+        )
         newcomers = [worker for worker, is_open in opened.items() if not is_open]
-        levels = self._on(newcomers, "cannot start a sandbox", station.confinement, self._hidden)
+        levels = self._on(
+            newcomers, "cannot start a sandbox", cluster_worker.confinement, self._hidden
+        )
         for worker, (level, shortfalls) in levels.items():
             if not self.level:
                 self.level, self.shortfalls = level, shortfalls
@@ -267,19 +281,18 @@ class ClusterJudging:
     """Threads may share it."""
 
     def __init__(self, cluster: Cluster, plan: Plan) -> None:
-        self.level = cluster.level
         self._cluster = cluster
         self._plan = plan
 
-    def judge(self, submission: Submission, memo: dict[str, PartRun]) -> Findings:
-        request = station.Request(replace(submission, receipt=Receipt("")), memo)
-        reply = from_json(station.Reply, self._cluster.ask(self._plan, to_json(request)))
+    def judge(self, request: Request) -> Judgement:
+        anonymous = replace(request.submission, receipt=Receipt(""))
+        sent = to_json(replace(request, submission=anonymous))
+        reply = from_json(cluster_worker.Reply, self._cluster.ask(self._plan, sent))
         if reply.unforeseen:  # under its own name, so that the result reads as it would locally
             raise type(reply.unforeseen, (Exception,), {})(f"On a worker:\n{reply.error}")
-        if reply.findings is None:
+        if reply.judgement is None:
             raise GraderError(reply.error)
-        memo.update(reply.memo)
-        return reply.findings
+        return reply.judgement
 
 
 def _unfit(worker: str, fault: str) -> _Stop:

@@ -1,4 +1,4 @@
-"""One class run's place on a Dask worker: its plan, and a sandbox for each thread."""
+"""What a Dask worker keeps for one class run: its plan, and a sandbox for each thread."""
 
 import asyncio
 import os
@@ -7,17 +7,14 @@ import threading
 import time
 import traceback
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
 
 from distributed import Worker, WorkerPlugin, get_worker
 
 from grader.errors import GraderError, UserError
-from grader.findings import Findings
-from grader.grading.class_member import LocalJudging
-from grader.intake.model import Submission
-from grader.judge.judge import PartRun
+from grader.grading.judging import Judgement, LocalJudging, ReplaceableRunner, Request
 from grader.plan.model import Plan
 from grader.plan.support import Support
 from grader.planner.stored import load_plan
@@ -26,32 +23,27 @@ from grader.runner.runner import Runner
 from grader.sandbox.interpreter import package_folders
 from grader.spec.model import Materials
 
-# A run that was killed never says goodbye. One that was only quiet sends its plan again.
+# A run that was killed never closes its plugin. One that was only quiet sends its plan again.
 IDLE_SECONDS = 600.0
 _IMPORT = re.compile(rb"\b(?:import|from)[ \t]+(\w+)")
 
 
 @dataclass(frozen=True)
-class Request:
-    submission: Submission
-    memo: dict[str, PartRun]
-
-
-@dataclass(frozen=True)
 class Reply:
-    findings: Findings | None = None
-    memo: dict[str, PartRun] = field(default_factory=dict)
+    judgement: Judgement | None = None
     error: str = ""
     unforeseen: str = ""  # the exception's name, when `error` is its traceback
 
 
-class Station(WorkerPlugin):
+class RunPlugin(WorkerPlugin):
     """As a plugin of this worker alone, it ends with the worker and is unknown to the scheduler."""
 
     def __init__(self, plan: Plan, hidden: Sequence[Path], level: str) -> None:
-        self._terms = plan, hidden, level
+        self._plan = plan
+        self._hidden = hidden
+        self._level = level
         self._lock = threading.Lock()
-        self._resting: dict[int, LocalJudging] = {}  # by thread
+        self._idle: dict[int, LocalJudging] = {}  # by thread
         self._closed = False
         _load_support(plan.materials)
         self.last_used = time.monotonic()
@@ -60,9 +52,10 @@ class Station(WorkerPlugin):
         thread = threading.get_ident()
         with self._lock:
             self.last_used = time.monotonic()
-            judging = self._resting.pop(thread, None) or LocalJudging(*self._terms)
+            judging = self._idle.pop(thread, None)
+        judging = judging or LocalJudging(self._plan, ReplaceableRunner(self._hidden, self._level))
         try:
-            return Reply(judging.judge(request.submission, request.memo), request.memo)
+            return Reply(judging.judge(request))
         except GraderError as error:
             return Reply(error=str(error))
         except Exception as error:
@@ -72,14 +65,14 @@ class Station(WorkerPlugin):
                 if self._closed:
                     judging.close()
                 else:
-                    self._resting[thread] = judging
+                    self._idle[thread] = judging
 
     def teardown(self, worker: Worker) -> None:
         """A thread that is judging closes its own sandbox when it is done."""
         with self._lock:
             self._closed = True
-            while self._resting:
-                self._resting.popitem()[1].close()
+            while self._idle:
+                self._idle.popitem()[1].close()
 
 
 async def confinement(hidden: Sequence[str]) -> tuple[str, list[str]]:
@@ -104,10 +97,10 @@ async def open_for(
     packages: Sequence[str],
     dask_worker: Worker,
 ) -> None:
-    def make() -> Station:
+    def make() -> RunPlugin:
         if missing := sorted(set(packages) - _installed(packages)):
             raise UserError(f"The assignment imports {', '.join(missing)}. Install that there.")
-        return Station(load_plan(plan, "The plan"), _hidden_here(hidden), level)
+        return RunPlugin(load_plan(plan, "The plan"), _hidden_here(hidden), level)
 
     await dask_worker.plugin_add(await asyncio.to_thread(make), run)
     await _close_when_idle(run, dask_worker)
@@ -120,10 +113,10 @@ async def close_for(run: str, dask_worker: Worker) -> None:
 
 def judge(run: str, request: str) -> str | None:
     """A `Reply`, or None if this worker has yet to get the run's plan."""
-    station = get_worker().plugins.get(run)
-    if not isinstance(station, Station):
+    plugin = get_worker().plugins.get(run)
+    if not isinstance(plugin, RunPlugin):
         return None
-    return to_json(station.judge(from_json(Request, request)))
+    return to_json(plugin.judge(from_json(Request, request)))
 
 
 def packages_used(materials: Materials) -> list[str]:
@@ -139,8 +132,8 @@ def _installed(modules: Iterable[str]) -> set[str]:
 
 
 async def _close_when_idle(run: str, worker: Worker) -> None:
-    if isinstance(station := worker.plugins.get(run), Station):
-        left = station.last_used + IDLE_SECONDS - time.monotonic()
+    if isinstance(plugin := worker.plugins.get(run), RunPlugin):
+        left = plugin.last_used + IDLE_SECONDS - time.monotonic()
         if left > 0:
             worker.loop.call_later(left, _close_when_idle, run, worker)
         else:

@@ -1,8 +1,9 @@
 """From an assignment's place in a course to its plan."""
 
+import hashlib
 from pathlib import Path
 
-from grader.errors import UserError
+from grader.errors import GraderError, UserError
 from grader.grading.cache import Cache
 from grader.identity import code_digest
 from grader.plan.model import Plan, digest_of
@@ -35,7 +36,23 @@ def assignment_for(location: Location, cache: Cache) -> Assignment:
 
 
 def plan_for(location: Location, assignment: Assignment, runner: Runner, cache: Cache) -> Plan:
-    return build_plan(assignment, load_materials(location), runner, cache.plan)
+    materials = load_materials(location)
+    try:
+        return build_plan(assignment, materials, runner, cache.plan)
+    except GraderError:  # a lost process, say, which a second try will not meet
+        with Runner(runner.hidden) as another:
+            return build_plan(assignment, materials, another, cache.plan)
+
+
+def cases_digest(plan: Plan) -> str:
+    """Data files and packages can change the cases and their answers under an unchanged spec."""
+    digest = hashlib.sha256()
+    for problem in plan.problems.values():
+        for part in problem.parts.values():
+            for planned in part.tests:
+                for case in planned.cases:
+                    digest.update(repr((case.variables, case.typed, case.expected)).encode())
+    return digest.hexdigest()[:32]
 
 
 def refuse_own_reference(submission: Path, location: Location) -> None:

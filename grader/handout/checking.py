@@ -7,18 +7,19 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.findings import PartFindings, TestFindings
-from grader.grading.single import judge_one, score_one
+from grader.grading.hand_in import grade_here, read_work
+from grader.grading.judging import Request
 from grader.handout.find import PLAN_PATH
 from grader.intake.model import Submission
 from grader.intake.names import is_archive
-from grader.intake.single import read_hand_in
 from grader.plan.case import Case
 from grader.plan.model import PartPlan, Plan, PlannedTest, Statement
 from grader.reports.fixes import standing
 from grader.runner.runner import Runner
 from grader.scoring.marks import NO_MARKS
-from grader.scoring.model import Grade, PartGrade
+from grader.scoring.model import Grade, Judged, PartGrade
 from grader.scoring.parts import grade_part
+from grader.scoring.score import score
 from grader.spec.model import Assignment, Design, Part, Test
 from grader.values.codec import encode
 
@@ -29,23 +30,22 @@ _NOT_THERE = ("missing", "syntax", "not started")
 def grade_public(
     plan: Plan, runner: Runner, path: Path, parts: Collection[str] | None = None
 ) -> Grade:
-    work = _read_work(path, plan.assignment)
-    judged = judge_one(plan, runner, work, parts)
-    found = judged.findings.parts
-    if untested := [part.id for part in found if not part.tests and part.answer is None]:
-        roll = judge_one(_roll_call_plan(plan), runner, work, untested).findings.parts
-        called = {part.id: part for part in roll}
-        found = tuple(_with_absence(part, called.get(part.id)) for part in found)
-        judged = replace(judged, findings=replace(judged.findings, parts=found))
-    grade = score_one(plan.assignment, judged)
+    work = _read_handout_work(path, plan.assignment)
+    grade = grade_here(plan, runner, Request(work, tuple(parts) if parts else None)).grade
+    findings = grade.judged.findings
+    if untested := [part.id for part in findings.parts if not part.tests and part.answer is None]:
+        roll = grade_here(_roll_call_plan(plan), runner, Request(work, tuple(untested)))
+        called = {part.id: part for part in roll.judgement.findings.parts}
+        found = tuple(_with_absence(part, called.get(part.id)) for part in findings.parts)
+        grade = score(plan.assignment, Judged(work.receipt, replace(findings, parts=found)))
     return replace(
         grade, parts=tuple(_with_penalties(plan.assignment, grade, part) for part in grade.parts)
     )
 
 
-def _read_work(path: Path, assignment: Assignment) -> Submission:
+def _read_handout_work(path: Path, assignment: Assignment) -> Submission:
     """In a handout's folder, a zip is the download or an earlier pack, and never the work."""
-    work = read_hand_in(path, assignment)
+    work = read_work(path, assignment)
     if not os.path.isfile(path / PLAN_PATH):
         return work
     files = work.files.items()

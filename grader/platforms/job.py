@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.grading.hand_in import grade_hand_in
+from grader.grading.judging import Judgement, ReplaceableRunner, Request
 from grader.intake.model import Submission
 from grader.judge.judge import Judge
 from grader.plan.model import Plan
@@ -17,8 +19,7 @@ from grader.platforms.memory import container_megabytes, fitted
 from grader.platforms.model import PLAN_FILE
 from grader.platforms.unconfined import answers_hidden
 from grader.runner.runner import Runner
-from grader.scoring.model import Grade, Judged
-from grader.scoring.score import score
+from grader.scoring.model import Grade
 from grader.spec.model import Assignment
 
 _WINDING_UP_SECONDS = 15
@@ -57,26 +58,48 @@ def run_job(job: Job) -> Finished:
         if sandbox.level == "none":
             answers = [plan_file, *job.copies]
             precautions.enter_context(answers_hidden(answers))
-        judged = _judged(job, plan, runner, end)
-        return Finished(score(plan.assignment, judged), sandbox.level, sandbox.shortfalls)
+        return Finished(_grade(job, plan, runner, end), sandbox.level, sandbox.shortfalls)
 
 
-def _judged(job: Job, plan: Plan, runner: Runner, end: float) -> Judged:
+def _grade(job: Job, plan: Plan, runner: Runner, end: float) -> Grade:
     # The judge watches its deadline only between results, so an alarm stands behind it.
     deadline = end - min(_WINDING_UP_SECONDS, job.seconds / 5)
-    judged = None
-    with contextlib.suppress(_TimeUp), _alarm(end):
-        submission = job.read(plan.assignment)
-        if submission.receipt.refusal:
-            return Judged(submission.receipt)
+    with contextlib.closing(ReplaceableRunner.starting_with(runner)) as replaceable:
+        judging = _TimedJudging(plan, replaceable, deadline, end)
+        with contextlib.suppress(_TimeUp):
+            with _alarm(end):
+                submission = job.read(plan.assignment)
+            return grade_hand_in(plan.assignment, judging, Request(submission)).grade
+    raise GraderError(f"Nothing could be judged within {job.seconds} seconds.")
+
+
+@dataclass(frozen=True)
+class _TimedJudging:
+    """Gives the fullest findings that there was time for."""
+
+    plan: Plan
+    runner: ReplaceableRunner
+    deadline: float
+    end: float
+
+    def judge(self, request: Request) -> Judgement:
+        plan, fullest = self.plan, None
         # To choose between Python 2 and 3, any but a brief judge runs all the parts of a file.
         brief = len(plan.assignment.python) > 1
-        with Judge(plan, runner) as whole, Judge(plan, runner, brief=brief) as by_part:
-            for findings in judge_within(whole, by_part, submission, deadline):
-                judged = Judged(submission.receipt, findings)
-    if judged is None:
-        raise GraderError(f"Nothing could be judged within {job.seconds} seconds.")
-    return judged
+        try:
+            with _alarm(self.end):
+                runner = self.runner.get()
+                with Judge(plan, runner) as whole, Judge(plan, runner, brief=brief) as by_part:
+                    for findings in judge_within(whole, by_part, request.submission, self.deadline):
+                        fullest = findings
+        except GraderError:
+            self.runner.close()  # the next try gets a new sandbox
+            raise
+        except _TimeUp:
+            if fullest is None:
+                raise
+        assert fullest is not None
+        return Judgement(fullest)
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import pytest_course_grader as plugin
-from grader.ci.examiner import Examiner
+from grader.ci.part_grader import PartGrader
 from grader.judge.part import PartJudge
 from grader.spec.course import locate
 
@@ -101,7 +101,7 @@ def test_a_submission_gets_one_verdict_for_each_test(course, tmp_path, obeyed):
     assert "##[error]forged" in output
     assert obeyed(output) == []
     everything = output + junit.read_text(encoding="utf-8")
-    for unwanted in ("77731", "secret hint", "Traceback", "items.py", "examiner.py"):
+    for unwanted in ("77731", "secret hint", "Traceback", "items.py", "grader.py"):
         assert unwanted not in everything
 
 
@@ -135,9 +135,9 @@ def test_each_part_is_judged_once_and_only_when_needed(course, sam, monkeypatch)
         return findings
 
     monkeypatch.setattr(PartJudge, "judge", counted)
-    examiner = Examiner(locate("hw", course), sam)
+    grader = PartGrader(locate("hw", course), sam)
     for part in ("quadruple", "quadruple", "double"):
-        examiner.outcomes(part)
+        grader.outcomes(part)
     assert judged == ["double", "quadruple"]
 
 
@@ -148,8 +148,8 @@ def test_a_file_is_one_version_of_python_for_all_its_parts(make_course, write):
         """
     work = "def half(n):\n    return n / 2\ndef whole(n):\n    return n / 2\n"
     course = make_course(parts, work.removesuffix("/ 2\n") + "// 2\n", "python: [3, 2]").root
-    examiner = Examiner(locate("hw", course), write({"work.py": work}))
-    assert [each.state for each in examiner.outcomes("half") if each.suite == "half"] == ["failed"]
+    grader = PartGrader(locate("hw", course), write({"work.py": work}))
+    assert [each.state for each in grader.outcomes("half") if each.suite == "half"] == ["failed"]
 
 
 def test_a_students_settings_cannot_turn_the_run_into_a_pass(own_course):
@@ -179,7 +179,7 @@ def test_a_reference_that_fails_its_spec_is_an_error_and_no_students_failure(own
     _, output = run(own_course, "-x", SAM)
     assert "the reference raises ZeroDivisionError" in output
     assert "1 error in" in output
-    assert "examiner.py" not in output
+    assert "grader.py" not in output
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.grading.cache import installed_packages
+from grader.identity import package_folders_digest
 from tests.conftest import write_files
 
 HALF = "def half(n):\n    return n // 2\n"
@@ -247,6 +247,6 @@ def test_a_judging_process_that_dies_loses_no_student(course, in_mid_class):
 
 def test_installing_a_package_changes_what_the_cache_is_keyed_on(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
-    before = installed_packages()
+    before = package_folders_digest()
     (tmp_path / "site-packages/plotting-1.0.dist-info").mkdir(parents=True)
-    assert installed_packages() != before
+    assert package_folders_digest() != before

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from grader.files import write_file
-from grader.grading.single import grade_one
+from grader.grading.hand_in import grade_path
 from grader.handout import watch
 from grader.handout.checking import grade_public
 from grader.handout.find import PLAN_PATH
@@ -240,4 +240,4 @@ def test_a_public_test_has_the_same_verdict_as_in_grading(shipped, runner, repos
 
     public = verdicts(grade_public(load_plan(files[PLAN_PATH], "plan"), runner, path))
     assert len(public) > 5
-    assert public == verdicts(grade_one(plan, runner, path))
+    assert public == verdicts(grade_path(plan, runner, path))

@@ -8,6 +8,7 @@ from grader.findings import Answer, Findings, PartFindings, TestFindings
 from grader.gradebook import Gradebook
 from grader.intake.model import Person, Receipt
 from grader.language.loader import load_assignment
+from grader.reports.class_record import Origin
 from grader.scoring.model import Judged
 from grader.spec.course import locate
 
@@ -82,8 +83,10 @@ class Course:
 
     def grade(self, *handins, **options):
         book = Gradebook(self.location, self.assignment, **options)
-        book.check_marks([judged.receipt.id for judged in handins])
-        return book.finish([book.record(judged) for judged in handins])
+        origins = {judged.receipt.id: Origin() for judged in handins}
+        book.check_marks(origins)
+        book.begin(origins)
+        return book.finish(origins, [book.record(judged) for judged in handins])
 
     def reopen(self, **options):
         return Gradebook.reopen(self.location, self.assignment, **options)

@@ -9,6 +9,7 @@ from grader.cli.main import main
 from grader.errors import UserError
 from grader.gradebook import Gradebook
 from grader.intake.model import Person
+from grader.reports.class_record import Origin
 from tests.marks.course import handin
 
 DUE = datetime(2030, 3, 1, 21, tzinfo=timezone.utc)
@@ -43,20 +44,30 @@ def test_grading_alone_makes_no_marks_file(course):
 def test_a_worker_s_copy_scores_alike(course):
     course.type_marks("ada,puzzle,2", "ada,,,,extend,2030-03-02 03:00")
     book = pickle.loads(pickle.dumps(Gradebook(course.location, course.assignment)))
-    assert (book.record(ADA).score, book.deadline("ada"), book.deadline("bo")) == (10, LATE, DUE)
+    assert book.record(ADA).row.score == 10
+    assert (book.deadline("ada"), book.deadline("bo")) == (LATE, DUE)
 
 
-def test_the_fingerprint_follows_all_that_decides_a_student_s_outputs(course):
-    def fingerprint(**options):
-        return Gradebook(course.location, course.assignment, **options).fingerprint("ada")
+def test_outputs_are_current_until_something_that_they_are_made_from_changes(course):
+    def begun(**options):
+        book = Gradebook(course.location, course.assignment, **options)
+        book.begin({"ada": Origin()})
+        return book
 
-    seen = [fingerprint(), fingerprint(due=LATE)]
-    course.type_marks("bo,puzzle,1")
-    assert fingerprint() == seen[0]
-    course.type_marks("ada,puzzle,1")
-    seen.append(fingerprint())
-    course.edit("specs/lab3/shop.yaml", "points: 8", "points: 9")
-    assert len({*seen, fingerprint()}) == 4
+    changes = [
+        lambda: course.type_marks("ada,puzzle,1"),
+        lambda: course.edit("specs/lab3/shop.yaml", "points: 8", "points: 9"),
+        lambda: (course.out / "students/ada/result.json").write_text("{}"),
+        lambda: (course.out / "staff/judged/ada.json").unlink(),
+    ]
+    for change in changes:
+        book = begun()
+        book.finish(["ada"], [book.record(ADA, "work")])
+        assert begun().is_current("ada", "work")
+        assert not begun().is_current("ada", "other work")
+        assert not begun(due=LATE).is_current("ada", "work")
+        change()
+        assert not begun().is_current("ada", "work")
 
 
 def test_an_unknown_student_stops_the_run_before_it_writes(course):
@@ -108,7 +119,7 @@ def test_a_typed_mark_is_flagged_when_the_answer_changes(course):
 def test_a_mark_made_during_a_run_is_not_overwritten_by_it(course):
     book = Gradebook(course.location, course.assignment)
     course.type_marks("ada,puzzle,2")
-    book.finish([book.record(ADA)])
+    book.finish(["ada"], [book.record(ADA)])
     assert (course.scores(), course.result("ada")["score"]) == ({"ada": "10"}, 10)
 
 
@@ -129,8 +140,8 @@ def test_a_regrade_without_the_flag_goes_back_to_the_spec(course):
 def test_a_run_s_flag_reaches_students_whom_it_had_no_need_to_judge(course):
     course.grade(handin("ada", time=LATE))
     book = Gradebook(course.location, course.assignment, due=LATE)
-    book.check_marks(["ada"])
-    book.finish([])
+    book.begin({"ada": Origin()})
+    book.finish(["ada"], [])
     assert course.scores() == {"ada": "8"}
 
 

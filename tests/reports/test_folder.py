@@ -78,10 +78,12 @@ def test_what_was_saved_comes_back(folder):
     assert folder.missing() == [ABSENT]
 
 
-def test_a_student_is_held_only_with_every_file(tmp_path):
+def test_checksums_tell_a_lost_or_changed_file(tmp_path):
     folder = write(tmp_path)
+    before = {id: folder.checksums(id) for id in ("ada", "bo", "Cy")}
     (tmp_path / "students/bo/result.json").unlink()
-    assert [folder.holds(id) for id in ("ada", "bo", "nobody")] == [True, False, False]
+    (tmp_path / "staff/reports/Cy.html").write_bytes(b"<html>")
+    assert [id for id in before if folder.checksums(id) != before[id]] == ["bo", "Cy"]
 
 
 def test_a_second_run_writes_the_same_bytes(folder, tmp_path):
@@ -102,13 +104,17 @@ def test_damaged_records(tmp_path, damage):
         list(folder.stored())
 
 
-def test_a_record_of_another_format_is_refused(tmp_path):
+@pytest.mark.parametrize(
+    "start", [b'{"format":2,', b'{"format":2,"judged":0,"rows":0}', b'{"format":1,"novelty":1,']
+)
+def test_a_newer_graders_record_says_to_update(tmp_path, start):
     folder = write(tmp_path)
     for path in (tmp_path / "staff/class.json", tmp_path / "staff/judged/bo.json"):
-        path.write_bytes(path.read_bytes().replace(b'"format":1', b'"format":2'))
-    assert folder.rows() == []
-    with pytest.raises(UserError, match="another version"):
-        folder.load("bo")
+        path.write_bytes(path.read_bytes().replace(b'{"format":1,', start))
+    for read in (folder.rows, lambda: folder.load("bo")):
+        with pytest.raises(UserError, match="update the grader") as refusal:
+            read()
+        assert "damaged" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("id", ["nobody", "../class", ""])
