@@ -70,7 +70,10 @@ def test_the_browser_is_told_to_keep_the_page_to_itself(stranger):
 
 
 def test_it_listens_on_loopback_with_a_new_secret_each_time(course):
-    (one, first), (other, second) = listen(Backend(course.location)), listen(Backend(course.location))
+    (one, first), (other, second) = (
+        listen(Backend(course.location)),
+        listen(Backend(course.location)),
+    )
     with one, other:
         assert one.socket.getsockname()[0] == "127.0.0.1"
         assert first.partition("token=")[2] != second.partition("token=")[2]

@@ -1,32 +1,9 @@
-import threading
 from datetime import datetime, timezone
 
-import pytest
-
-from grader.review.backend import Backend
-from grader.review.server import listen
 from tests.marks.course import by, handin
+from tests.review.marker import status_says
 
 HOSTILE = '<img src=x onerror="window.ran = 1"></pre><script>window.ran = 1</script>'
-
-
-@pytest.fixture
-def review(course, page):
-    """Grades some hand-ins, and opens the page on them."""
-    server, address = listen(Backend(course.location))
-    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-
-    def show(*handins):
-        course.grade(*handins)
-        page.goto(address)
-        page.locator("#answer").wait_for()
-
-    yield show
-    server.shutdown()
-
-
-def status_says(page, text):
-    page.locator("#status", has_text=text).wait_for()
 
 
 def test_identical_answers_are_marked_once_and_undone_together(course, page, review):

@@ -1,7 +1,8 @@
 // The dialog in which one decision about one student is typed.
 
 import { $, el, fill, say } from "./dom.js";
-import { markOf, save, store } from "./store.js";
+import { presentValues, refusal, replacing, save } from "./saving.js";
+import { marksAt, nameOf, showProblem, store, withCommonComments } from "./store.js";
 
 export const ACTIONS = {
   mark: { name: "Mark", points: "Points", help: "Penalties, such as for a renamed file, still apply." },
@@ -33,42 +34,88 @@ export const ACTIONS = {
 
 const form = $("editor-form");
 
+// What the open dialog is about: {student, title, revisit, change, isSaving}.
+let editing = null;
+
 function field(name, label, value, required) {
   const input = Object.assign(form.elements[name], { value: value ?? "", required });
   input.closest("label").hidden = !label;
   $(`editor-${name}-label`).textContent = label ?? "";
 }
 
-function reasonsGiven(action) {
+function commonReasons(action) {
   const marks = [...store.students.values()].flatMap((student) => student.marks);
-  return [...new Set(marks.filter((mark) => mark.action === action).map((mark) => mark.comment))];
+  const common = withCommonComments(marks.filter((mark) => mark.action === action));
+  return [...new Set(common.map((mark) => mark.comment))];
 }
 
-/** `part` is null for the whole hand-in. */
-export function edit(student, part, action, revisit) {
-  const { name, help, points, time, reason } = ACTIONS[action];
-  const slot = { student: student.id, part: part?.id ?? "", action };
-  const old = markOf(student, slot.part, action);
-  const title = part ? `${name} (${part.id})` : name;
-  const commentLabel = reason && points ? "Reason" : reason ? "Comment" : "Comment, if any";
-  $("editor-title").textContent = title;
+function drawDialog(part) {
+  const { student, title, change } = editing;
+  const { help, points, time, reason } = ACTIONS[change.action];
+  const { was, beside } = change;
+  let commentLabel = "Comment, if any";
+  if (reason) commentLabel = points ? "Reason" : "Comment";
+  $("editor-title").textContent = `${nameOf(student)}: ${title}`;
   $("editor-help").textContent = help;
-  field("points", points && (part ? `${points} (0 to ${part.points})` : points), old?.points, !!points);
-  field("time", time && `${time} (${store.assignment.timezone})`, old?.time, !!time);
-  field("comment", `${commentLabel} (the student sees it)`, old?.comment, !!reason);
-  fill($("reasons"), reasonsGiven(action).map((value) => el("option", { value })));
+  say($("editor-others"), beside.length && !was ? `This adds to: ${presentValues([change])}.` : "");
+  field("points", points && (part ? `${points} (0 to ${part.points})` : points), was?.points, !!points);
+  field("time", time && `${time} (${store.assignment.timezone})`, was?.time, !!time);
+  field("comment", `${commentLabel} (the student sees it)`, was?.comment, !!reason);
+  fill($("reasons"), commonReasons(change.action).map((value) => el("option", { value })));
   say($("editor-problem"), "");
+}
 
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const work = (student.parts[slot.part] ?? student).work;
-    const now = { ...Object.fromEntries(new FormData(form)), work };
-    save([{ ...slot, now }], title, revisit).then(
-      () => $("editor").close(),
-      (error) => say($("editor-problem"), error.message),
-    );
-  };
+/** The mark that a change replaces. A deduction replaces only the one that is being edited. */
+function replaced(student, part, action, edited) {
+  const marks = marksAt(student, part, action);
+  if (action !== "deduct") return marks[0] ?? null;
+  return marks.find((mark) => mark.comment === edited?.comment) ?? null;
+}
+
+/** `part` is null for the whole hand-in. `mark` is the one to edit, where there can be several. */
+export function edit(student, part, action, revisit, mark = null) {
+  const { name } = ACTIONS[action];
+  const place = [student.id, part?.id ?? "", action];
+  const change = replacing(...place, replaced(...place, mark));
+  editing = { student, title: part ? `${name} (${part.id})` : name, revisit, change, isSaving: false };
+  drawDialog(part);
   $("editor").showModal();
 }
 
+async function submit() {
+  const mine = editing;
+  const { student, title, revisit, change } = mine;
+  const now = { work: (student.parts[change.part] ?? student).work };
+  for (const cell of ["points", "comment", "time"]) now[cell] = form.elements[cell].value.trim();
+  const step = { changes: [{ ...change, now }], label: title, subject: () => nameOf(student), revisit };
+  const isStillOpen = () => editing === mine && $("editor").open;
+  mine.isSaving = true;
+  try {
+    await save(step);
+    if (isStillOpen()) $("editor").close();
+  } catch (error) {
+    const reason = refusal(step, error);
+    if (isStillOpen()) explain(reason, error.isConflict);
+    else showProblem(step, () => `Not saved: ${title} (${step.subject()}). ${reason}`);
+  } finally {
+    mine.isSaving = false;
+  }
+}
+
+function explain(reason, isConflict) {
+  let advice = "";
+  if (isConflict) {
+    // The marker is shown the other's values now, so the next save is made in sight of them.
+    const { student, part, action, was } = editing.change;
+    editing.change = replacing(student, part, action, replaced(student, part, action, was));
+    advice = ` Save again to ${editing.change.was ? "put yours in its place" : "add yours"}, or cancel.`;
+    say($("editor-others"), "");
+  }
+  say($("editor-problem"), `Not saved: ${reason}${advice}`);
+}
+
+form.onsubmit = (event) => {
+  event.preventDefault();
+  if (!editing.isSaving) submit();
+};
 $("editor-cancel").onclick = () => $("editor").close();

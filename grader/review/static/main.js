@@ -1,20 +1,28 @@
 // The frame around the two views, and the keyboard.
 
-import { answerKey, drawAnswers, questions } from "./answers.js";
+import { drawAnswers } from "./answers.js";
 import { $ } from "./dom.js";
-import { complain, load, store, undo } from "./store.js";
+import { questions } from "./groups.js";
+import { answerKey } from "./marking.js";
+import { drawNotices } from "./notices.js";
+import { nextToUndo, undo } from "./saving.js";
+import { keepSession } from "./session.js";
+import { load, store } from "./store.js";
 import { drawStudents, studentKey } from "./students.js";
 
 const onAnswers = () => location.hash !== "#students" && questions().length > 0;
 
 function draw() {
   $("status").textContent = store.unsaved.length ? "Saving…" : store.status;
-  $("problem").hidden = !store.problem;
-  $("problem-text").textContent = store.problem;
-  if (!store.assignment) return;
+  if (store.assignment) drawView();
+  drawNotices();
+  keepSession();
+}
+
+function drawView() {
   document.title = `Review: ${store.assignment.title}`;
   $("title").textContent = store.assignment.title;
-  $("undo").disabled = !store.history.length;
+  $("undo").disabled = !nextToUndo();
   $("hide-names").setAttribute("aria-pressed", store.hideNames);
   $("show-answers").hidden = !questions().length;
   for (const [view, shown] of [["answers", onAnswers()], ["students", !onAnswers()]]) {
@@ -37,7 +45,12 @@ function toggleNames() {
   draw();
 }
 
-const undoLast = () => undo().catch(complain);
+/** After the first click of a double click, another answer or another mark is under the pointer. */
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
 
 function onKey(event) {
   if (!store.assignment || $("editor").open) return;
@@ -45,12 +58,13 @@ function onKey(event) {
     if (event.key === "Escape") event.target.blur();
     return;
   }
+  if (event.key === "Enter" && event.target.matches("button, a, summary")) return;
   // Some keyboards need AltGr, which is Ctrl with Alt, for a bracket.
   if (event.metaKey || event.ctrlKey !== event.altKey) return;
   // A key that is held down may move, but must not mark one answer after another.
   if (event.repeat && !/^(j|k|Arrow.*)$/.test(event.key)) return;
   const viewKey = onAnswers() ? answerKey : studentKey;
-  const action = { u: undoLast, h: toggleNames }[event.key] ?? viewKey(event.key);
+  const action = { u: undo, h: toggleNames }[event.key] ?? viewKey(event.key);
   if (!action) return;
   event.preventDefault();
   action();
@@ -59,18 +73,15 @@ function onKey(event) {
 store.onChange = draw;
 $("show-answers").onclick = () => showView("answers");
 $("show-students").onclick = () => showView("students");
-$("undo").onclick = undoLast;
+$("undo").onclick = undo;
 $("hide-names").onclick = toggleNames;
-$("dismiss").onclick = () => {
-  store.problem = "";
-  draw();
-};
+addEventListener("click", ignoreSecondClick, { capture: true });
 addEventListener("keydown", onKey);
 addEventListener("hashchange", draw);
 addEventListener("beforeunload", (event) => store.unsaved.length && event.preventDefault());
 // On coming back from a spreadsheet, a terminal or a break, show what others have done meanwhile.
-addEventListener("focus", () => $("editor").open || load().catch(complain));
+addEventListener("focus", () => $("editor").open || load());
 
 // The secret is in a cookie by now, so keep it off the screen.
 history.replaceState(null, "", location.pathname + location.hash);
-load().catch(complain);
+load();

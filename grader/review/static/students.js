@@ -2,15 +2,17 @@
 
 import { $, counted, el, fill, highlighted } from "./dom.js";
 import { ACTIONS, edit } from "./editor.js";
-import { ask, complain, nameOf, save, store } from "./store.js";
+import { refusal, replacing, save } from "./saving.js";
+import { session } from "./session.js";
+import { ask, complain, marksOf, nameOf, showProblem, store } from "./store.js";
 
 const REGRADE = "Under this deadline another attempt counts. Run `grader grade` again to grade it.";
+const EARLY_EXTENSION = "The extension ends before the class's deadline, so it changes nothing.";
 
-let chosen = "";
 let sourcesOf = "";
 
 function show(id) {
-  chosen = id;
+  session.student = id;
   location.hash = "students";
   store.onChange();
 }
@@ -37,25 +39,35 @@ function listed() {
     .sort((one, other) => nameOf(one).localeCompare(nameOf(other), undefined, { numeric: true }));
 }
 
-function actionButton(student, part, action, label = ACTIONS[action].name) {
-  const about = `${ACTIONS[action].name} ${part?.id ?? ""}`.trim();
-  const onclick = () => edit(student, part, action, () => show(student.id));
+function actionButton(student, part, action, label = ACTIONS[action].name, mark = null) {
+  const about = `${mark ? label : ""} ${ACTIONS[action].name} ${part?.id ?? ""}`.trim();
+  const onclick = () => edit(student, part, action, () => show(student.id), mark);
   return el("button", { onclick, "aria-label": about }, label);
+}
+
+function remove(student, mark) {
+  const step = {
+    changes: [{ ...replacing(student.id, mark.part, mark.action, mark), now: null }],
+    label: `removed “${ACTIONS[mark.action].name}”`,
+    subject: () => nameOf(student),
+    revisit: () => show(student.id),
+  };
+  save(step).catch((error) => {
+    const reason = refusal(step, error);
+    showProblem(step, () => `Not saved: ${step.label} (${step.subject()}). ${reason}`);
+  });
 }
 
 function decision(student, part, mark) {
   const { name } = ACTIONS[mark.action];
-  const slot = { student: student.id, part: mark.part, action: mark.action };
-  const remove = () =>
-    save([{ ...slot, now: null }], `removed “${name}”`, () => show(student.id)).catch(complain);
   return el(
     "li",
     { className: "decision" },
     el("b", {}, `${name} ${mark.points}${mark.time}`),
     el("span", { className: "words" }, mark.comment),
     mark.stale && el("span", { className: "tag changed" }, "the work has changed since"),
-    actionButton(student, part, mark.action, mark.stale ? "Confirm" : "Edit"),
-    el("button", { onclick: remove, "aria-label": `Remove ${name} ${mark.part}`.trim() }, "Remove"),
+    actionButton(student, part, mark.action, mark.stale ? "Confirm" : "Edit", mark),
+    el("button", { onclick: () => remove(student, mark), "aria-label": `Remove ${name} ${mark.part}`.trim() }, "Remove"),
   );
 }
 
@@ -69,7 +81,7 @@ function adjustments(student, part, deductions) {
       el("span", { className: "words" }, reason),
       actionButton(student, part, `waive ${kind}`, "Waive"),
     );
-  const marks = student.marks.filter((mark) => mark.part === (part?.id ?? ""));
+  const marks = marksOf(student.id).filter((mark) => mark.part === (part?.id ?? ""));
   return el(
     "ul",
     { className: "adjustments" },
@@ -122,6 +134,7 @@ function drawStudent(student) {
     el("p", { className: "quiet" }, facts.filter(Boolean).join(" · ")),
     student.reason && el("p", { className: "notice bad" }, student.reason + wouldEarn),
     student.regrade && el("p", { className: "notice" }, REGRADE),
+    student.earlyExtension && el("p", { className: "notice" }, EARLY_EXTENSION),
     el(
       "p",
       { className: "buttons" },
@@ -160,8 +173,8 @@ async function drawSources(student) {
 
 export function drawStudents() {
   const students = listed();
-  const student = store.students.get(chosen) ?? students[0];
-  chosen = student?.id;
+  const student = store.students.get(session.student) ?? students[0];
+  session.student = student?.id ?? "";
   const entry = (each) =>
     el(
       "button",
@@ -180,7 +193,7 @@ export function drawStudents() {
 export function studentKey(key) {
   const step = (by) => {
     const students = listed();
-    const next = students[students.findIndex((student) => student.id === chosen) + by];
+    const next = students[students.findIndex((student) => student.id === session.student) + by];
     if (next) show(next.id);
   };
   return { j: () => step(1), k: () => step(-1), "/": () => $("search").select() }[key];
