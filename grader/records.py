@@ -82,7 +82,7 @@ def _reader(kind: Any) -> _Reader:
     if origin is None and isinstance(kind, type) and issubclass(kind, Tagged):
         return _variant_reader(kind)
     if dataclasses.is_dataclass(kind):
-        return _record_reader(kind)
+        return _record_reader(typing.cast(Any, kind))
     if origin in (types.UnionType, typing.Union):
         (present,) = (_reader(option) for option in arguments if option is not type(None))
         return lambda data: None if data is None else present(data)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.findings import PartFindings
-from grader.plan.support import names_in
 from grader.runner.program import Program
 from grader.spec.model import Assignment, Part
+from grader.spec.names import names_in
 
 
 def with_causes(
@@ -15,14 +15,14 @@ def with_causes(
     """`programs` holds what each part was judged on, by its id."""
     parts = [part for part in assignment.parts if part.id in programs]
     wrong = [part for part in parts if judged[part.id].correct is False]
-    leans_on = {part.id: _wrong_parts_used(part, wrong, judged, programs) for part in wrong}
+    relies_on = {part.id: _wrong_parts_used(part, wrong, judged, programs) for part in wrong}
 
     def root(id: str, passed: tuple[str, ...] = ()) -> str:
-        further = [other for other in leans_on[id] if other not in (id, *passed)]
+        further = [other for other in relies_on[id] if other not in (id, *passed)]
         return root(further[0], (id, *passed)) if further else id
 
     # Of two functions that call each other, neither is the root.
-    roots = {id: root(id) for id in leans_on}
+    roots = {id: root(id) for id in relies_on}
     caused = {id: cause for id, cause in roots.items() if cause != id and roots[cause] == cause}
     return judged | {id: replace(judged[id], caused_by=cause) for id, cause in caused.items()}
 
@@ -47,7 +47,7 @@ def _wrong_parts_used(
         other.id
         for other in wrong
         if other is not part
-        and not other.design.abstract
+        and not other.design.decides_tests
         and programs[other.id].path == program.path
         and used.intersection(other.functions)
     ]
@@ -57,7 +57,7 @@ def _is_own_fault(
     part: Part, findings: PartFindings, program: Program, named: tuple[str, ...]
 ) -> bool:
     failures = [test.failure for test in findings.tests if test.failure]
-    if part.design.abstract:  # its functions are other parts' too, so only misuse is its own
+    if part.design.decides_tests:  # its functions are other parts' too, so only misuse is its own
         return any(failure.kind == "misuse" for failure in failures)
     own = [program.find(name) for name in part.functions if name in named]
     return (

@@ -4,7 +4,7 @@ import re
 
 from grader.findings import Note
 from grader.plan.display import clipped
-from grader.runner.program import Program, Skipped
+from grader.runner.program import Program, SkippedStatement
 from grader.source.model import Outline
 from grader.spec.model import Header
 
@@ -59,7 +59,7 @@ def _loss(names: tuple[str, ...]) -> str:
     return f"{lost} could not run." if names else "That statement was left out."
 
 
-def _why(skipped: Skipped) -> str:
+def _why(skipped: SkippedStatement) -> str:
     if skipped.halted or skipped.raised is None:
         return _HALTS.get(skipped.halted, "it brought Python down")
     kind = skipped.raised.types[0]

@@ -1,10 +1,10 @@
 """Takes from a module only the statements that some names depend on, without running it."""
 
 import ast
-import dis
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from types import CodeType
+
+from grader.spec.names import globals_bound, names_read
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Definition = _Function | ast.ClassDef
@@ -19,23 +19,18 @@ class Excerpt:
 
 def excerpt(source: str, needed: Iterable[str]) -> Excerpt:
     module = [piece for statement in ast.parse(source).body for piece in _pieces(statement)]
-    imported = {name for held in module if isinstance(held, _Import) for name in _bound(held)}
-    functions = {held.name: held for held in module if isinstance(held, _Function)}
-    effects = {held: _bound(held) | _changed(held, imported, functions) for held in module}
+    imported = {name for piece in module if isinstance(piece, _Import) for name in _bound(piece)}
+    functions = {piece.name: piece for piece in module if isinstance(piece, _Function)}
+    effects = {piece: _bound(piece) | _changed(piece, imported, functions) for piece in module}
     needed, kept = set(needed), set[ast.stmt]()
     if needed:
         kept = set(filter(_is_always_needed, module))
-    while more := [held for held in module if held not in kept and effects[held] & needed]:
+    while more := [piece for piece in module if piece not in kept and effects[piece] & needed]:
         kept.update(more)
-        needed.update(*(names_read(ast.unparse(held)) for held in more))
-    chosen = [held for held in module if held in kept]
-    names = (name for held in chosen for name in sorted(_bound(held) - imported))
-    return Excerpt("".join(f"{bare(held)}\n" for held in chosen), tuple(dict.fromkeys(names)))
-
-
-def names_read(source: str) -> set[str]:
-    """The global names that some code reads. The compiler knows best which names are local."""
-    return set(_operands(_compiled(source), ("LOAD_NAME", "LOAD_GLOBAL"), nested=True))
+        needed.update(*(names_read(ast.unparse(piece)) for piece in more))
+    chosen = [piece for piece in module if piece in kept]
+    names = (name for piece in chosen for name in sorted(_bound(piece) - imported))
+    return Excerpt("".join(f"{bare(piece)}\n" for piece in chosen), tuple(dict.fromkeys(names)))
 
 
 def bare(statement: ast.stmt) -> str:
@@ -43,7 +38,7 @@ def bare(statement: ast.stmt) -> str:
     tree = ast.parse(ast.unparse(statement))
     for node in ast.walk(tree):
         if isinstance(node, _Definition):
-            node.body = [held for held in node.body if not _is_remark(held)] or [ast.Pass()]
+            node.body = [piece for piece in node.body if not _is_remark(piece)] or [ast.Pass()]
     return ast.unparse(tree)
 
 
@@ -70,8 +65,7 @@ def _is_always_needed(statement: ast.stmt) -> bool:
 
 
 def _bound(statement: ast.stmt) -> set[str]:
-    code = _compiled(ast.unparse(statement))
-    return set(_operands(code, ("STORE_NAME", "STORE_GLOBAL"), nested=False))
+    return globals_bound(ast.unparse(statement), nested=False)
 
 
 def _changed(statement: ast.stmt, imported: set[str], functions: dict[str, _Function]) -> set[str]:
@@ -84,7 +78,7 @@ def _changed(statement: ast.stmt, imported: set[str], functions: dict[str, _Func
             case ast.Expr(ast.Call(ast.Name(called))) if called in functions:
                 source = ast.unparse(functions[called])
                 changed |= set(_altered(functions[called], imported)) & names_read(source)
-                changed |= set(_operands(_compiled(source), ("STORE_GLOBAL",), nested=True))
+                changed |= globals_bound(source, nested=True)
     return changed - imported
 
 
@@ -103,14 +97,3 @@ def _root(node: ast.AST) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
-
-
-def _compiled(source: str) -> CodeType:
-    return compile(source, "<excerpt>", "exec", dont_inherit=True)
-
-
-def _operands(code: CodeType, operations: tuple[str, ...], *, nested: bool) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
-    for constant in code.co_consts if nested else ():
-        if isinstance(constant, CodeType):
-            yield from _operands(constant, operations, nested=True)

@@ -9,9 +9,9 @@ from grader.handout.excerpt import bare
 from grader.intake.model import Receipt, Submission
 from grader.judge.answers import model_answer
 from grader.judge.judge import Judge
-from grader.plan.model import Plan
-from grader.plan.support import Support
-from grader.plan.verdict import BrokenValidator, examine
+from grader.kinds.cases import CaseTest
+from grader.plan.model import Plan, PlannedTest
+from grader.plan.support import BrokenValidator, Support, SupportFault
 from grader.runner.runner import Runner
 from grader.source.parse import parse
 from grader.source.text import decode
@@ -23,7 +23,7 @@ def objections(plan: Plan, public: Plan, runner: Runner) -> list[str]:
         *_answered_by_starter(plan),
         *_copies_of_reference(plan),
         *_solved_by_support(plan, public),
-        *_broken_checks(plan, public),
+        *_broken_checks(plan, public, runner),
     ]
     return found or list(_unfair_to_reference(plan, public, runner))
 
@@ -98,26 +98,31 @@ def _body(function: ast.FunctionDef) -> str:
     return bare(function).partition(f"def {function.name}(")[2]
 
 
-def _broken_checks(plan: Plan, public: Plan) -> Iterator[str]:
+def _broken_checks(plan: Plan, public: Plan, runner: Runner) -> Iterator[str]:
     """Each public `check` must still accept the reference, with only an excerpt of support.py."""
-    support = Support(public.materials.support, public.materials.provided)
-    for name, problem in public.problems.items():
-        for id, part in problem.parts.items():
-            whole = {held.test.name: held for held in plan.problems[name].parts[id].tests}
-            for planned in (held for held in part.tests if held.test.check):
-                cases = zip(planned.cases, whole[planned.test.name].cases, strict=True)
-                try:
-                    broken = any(
-                        examine(planned, case, solved.expected_effects(), support)
-                        for case, solved in cases
-                    )
-                except BrokenValidator:
-                    broken = True
-                if broken:
-                    yield (
-                        f"{id}: the `check` of {planned.test.name!r} fails without the rest of "
-                        "support.py. Make it name all that it needs, and use no random values."
-                    )
+    with Support(runner, public.materials) as support:
+        for name, problem in public.problems.items():
+            for id, part in problem.parts.items():
+                whole = {each.test.name: each for each in plan.problems[name].parts[id].tests}
+                for planned in part.tests:
+                    if _refuses_reference(planned, whole[planned.test.name], support):
+                        yield (
+                            f"{id}: the `check` of {planned.test.name!r} fails without the rest of "
+                            "support.py. Make it name all that it needs, and use no random values."
+                        )
+
+
+def _refuses_reference(public: PlannedTest, whole: PlannedTest, support: Support) -> bool:
+    test = public.test
+    if not (isinstance(test, CaseTest) and test.check):
+        return False
+    try:
+        return any(
+            test.examine(public, case, solved.expected_effects(), support)
+            for case, solved in zip(public.cases, whole.cases, strict=True)
+        )
+    except (BrokenValidator, SupportFault):
+        return True
 
 
 def _unfair_to_reference(plan: Plan, public: Plan, runner: Runner) -> Iterator[str]:

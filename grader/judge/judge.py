@@ -11,7 +11,7 @@ from grader.feedback.notes import header_notes, skipped_notes, syntax_notes
 from grader.findings import Answer, Failure, Findings, Note, PartFindings, TestFindings
 from grader.intake.model import Submission
 from grader.judge.locate import Located, Locator
-from grader.judge.part import Context, PartJudge, plain_setup
+from grader.judge.part import JudgeContext, PartJudge, in_spec_order
 from grader.judge.starter import Starter
 from grader.plan.model import Plan, digest_of
 from grader.plan.reference import Reference
@@ -32,6 +32,7 @@ class PartRun:
 
 
 Memo = MutableMapping[str, PartRun]
+Timings = dict[tuple[str, str], float]  # by part and test
 
 
 class Judge:
@@ -40,8 +41,8 @@ class Judge:
     def __init__(self, plan: Plan, runner: Runner, *, brief: bool = False) -> None:
         materials = plan.materials
         reference = Reference(runner, plan.assignment, materials) if materials.reference else None
-        support = Support(materials.support, materials.provided)
-        self._context = Context(plan, support, Starter(runner, plan), reference, brief)
+        support = Support(runner, materials)
+        self._context = JudgeContext(plan, support, Starter(runner, plan), reference, brief)
         self._runner = runner
 
     def __enter__(self) -> "Judge":
@@ -51,6 +52,7 @@ class Judge:
         self.close()
 
     def close(self) -> None:
+        self._context.support.close()
         if self._context.reference:
             self._context.reference.close()
 
@@ -61,41 +63,52 @@ class Judge:
         parts: Collection[str] | None = None,
         deadline: float = math.inf,
         memo: Memo | None = None,
+        timings: Timings | None = None,
     ) -> Findings:
         """Judge all parts, or those named.
 
         Tests that cannot end by `deadline`, a `time.monotonic()`, are "not run". `memo` holds
-        earlier runs of this same submission, and gains the new ones.
+        earlier runs of this same submission, and gains the new ones. `timings` gains the
+        seconds of each test that is run.
         """
-        hearing = _Hearing(
+        judge = _SubmissionJudge(
             self._context, self._runner, submission, deadline, {} if memo is None else memo
         )
-        with contextlib.closing(hearing):
-            return hearing.findings(parts)
+        with contextlib.closing(judge):
+            findings = judge.findings(parts)
+        if timings is not None:
+            timings.update(judge.timings)
+        return findings
 
 
-class _Hearing:
+class _SubmissionJudge:
     def __init__(
-        self, context: Context, runner: Runner, submission: Submission, deadline: float, memo: Memo
+        self,
+        context: JudgeContext,
+        runner: Runner,
+        submission: Submission,
+        deadline: float,
+        memo: Memo,
     ) -> None:
         plan = context.plan
         self._context = context
         self._runner = runner
-        self._deadline = deadline
         self._memo = memo
         self._assignment = plan.assignment
         self._sources = Sources(runner, plan.assignment, submission.files, plan.materials.provided)
         self._locator = Locator(plan.assignment, submission, self._sources, context.starter)
-        self._problems = {part.id: held for held in plan.assignment.problems for part in held.parts}
+        self._problems = {
+            part.id: problem for problem in plan.assignment.problems for part in problem.parts
+        }
         self._runs: dict[tuple[str, str, int], PartRun] = {}
         self._notes: list[Note] = []
         self._texts: dict[str, str] = {}
-        self._session: Session | None = None
+        self._session = Session(runner, deadline=deadline)
+        self.timings: Timings = {}
         self._repeatable = True
 
     def close(self) -> None:
-        if self._session:
-            self._session.close()
+        self._session.close()
 
     def findings(self, ids: Collection[str] | None) -> Findings:
         wanted = [part for part in self._assignment.parts if ids is None or part.id in ids]
@@ -138,8 +151,9 @@ class _Hearing:
         """Where a file could be either version of Python, the student gets the better result."""
         first, *others = self._sources.readings(path)
         if others and not self._context.brief:  # all the file's parts have a say
-            automatic = (part for part in self._assignment.parts if not part.manual)
-            parts = [part for part in automatic if self._locate(part.id).path == path]
+            parts = [
+                part for part in self._assignment.tested_parts if self._locate(part.id).path == path
+            ]
         best = self._sources.program(path, first)
         merit = self._merit(best, parts)
         note = f"`{path}` was graded as Python 2." if first == 2 else ""
@@ -156,15 +170,19 @@ class _Hearing:
         return best
 
     def _merit(self, program: Program, parts: list[Part]) -> tuple[Fraction, int]:
-        found = [(part, self._run(part, program).findings) for part in parts]
-        points = sum(part.points * f.share_earned(part) * (1 - f.design_cost) for part, f in found)
-        return Fraction(points), sum(f.correct is not False and not f.design_cost for _, f in found)
+        """The points that a reading earns, and then how many parts it gets wholly right."""
+        points, right = Fraction(0), 0
+        for part in parts:
+            found = self._run(part, program).findings
+            points += part.points * found.share_earned(part) * (1 - found.design_cost)
+            right += found.correct is not False and not found.design_cost
+        return points, right
 
     def _may_beat(self, other: Program, best: Program, parts: list[Part]) -> bool:
         for part in parts:
-            judge, session = self._part_judge(part, other)
-            hopeful = judge.may_beat(self._run(part, best).findings)
-            self._repeatable &= session.repeatable
+            earlier = self._run(part, best).findings
+            hopeful = self._part_judge(part, other).may_beat(earlier)
+            self._repeatable &= self._session.repeatable
             if hopeful:
                 return True
         return False
@@ -181,8 +199,7 @@ class _Hearing:
             problem = self._problems[part.id]
             wrong_helpers = self._wrong_helpers(part, program, callers)
             planned = self._context.plan.problems[problem.name]
-            given_names = part.design.names and self._assignment.functions
-            key = digest_of(planned.digest, place, wrong_helpers, given_names)
+            key = digest_of(planned.digest, place, wrong_helpers, self._assignment.functions)
             run = self._memo.get(key) or self._run_afresh(part, program, wrong_helpers)
             self._runs[place] = run
             if run.repeatable:
@@ -190,17 +207,16 @@ class _Hearing:
         return self._runs[place]
 
     def _run_afresh(self, part: Part, program: Program, wrong_helpers: tuple[str, ...]) -> PartRun:
-        judge, session = self._part_judge(part, program)
+        judge = self._part_judge(part, program)
         findings = judge.judge(wrong_helpers)
-        self._repeatable &= session.repeatable
-        return PartRun(findings, tuple(skipped_notes(program)), session.repeatable)
+        self._repeatable &= self._session.repeatable
+        self.timings |= {(part.id, test): seconds for test, seconds in judge.seconds.items()}
+        return PartRun(findings, tuple(skipped_notes(program)), self._session.repeatable)
 
-    def _part_judge(self, part: Part, program: Program) -> tuple[PartJudge, Session]:
-        setup, problem = plain_setup(part), self._problems[part.id]
-        session = self._session or Session(self._runner, program, setup, deadline=self._deadline)
-        session.turn_to(program, setup)
-        self._session = session
-        return PartJudge(self._context, problem, part, program, session), session
+    def _part_judge(self, part: Part, program: Program) -> PartJudge:
+        self._session.repeatable = True
+        work = self._context.under_test(self._problems[part.id], part, program, self._session)
+        return PartJudge(self._context, work)
 
     def _wrong_helpers(
         self, part: Part, program: Program, callers: tuple[str, ...]
@@ -208,17 +224,18 @@ class _Hearing:
         if not part.follow_through:
             return ()
         callers = (*callers, part.id)
-        return tuple(
-            rule.name
-            for rule in part.design.helpers
-            if any(
-                rule.name in owner.functions
-                and not (owner.manual or owner.design.abstract or owner.id in callers)
-                and self._problems[owner.id].files == self._problems[part.id].files
-                and self._run(owner, program, callers).findings.correct is False
-                for owner in self._assignment.parts
-            )
-        )
+        wrong: set[str] = set()
+        for owner in self._assignment.tested_parts:
+            if owner.design.decides_tests or owner.id in callers:
+                continue
+            in_same_file = self._problems[owner.id].files == self._problems[part.id].files
+            helpers = set(owner.functions).intersection(part.design.helpers) - wrong
+            if in_same_file and helpers and self._is_wrong(owner, program, callers):
+                wrong |= helpers
+        return tuple(name for name in part.design.helpers if name in wrong)
+
+    def _is_wrong(self, part: Part, program: Program, callers: tuple[str, ...]) -> bool:
+        return self._run(part, program, callers).findings.correct is False
 
     def _manual(self, part: Part, path: str) -> PartFindings:
         answer = self._context.starter.answer(self._problems[part.id], part, self._sources, path)
@@ -230,7 +247,9 @@ class _Hearing:
         problem = self._problems[part.id]
         message = located.note.message if located.note else f"No file defines `{part.id}`."
         failure = Failure("missing", message, f"Hand it in as `{problem.files[0]}`.")
-        tests = (
-            TestFindings(t.name, t.show, t.weight, "failed", failure=failure) for t in part.tests
-        )
+        planned = self._context.plan.problems[problem.name].parts[part.id].tests
+        tests = [
+            TestFindings(test.name, test.show, test.weight, "failed", failure=failure)
+            for test in in_spec_order(part, [each.test for each in planned])
+        ]
         return PartFindings(part.id, tests=tuple(tests), behaviour="missing")

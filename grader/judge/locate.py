@@ -72,7 +72,7 @@ class Locator:
             message = f"`{path}` was graded as `{usual}`. Give it exactly that name."
             return Located(path, True, Note("renamed", message, path))
         passed_over = [
-            held for held in candidates if self._sources.text(held) != self._sources.text(path)
+            other for other in candidates if self._sources.text(other) != self._sources.text(path)
         ]
         if passed_over and not problem.anywhere:
             message = f"`{path}` was graded, and not {_listed(passed_over)}."
@@ -151,7 +151,7 @@ class Locator:
             return self._sources.text(path).strip()
         program = self._sources.program(path)
         found = map(program.find, program.reachable(wanted[0][1].functions))
-        return tuple(held[1].shape for held in found if held)
+        return tuple(definition.shape for _, definition in filter(None, found))
 
     def _foreign_functions(self, path: str, problem: Problem) -> Iterator[str]:
         outline = self._sources.outline(path)
@@ -162,8 +162,8 @@ class Locator:
     def _missing(self, problem: Problem) -> Note | None:
         if all(part.bonus for part in problem.parts):
             return None
-        held = _listed(sorted(self._sources.files)) or "no files"
-        return Note("missing", f"`{problem.files[0]}` was not found. The hand-in has {held}.")
+        files = _listed(sorted(self._sources.files)) or "no files"
+        return Note("missing", f"`{problem.files[0]}` was not found. The hand-in has {files}.")
 
 
 def _listed(paths: list[str]) -> str:

@@ -1,28 +1,31 @@
-"""Judges one part of one program: its tests, follow-through, design rules, and the best example."""
+"""The order of work on one part: its tests, follow-through, design rules, and the best example."""
 
-from collections.abc import Sequence
+import time
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
-from grader.feedback.explain import Explainer, remembers, tampers
-from grader.feedback.shrink import Shrinker
+from grader.feedback.explain import Explainer
 from grader.findings import Failure, PartFindings, TestFindings, Violation
-from grader.judge.abstraction import AbstractionJudge
-from grader.judge.probes import Prober
-from grader.judge.rules import Blame, observed_violations, written_violations
 from grader.judge.starter import Starter
-from grader.judge.trial import Trial, run_trial
+from grader.kinds.protocol import findings_of, kind_of
+from grader.kinds.running import PartUnderTest, TestRun
 from grader.plan.model import Plan, PlannedTest, digest_of
 from grader.plan.reference import Reference
 from grader.plan.support import Support
-from grader.plan.verdict import Mismatch
+from grader.rules.evidence import Evidence
+from grader.rules.probe import Probe
+from grader.rules.protocol import rules_of
 from grader.runner.program import Program
-from grader.runner.session import OutOfTime, Session, Setup
-from grader.spec.model import Part, Problem
+from grader.runner.requests import Setup
+from grader.runner.session import OutOfTime, Session
+from grader.spec.model import Part, Problem, Test
+
+Named = TypeVar("Named", Test, TestFindings)
 
 
 @dataclass(frozen=True)
-class Context:
+class JudgeContext:
     """What stays the same from one submission to the next."""
 
     plan: Plan
@@ -31,216 +34,164 @@ class Context:
     reference: Reference | None
     brief: bool  # verdicts alone: a test ends at its first failure, and nothing is shrunk
 
+    def under_test(
+        self, problem: Problem, part: Part, program: Program, session: Session
+    ) -> PartUnderTest:
+        setup = Setup(program, part.limits, part.functions, part.design.uses)
+        explainer = Explainer(
+            part, program, partial(self.starter.is_unwritten, problem, part, program)
+        )
+        return PartUnderTest(problem, part, session, setup, self.support, explainer, self.reference)
+
 
 class PartJudge:
-    def __init__(
-        self, context: Context, problem: Problem, part: Part, program: Program, session: Session
-    ) -> None:
+    def __init__(self, context: JudgeContext, work: PartUnderTest) -> None:
         self._context = context
-        self._problem = problem
-        self._part = part
-        self._program = program
-        self._session = session
-        self._planned = context.plan.problems[problem.name].parts[part.id]
-        self._setup = plain_setup(part)
-        self._blame = Blame(part, program)
-        is_unwritten = partial(context.starter.is_unwritten, problem, part, program)
-        self._explainer = Explainer(part, program, context.support, is_unwritten)
-        self._trials: list[Trial] = []
-        self._followed: dict[str, Trial] = {}
+        self._part = part = work.part
+        self._planned = context.plan.problems[work.problem.name].parts[part.id]
+        rules = rules_of(part.design)
+        # A rule that decides the tests stands alone.
+        self._deciding = next((rule for rule in rules if rule.DECIDES_TESTS), None)
+        self._rules = [self._deciding] if self._deciding else rules
+        for rule in self._rules:
+            work = replace(work, setup=rule.observe(work.setup))
+        self._work = work
+        self._runs: dict[str, TestRun] = {}
+        self._followed: dict[str, TestRun] = {}  # failed tests, run again with right helpers
         self._violations: list[Violation] = []
         self._lead: dict[str, Failure] = {}
+        self.seconds: dict[str, float] = {}  # that each test took
 
     def judge(self, wrong_helpers: tuple[str, ...]) -> PartFindings:
         """`wrong_helpers` are those of the part's helpers that have failed tests of their own."""
         try:
-            if abstract := self._part.design.abstract:
-                judge = AbstractionJudge(
-                    self._part,
-                    abstract,
-                    self._program,
-                    self._session,
-                    self._context.support,
-                    self._explainer,
-                )
-                tests, self._violations = judge.judge(self._planned.tests)
-                return self._findings(tests)
+            brief = self._context.brief and not self._deciding
             for planned in self._planned.tests:
-                self._trials.append(self._run(planned, self._context.brief))
-            self._forget_secrets(self._trials)
+                self._runs[planned.test.name] = self._run(planned, self._work, brief)
+            if self._deciding:
+                tests, self._violations = self._deciding.decide_tests(self._evidence(()))
+                return self._findings(tests)
             self._follow_through(wrong_helpers)
-            self._judge_design(wrong_helpers)
+            evidence = self._evidence(wrong_helpers)
+            for rule in self._rules:
+                self._violations += rule.violations(evidence)
             self._find_lead()
         except OutOfTime:
-            self._session.close()
-            self._session.repeatable = False
+            self._give_up()
+            if self._deciding:
+                self._runs.clear()  # they say nothing until the rule has decided
         return self._findings([self._test_findings(planned) for planned in self._planned.tests])
 
     def may_beat(self, earlier: PartFindings) -> bool:
         """A quick look at whether this program could earn more than another reading of it did."""
-        lost = {test.name: test for test in earlier.tests if not test.earns}
-        if earlier.design_cost or earlier.fails_alone or (lost and self._part.design.abstract):
+        lost = {test.name: test.failure for test in earlier.tests if not test.earns}
+        if earlier.design_cost or earlier.fails_alone:
+            return True
+        if lost and (self._deciding or any(planned.continues for planned in self._planned.tests)):
             return True
         try:
-            for planned in (held for held in self._planned.tests if held.test.name in lost):
-                self._trials.append(trial := self._run(planned, True))
-                before = lost[planned.test.name].failure
-                if trial.smallest is None:
-                    return True
-                if trial.smallest.actual.halted and before and before.kind == "limit":
-                    break  # it runs away in both, and each further test would be a long wait
+            for planned in self._planned.tests:
+                if planned.test.name in lost:
+                    run, before = self._run(planned, self._work, True), lost[planned.test.name]
+                    if run.passed:
+                        return True
+                    if run.halted and before and before.kind == "limit":
+                        break  # it runs away in both, and each further test would be a long wait
         except OutOfTime:
-            self._session.repeatable = False
-            self._session.close()
-        finally:
-            self._forget_secrets(self._trials)
+            self._give_up()
         return False
 
-    def _run(self, planned: PlannedTest, to_first_failure: bool) -> Trial:
-        unchanged = self._part.design.unchanged is not None
-        support = self._context.support
-        return run_trial(
-            self._session, planned, support, unchanged=unchanged, to_first_failure=to_first_failure
-        )
+    def _run(self, planned: PlannedTest, work: PartUnderTest, to_first_failure: bool) -> TestRun:
+        test, began = kind_of(planned.test), time.monotonic()
+        run = test.run(planned, work, to_first_failure=to_first_failure)
+        self.seconds[test.name] = self.seconds.get(test.name, 0) + time.monotonic() - began
+        return run
 
-    def _forget_secrets(self, trials: Sequence[Trial]) -> None:
-        """A worker that has seen a secret input could repeat it in something that is shown."""
-        if any(trial.planned.test.show == "secret" for trial in trials):
-            self._session.close()
+    def _give_up(self) -> None:
+        self._work.session.close()
+        self._work.session.repeatable = False
 
-    def _reload(self, answered: tuple[str, ...]) -> None:
-        helpers = tuple(rule.name for rule in self._part.design.helpers if rule.name)
-        reference = self._context.reference
-        self._session.reload(
-            replace(self._setup, helpers=helpers, answered=answered),
-            partial(reference.answer, self._problem) if reference else None,
-        )
+    def _with_helpers(self, answered: tuple[str, ...]) -> PartUnderTest:
+        """The work with its helpers wrapped, and the reference answering for some of them."""
+        work, reference = self._work, self._context.reference
+        answer = partial(reference.answer, work.problem) if reference else None
+        return work.observing(helpers=self._part.design.helpers, answered=answered, answer=answer)
 
     def _follow_through(self, wrong_helpers: tuple[str, ...]) -> None:
-        failed = [trial for trial in self._trials if not trial.passed]
-        if failed and wrong_helpers and self._part.follow_through and self._context.reference:
-            self._reload(wrong_helpers)
-            for trial in failed:
-                self._followed[trial.planned.test.name] = self._run(trial.planned, True)
-            self._forget_secrets(failed)
+        if wrong_helpers and self._part.follow_through and self._context.reference:
+            work = self._with_helpers(wrong_helpers)
+            for name, run in self._runs.items():
+                if not run.passed:
+                    self._followed[name] = self._run(run.planned, work, True)
 
-    def _judge_design(self, wrong_helpers: tuple[str, ...]) -> None:
-        part, starter = self._part, self._context.starter
-        trials = [*self._trials, *self._followed.values()]
-        self._violations += observed_violations(part, trials, self._blame)
-        required = self._context.plan.assignment.functions
-        self._violations += written_violations(
-            part,
-            self._program,
-            self._blame,
-            lambda name: name in required or starter.has(self._problem, name),
-        )
-        if self._planned.probe and any(trial.passed_cases for trial in trials):
+    def _evidence(self, wrong_helpers: tuple[str, ...]) -> Evidence:
+        runs = [*self._runs.values(), *self._followed.values()]
+        probe = None
+        if self._planned.probe and any(run.passed_cases for run in runs):
             # The design is judged as the points were earned: on the judge's answers, if so.
-            credited = any(trial.passed for trial in self._followed.values())
-            self._reload(wrong_helpers if credited else ())
-            events = (event for trial in trials for event in trial.events)
-            used = {seen[0] for event in events if event[0] == "seen" for seen in event[1]}
-            prober = Prober(
-                part, self._planned.probe, self._session, self._context.support, self._blame
-            )
-            is_right = all(trial.passed for trial in self._trials)
-            self._violations += prober.violations(used, wrong_helpers if is_right else ())
+            credited = any(run.passed for run in self._followed.values())
+            work = self._with_helpers(wrong_helpers if credited else ())
+            is_right = all(run.passed for run in self._runs.values())
+            probe = Probe(self._planned.probe, work, wrong_helpers if is_right else ())
+        return Evidence(self._work, runs, probe, self._is_given)
+
+    def _is_given(self, name: str) -> bool:
+        required = self._context.plan.assignment.functions
+        return name in required or self._context.starter.has(self._work.problem, name)
 
     def _find_lead(self) -> None:
-        """Shrink the part's most telling failure, in a freshly loaded module."""
-        context = self._context
+        """Give the part's most telling failure its best example."""
         misses = [
-            (trial.planned, trial.smallest)
-            for trial in self._trials
-            if trial.smallest
-            and trial.planned.test.show != "secret"
-            and not self._is_credited(trial)
+            (run.planned, run.smallest)
+            for name, run in self._runs.items()
+            if run.smallest and not run.secret and not self._is_credited(name)
         ]
-        if not misses or context.brief:
+        if not misses or self._context.brief:
             return
-        planned, miss = min(misses, key=lambda held: _bulk(*held))
-        failure = self._explainer.explain(planned, miss)
-        if failure.kind in ("wrong", "error") and not self._followed:
-            failure = self._investigate(planned, miss) or failure
-        self._lead[planned.test.name] = failure
+        planned, miss = min(misses, key=lambda pair: kind_of(pair[0].test).example_rank(*pair))
+        test = kind_of(planned.test)
+        explain = test.explain if self._followed else test.best_example
+        self._lead[test.name] = explain(planned, miss, self._work)
 
-    def _investigate(self, planned: PlannedTest, miss: Mismatch) -> Failure | None:
-        context, explain = self._context, partial(self._explainer.explain, planned)
-        alone = self._run_alone(planned, miss)
-        if alone.passed:
-            return None if _is_random(self._program) else remembers(explain(miss))
-        if context.reference:
-            shrinker = Shrinker(
-                self._problem, planned, self._session, context.reference, context.support
-            )
-            smaller = shrinker.shrink(miss)
-            # Code that keeps state may fail a proposal only because of those before it.
-            if smaller is not miss and not (again := self._run_alone(planned, smaller)).passed:
-                alone = again
-        failure = explain(alone.smallest or miss)
-        changes = [event[2:] for event in alone.events if event[0] == "changed"]
-        if changes and failure.kind == "wrong" and self._program.has_line(*changes[0]):
-            return tampers(failure, changes[0][1])
-        return failure
-
-    def _run_alone(self, planned: PlannedTest, miss: Mismatch) -> Trial:
-        self._session.reload(self._setup)
-        return self._run(replace(planned, cases=(miss.case,)), False)
-
-    def _is_credited(self, trial: Trial) -> bool:
-        followed = self._followed.get(trial.planned.test.name)
-        return followed is not None and followed.passed
+    def _is_credited(self, name: str) -> bool:
+        return name in self._followed and self._followed[name].passed
 
     def _test_findings(self, planned: PlannedTest) -> TestFindings:
-        test = planned.test
-        trial = next((trial for trial in self._trials if trial.planned is planned), None)
-        if trial is None:
-            return TestFindings(test.name, test.show, test.weight, "not run", len(planned.cases))
-        if trial.smallest is None:
-            return TestFindings(test.name, test.show, test.weight, "passed", len(planned.cases))
-        # What is still wrong once the helpers are right is the part's own mistake.
-        followed = self._followed.get(test.name)
-        miss = (followed and followed.smallest) or trial.smallest
-        return TestFindings(
-            test.name,
-            test.show,
-            test.weight,
-            "failed",
-            len(planned.cases),
-            trial.failed_cases,
-            (not followed and self._lead.get(test.name)) or self._explainer.explain(planned, miss),
-            test.hint,
-            self._is_credited(trial),
-        )
+        test = kind_of(planned.test)
+        run, followed = self._runs.get(test.name), self._followed.get(test.name)
+        if run is None:
+            return replace(findings_of(planned), verdict="not run")
+        if run.smallest is None:
+            return findings_of(planned)
+        if followed:
+            # What is still wrong once the helpers are right is the part's own mistake.
+            failure = test.explain(planned, followed.smallest or run.smallest, self._work)
+        else:
+            failure = self._lead.get(test.name) or test.explain(planned, run.smallest, self._work)
+        found = findings_of(planned, failure, len(run.failed))
+        return replace(found, followed_through=self._is_credited(test.name))
 
     def _findings(self, tests: list[TestFindings]) -> PartFindings:
-        order = [test.name for test in self._part.tests]
-        failed = [test for test in tests if test.verdict == "failed"]
+        failed = [test for test in tests if test.failure]
         shown = [test.name for test in failed if test.show != "secret"]
-        behaviour = [trial.behaviour for trial in self._trials]
-        behaviour += [f"{test.name} {test.failure and test.failure.kind}" for test in failed]
+        behaviour: list[object] = [
+            (test.name, test.failure and test.failure.kind) for test in failed
+        ]
+        if not self._deciding:
+            behaviour += [run.behaviour for run in self._runs.values()]
         return PartFindings(
             self._part.id,
-            self._program.path,
-            python=self._program.python,
-            tests=tuple(sorted(tests, key=lambda test: order.index(test.name))),
+            self._work.program.path,
+            python=self._work.program.python,
+            tests=in_spec_order(self._part, tests),
             lead=next(iter([*self._lead, *shown]), ""),
             violations=tuple(dict.fromkeys(self._violations)),
-            fails_alone=not all(trial.passed for trial in self._followed.values()),
+            fails_alone=not all(run.passed for run in self._followed.values()),
             behaviour=digest_of(behaviour)[:12] if failed else "",
         )
 
 
-def plain_setup(part: Part) -> Setup:
-    return Setup(part.limits, part.functions, part.design.uses)
-
-
-def _bulk(planned: PlannedTest, miss: Mismatch) -> tuple[bool, int]:
-    """A failure that can be shrunk makes the best example, and failing that a short one."""
-    code = planned.statements[: miss.statement + 1]
-    return not planned.test.domain, len(miss.case.variables) + sum(len(s.source) for s in code)
-
-
-def _is_random(program: Program) -> bool:
-    return any("random" in outline.imports for outline in program.outlines.values())
+def in_spec_order(part: Part, tests: list[Named]) -> tuple[Named, ...]:
+    """Secret tests run last, but are listed where the spec has them."""
+    positions = {test.name: index for index, test in enumerate(part.tests)}
+    return tuple(sorted(tests, key=lambda test: positions.get(test.name, len(positions))))

@@ -1,19 +1,22 @@
-"""Every key of the spec language. This one table drives the loader and the JSON Schema."""
+"""The keys of a spec, those of each kind of test and rule included.
 
+These tables drive the loader and the JSON Schema.
+"""
+
+from grader.kinds.registry import KINDS
 from grader.language.policy import POLICY_KEYS
-from grader.spec import scalars, snippets
+from grader.rules.protocol import Level
+from grader.rules.registry import RULES
+from grader.spec import scalars
+from grader.spec.python_shapes import LOOP, STRING
 from grader.spec.scalars import COST, COUNT, FILE_NAME, NAME, NUMBER, TEXT, TRUTH, choice
-from grader.spec.shapes import Block, Expression, Key, ListOf, Located, MapOf, Record, Scalar
-from grader.spec.transcripts import parse_transcript
+from grader.spec.shapes import Key, ListOf, Located, MapOf, OneOf, Record, Scalar
 
-_STRING = {"type": "string"}
-_PYTHON = {"type": ["string", "number", "boolean", "array"]}
-_EXPRESSION = Expression("a Python expression", snippets.expression, _PYTHON)
-_LOOP = Scalar("`NAMES in EXPRESSION`", snippets.loop, {**_STRING, "pattern": r"\sin\s"})
-_SIGNATURES = ListOf(Scalar("a function with its parameters' types", snippets.signature, _STRING))
-_ORDER = choice("fixed", "any", "any-nested")
-_USE = Key(TEXT, "A method, a built-in, a module's function, `import MODULE` or a construct.", True)
-_OWN_COST = Key(COST, "What breaking this rule costs, in place of the part's `cost`.")
+
+def _rule_keys(level: Level) -> dict[str, Key]:
+    kinds = [kind for kind in RULES if level in kind.LEVELS]
+    return {name: key for kind in kinds for name, key in kind.KEYS.items()}
+
 
 LIMITS = Record(
     "set of limits",
@@ -31,94 +34,20 @@ LIMITS = Record(
 FOR_PARTS = {
     "cost": Key(COST, "What a broken design rule costs. Default: 50%."),
     "limits": Key(LIMITS, "Limits on steps, time, memory and output."),
-    "unchanged": Key(scalars.COST_OR_FALSE, "The cost of changing a case's variables."),
     "follow_through": Key(TRUTH, "A test that fails only through a wrong helper keeps its points."),
 }
 
 # Keys that a test takes from its part.
-FOR_TESTS = {
-    "call": Key(_EXPRESSION, "Run in the student's module, and compared with the reference's."),
-    "domain": Key(_EXPRESSION, "True of every allowed input. Failures are shrunk within it."),
-    "highlight": Key(_EXPRESSION, "The (row, column) cells to mark in the failing input's grid."),
-    "order": Key(_ORDER, "Whether the order of a list or tuple matters."),
-    "tolerance": Key(scalars.MARGIN, "How far a float may be off."),
+FOR_TESTS = {name: kind.KEYS[name] for kind in reversed(KINDS) for name in kind.INHERITED}
+
+_OF_EVERY_TEST = {
+    "name": Key(TEXT, "What reports call the test."),
+    "show": Key(choice("public", "graded", "secret"), "How much of the test students see."),
+    "weight": Key(NUMBER, "The test's share of the part's points. Default: 1."),
+    "hint": Key(TEXT, "Shown when the test fails."),
     "limits": FOR_PARTS["limits"],
 }
-
-TEST = Record(
-    "test",
-    {
-        **FOR_TESTS,
-        "for": Key(_LOOP, "`NAMES in EXPRESSION`: one case for each item."),
-        "transcript": Key(
-            Block("a session in doctest syntax", parse_transcript, {**_STRING, "pattern": ">>> "}),
-            "In place of `call`: a session in doctest syntax.",
-        ),
-        "name": Key(TEXT, "What reports call the test."),
-        "show": Key(choice("public", "graded", "secret"), "How much of the test students see."),
-        "weight": Key(NUMBER, "The test's share of the part's points. Default: 1."),
-        "hint": Key(TEXT, "Shown when the test fails."),
-        "input": Key(
-            Expression("a Python expression", snippets.typed_input, _PYTHON),
-            "What is typed: an expression for a string or a list of lines.",
-        ),
-        "compare": Key(choice("value", "output", "both"), "What must match the reference's."),
-        "raises": Key(
-            scalars.EXCEPTION, "Where the reference raises this, the student's code must."
-        ),
-        "check": Key(
-            Expression("a Python expression", snippets.validator, _PYTHON),
-            "Replaces the comparison. Sees `result`, `output`, `expected`.",
-        ),
-    },
-)
-
-FORBID = Record("rule", {"use": _USE, "cost": _OWN_COST}, short="use")
-
-REQUIRE = Record(
-    "rule",
-    {
-        "use": _USE,
-        "before": Key(TEXT, "Another use, which must come after this one."),
-        "on": Key(_EXPRESSION, "The items that the object or the first argument must hold."),
-        "cost": _OWN_COST,
-    },
-    short="use",
-)
-
-HELPER = Record(
-    "helper",
-    {
-        "call": Key(
-            Scalar("a function's name or a call", snippets.helper_call, _STRING),
-            "The helper's name, a call of it, or a call followed by `for`.",
-        ),
-        "returns": Key(_EXPRESSION, "In place of `call`: the items that some helper must produce."),
-        "order": Key(_ORDER, "Whether the order of a list's items matters. Default: any."),
-        "cost": _OWN_COST,
-    },
-    short="call",
-)
-
-NAMES = Record(
-    "rule",
-    {
-        "vague": Key(ListOf(NAME), "The names that say nothing, in place of the usual ones."),
-        "cost": Key(COST, "What a vague name costs. Default: note."),
-    },
-    short="cost",
-)
-
-ABSTRACT = Record(
-    "abstract data type",
-    {
-        "name": Key(NAME, "The type's name, as the signatures use it.", True),
-        "constructors": Key(_SIGNATURES, "The functions that make one: `make(int, int)`.", True),
-        "selectors": Key(ListOf(NAME), "The functions that may look inside one.", True),
-        "users": Key(_SIGNATURES, "Functions that take one, with each parameter's type."),
-        "exempt": Key(ListOf(NAME, may_be_empty=True), "Functions whose misuse does not count."),
-    },
-)
+TEST = OneOf({kind.TAG: Record("test", kind.KEYS | _OF_EVERY_TEST) for kind in KINDS})
 
 MANUAL = Record(
     "manual part",
@@ -135,13 +64,9 @@ MANUAL = Record(
     short="answer",
 )
 
-RULES = {
-    "forbid": Key(ListOf(FORBID, may_be_empty=True), "What the code must not use."),
-    "require": Key(ListOf(REQUIRE, may_be_empty=True), "What the code must use."),
-    "helpers": Key(ListOf(HELPER, may_be_empty=True), "Own functions that must be relied on."),
-    "probe": Key(_LOOP, "A `for` that gives the cases on which `helpers` and `on` are observed."),
-    "names": Key(NAMES, "The cost of helpers whose names say nothing."),
-    "abstract": Key(ABSTRACT, "An abstract data type that the functions must respect."),
+DESIGN = {
+    **_rule_keys("part"),
+    "probe": Key(LOOP, "A `for` that gives the cases on which `helpers` and `on` are observed."),
 }
 
 PART = Record(
@@ -156,7 +81,7 @@ PART = Record(
         "manual": Key(MANUAL, "A person marks this part."),
         **FOR_PARTS,
         **FOR_TESTS,
-        **RULES,
+        **DESIGN,
     },
 )
 
@@ -166,7 +91,7 @@ PROBLEM = Record(
         "file": Key(ListOf(FILE_NAME), "The student's file, or names that are all right.", True),
         "parts": Key(MapOf(scalars.PART_ID, PART), "Each part's id and its keys.", True),
         "anywhere": Key(TRUTH, "The functions may be in any file, at no cost."),
-        "sequence": Key(COST, "The cost of functions that do not stand in the spec's order."),
+        **_rule_keys("problem"),
         **FOR_PARTS,
     },
 )
@@ -175,7 +100,7 @@ HEADER = Record(
     "header",
     {
         "fields": Key(
-            MapOf(Scalar("a field's name", str.strip, _STRING), scalars.PATTERN_WITH_GROUP),
+            MapOf(Scalar("a field's name", str.strip, STRING), scalars.PATTERN_WITH_GROUP),
             "Each field, and a regular expression with a group for its value.",
             True,
         ),
@@ -193,6 +118,7 @@ ASSIGNMENT = Record(
         "archive": Key(scalars.ZIP_NAME, "The zip that students download and hand in."),
         "python": Key(ListOf(scalars.VERSION), "`[3, 2]` also accepts Python 2."),
         "header": Key(HEADER, "What students must write at the top of their files."),
+        **_rule_keys("assignment"),
         **FOR_PARTS,
     },
 )

@@ -6,21 +6,22 @@ from pathlib import Path
 
 from grader.errors import Fault, SpecError
 from grader.language import keys
-from grader.language.parts import build_part
+from grader.language.design import with_design
+from grader.language.parts import build_part, is_manual
 from grader.language.policy import build_policy
-from grader.language.undefined_names import check_names, support_names
 from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, as_written, shown
 from grader.spec.document import read_document
-from grader.spec.model import Assignment, Header, Part, Problem, Sequence
+from grader.spec.model import Assignment, Header, Part, Problem
 from grader.spec.scope import Scope
 from grader.spec.shapes import Fields, Record
+from grader.spec.trusted_names import TrustedNames, support_names
 from grader.spec.wording import quoted, suggestion
 
 
 def load_assignment(location: Location) -> Assignment:
     """Raises one SpecError with the faults of all the spec's files. No code of the spec is run."""
     faults: list[Fault] = []
-    known = support_names(location.spec / SUPPORT_FILE, faults)
+    names = support_names(location.spec / SUPPORT_FILE, faults)
     fields = _read(location.spec / ASSIGNMENT_FILE, keys.ASSIGNMENT, faults)
     if fields is None:
         raise SpecError(faults)
@@ -31,7 +32,7 @@ def load_assignment(location: Location) -> Assignment:
         name=location.name,
         title=fields.get("title", ""),
         problems=tuple(
-            _build_problem(name, problem, scope, location, known)
+            _build_problem(name, problem, scope, location, names)
             for name, problem in written.items()
             if problem
         ),
@@ -84,32 +85,25 @@ def _read_problems(location: Location, assignment: Fields) -> dict[str, Fields |
 
 
 def _build_problem(
-    name: str, fields: Fields, outer: Scope, location: Location, known: frozenset[str] | None
+    name: str, fields: Fields, outer: Scope, location: Location, names: TrustedNames
 ) -> Problem:
     scope = outer.entering(fields)
     provided = [file.removesuffix(".py") for file in _entries(location.spec / "provided")]
+    written: dict[str, Fields] = fields.get("parts", {})
     problem = Problem(
         name=name,
         files=tuple(dict.fromkeys(fields.get("file", ()))),
-        parts=tuple(
-            build_part(part_id, part, scope, provided)
-            for part_id, part in fields.get("parts", {}).items()
-        ),
+        parts=tuple(build_part(id, part, scope, names) for id, part in written.items()),
         **fields.only("anywhere"),
     )
-    if known is not None:
-        for part in problem.parts:
-            check_names(part, fields.get("parts")[part.id], known)
     if problem.files and any(part.tests for part in problem.parts):
         _check_reference(problem.files, fields, location.reference)
-    if fields.get("sequence") is None:
-        return problem
-    sequence = Sequence(problem.functions, fields.get("sequence"))
-    return replace(problem, parts=tuple(_in_sequence(part, sequence) for part in problem.parts))
-
-
-def _in_sequence(part: Part, sequence: Sequence) -> Part:
-    return part if part.manual else replace(part, design=replace(part.design, sequence=sequence))
+    parts = []
+    for part in problem.parts:
+        if not is_manual(written[part.id]):
+            part = with_design(problem, part, written[part.id], scope, provided, names)
+        parts.append(part)
+    return replace(problem, parts=tuple(parts))
 
 
 def _check_reference(files: tuple[str, ...], fields: Fields, reference: Path) -> None:

@@ -5,26 +5,23 @@ from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 
+from grader.kinds.protocol import TestKind
+from grader.kinds.registry import KINDS
+from grader.kinds.written import WrittenTest
 from grader.language import keys
-from grader.language.rules import build_design
-from grader.spec.model import Manual, Part, Test
+from grader.spec.model import Manual, Part
 from grader.spec.scope import Scope
 from grader.spec.shapes import Fields
-from grader.spec.snippets import free_names
+from grader.spec.trusted_names import TrustedNames
 from grader.spec.wording import quoted
 
 _LONGEST_DEFAULT_NAME = 80
-_NOT_WITH_TRANSCRIPT = ("call", "for", "check", "raises", "compare", "domain", "highlight")
-_NOT_WITH_MANUAL = (
-    "tests",
-    "all_or_nothing",
-    *keys.FOR_PARTS,
-    *keys.FOR_TESTS,
-    *keys.RULES,
-)
+_NOT_WITH_MANUAL = ("tests", "all_or_nothing", *keys.FOR_PARTS, *keys.FOR_TESTS, *keys.DESIGN)
+_KINDS = {kind.TAG: kind for kind in KINDS}
 
 
-def build_part(part_id: str, fields: Fields, outer: Scope, provided: Collection[str]) -> Part:
+def build_part(part_id: str, fields: Fields, outer: Scope, names: TrustedNames) -> Part:
+    """All but its design, which may depend on the problem's other parts."""
     scope = outer.entering(fields)
     part = Part(
         id=part_id,
@@ -33,29 +30,25 @@ def build_part(part_id: str, fields: Fields, outer: Scope, provided: Collection[
         limits=scope.limits,
         **fields.only("title", "bonus", "all_or_nothing"),
     )
-    manual = fields.get("manual")
-    if "manual" in fields and (manual is None or manual.get("answer") is not False):
-        return _manual_part(part, fields) if manual else part
+    if is_manual(fields):
+        return _manual_part(part, fields) if fields.get("manual") else part
     if "tests" not in fields:
         fields.refuse("tests", "This part needs `tests`, or `manual` if a person marks it.")
-    tests = _build_tests(fields, scope)
-    if tests and part.points and "tests" not in fields.faulty and not any(t.weight for t in tests):
+    tests = _build_tests(fields, scope, names)
+    weightless = tests and not any(test.weight for test in tests)
+    if weightless and part.points and "tests" not in fields.faulty:
         fields.refuse(
             "tests", "Every test has weight 0, so nobody can earn the points. Give one a weight."
         )
     functions = fields.get("functions")
     if functions is None:
         functions = _functions_used(part_id, tests)
-    part = replace(part, tests=tests, functions=tuple(dict.fromkeys(functions)))
-    design = build_design(part, fields, scope, provided)
-    has_named_helper = any(helper.name for helper in design.helpers)
-    if fields.get("follow_through") and not has_named_helper and "helpers" not in fields.faulty:
-        fields.refuse(
-            "follow_through",
-            "`follow_through` needs a helper. Name one under this part's `helpers`.",
-        )
-    follow_through = has_named_helper and scope.get("follow_through", False)
-    return replace(part, design=design, follow_through=follow_through)
+    return replace(part, tests=tests, functions=tuple(dict.fromkeys(functions)))
+
+
+def is_manual(fields: Fields) -> bool:
+    manual = fields.get("manual")
+    return "manual" in fields and (manual is None or manual.get("answer") is not False)
 
 
 def _manual_part(part: Part, fields: Fields) -> Part:
@@ -69,7 +62,7 @@ def _manual_part(part: Part, fields: Fields) -> Part:
     return replace(part, manual=manual, functions=functions)
 
 
-def _build_tests(part: Fields, scope: Scope) -> tuple[Test, ...]:
+def _build_tests(part: Fields, scope: Scope, names: TrustedNames) -> tuple[TestKind, ...]:
     written: tuple[Fields, ...] = part.get("tests", ())
     taken: dict[str, Fields] = {}
     for fields in written:
@@ -81,7 +74,8 @@ def _build_tests(part: Fields, scope: Scope) -> tuple[Test, ...]:
             )
     tests = []
     for number, fields in enumerate(written, 1):
-        test = _build_test(fields, part, scope.entering(fields))
+        kind = _KINDS[keys.TEST.chosen(fields.places)]
+        test = kind.read(WrittenTest(fields, part, scope.entering(fields), names))
         if not test.name:
             test = replace(test, name=_unique(_default_name(test, number), taken))
             taken[test.name] = fields
@@ -89,41 +83,10 @@ def _build_tests(part: Fields, scope: Scope) -> tuple[Test, ...]:
     return tuple(tests)
 
 
-def _build_test(fields: Fields, part: Fields, scope: Scope) -> Test:
-    if "transcript" in fields:
-        for key in fields.written(*_NOT_WITH_TRANSCRIPT):
-            fields.refuse(
-                key, f"A transcript says what to run and expect, so it takes no `{key}`. Keep one."
-            )
-    elif "call" not in fields and "call" not in part:
-        cause = "This test needs a `call` (here or in its part) or a `transcript`."
-        if fields.written("input", "compare"):
-            cause += " To test a whole program, have it written in `main()`, and call that."
-        fields.refuse("call", cause)
-    if "check" in fields:
-        for key in fields.written("order", "tolerance"):
-            fields.refuse(
-                key, f"`check` replaces the comparison, so `{key}` has no effect. Keep one."
-            )
-    subject = fields if "call" in fields or "transcript" in fields else scope
-    return Test(
-        name=fields.get("name", ""),
-        place=fields.place,
-        loop=fields.get("for"),
-        limits=scope.limits,
-        **subject.only("call", "domain", "highlight"),
-        **scope.only("order", "tolerance"),
-        **fields.only(
-            "transcript", "show", "weight", "input", "compare", "raises", "check", "hint"
-        ),
-    )
-
-
-def _default_name(test: Test, number: int) -> str:
+def _default_name(test: TestKind, number: int) -> str:
     if test.show == "secret":
         return f"secret test {number}"
-    source = test.transcript[0].source.partition("\n")[0] if test.transcript else test.call
-    name = " ".join(line.strip() for line in source.split("\n"))
+    name = " ".join(line.strip() for line in test.default_name().split("\n"))
     return name if len(name) <= _LONGEST_DEFAULT_NAME else f"{name[:_LONGEST_DEFAULT_NAME]}..."
 
 
@@ -135,13 +98,11 @@ def _unique(name: str, taken: Collection[str]) -> str:
     return candidate
 
 
-def _functions_used(part_id: str, tests: tuple[Test, ...]) -> list[str]:
+def _functions_used(part_id: str, tests: tuple[TestKind, ...]) -> list[str]:
     functions = []
     for test in tests:
-        source = test.call or "\n".join(example.source for example in test.transcript)
-        variables = test.loop.names if test.loop else ()
-        used, called = free_names(source)
-        if part_id in used and part_id not in variables:
+        used, called = test.needs()
+        if part_id in used:
             return [part_id]
-        functions += [name for name in called if name not in (*variables, *dir(builtins))]
+        functions += [name for name in called if name not in vars(builtins)]
     return functions

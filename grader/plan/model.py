@@ -7,8 +7,8 @@ from functools import cached_property
 
 from grader.plan.case import Case
 from grader.records import to_json
-from grader.runner.session import Batch, Call
 from grader.spec.model import Assignment, Compare, Materials, Test
+from grader.worker.requests import Call
 
 _PLACE = re.compile(r'"place":\{"file":"(?:[^"\\]|\\.)*","line":\d+\}')
 
@@ -25,16 +25,7 @@ class PlannedTest:
     test: Test
     statements: tuple[Statement, ...]
     cases: tuple[Case, ...]
-
-    @cached_property
-    def batch(self) -> Batch:
-        return Batch(
-            tuple(statement.source for statement in self.statements),
-            self.test.limits,
-            self.test.name,
-            keep_output=bool(self.test.check) or any(s.compare != "value" for s in self.statements),
-            keep_repr=any(statement.as_repr for statement in self.statements),
-        )
+    continues: bool = False  # it leans on what the part's earlier tests left behind
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -46,7 +37,8 @@ class PlannedTest:
 
     def call(self, case: Case) -> Call:
         limits = self.test.limits
-        return Call(case.variables, case.typed, max(limits.steps, limits.slowdown * case.steps))
+        budget = max(limits.steps, limits.slowdown * case.steps)
+        return Call(case.variables, case.typed, budget, case.given)
 
 
 @dataclass(frozen=True)

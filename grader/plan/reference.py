@@ -1,15 +1,18 @@
 """The reference solutions, in confined workers of their own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from grader.plan.case import Case
-from grader.plan.model import PlannedTest
 from grader.runner.messages import Result
 from grader.runner.program import Program, Sources
+from grader.runner.requests import Batch, Setup, statement_batch
 from grader.runner.runner import Runner
-from grader.runner.session import Batch, Call, Session, Setup
+from grader.runner.session import Session
 from grader.spec.model import Assignment, Limits, Materials, Problem
 from grader.values.codec import encode
+from grader.worker.requests import Call
 
 _STEPS = 50_000_000  # enough for any reference, and yet an end to one that loops
 _REMEMBERED_CHARACTERS, _ENTRY_OVERHEAD = 10_000_000, 200
@@ -20,12 +23,13 @@ class Reference:
         self._runner = runner
         self._sources = Sources(runner, assignment, materials.reference, materials.provided)
         self._provided = materials.provided
-        self._sessions: dict[str, Session] = {}
+        self._session = Session(runner)
+        self._helper_sessions: dict[str, Session] = {}  # by problem
         self._answers: dict[tuple[str, str, str], str] = {}
         self._remembered = 0
 
     def close(self) -> None:
-        for session in self._sessions.values():
+        for session in (self._session, *self._helper_sessions.values()):
             session.close()
 
     def program(self, problem: Problem) -> Program:
@@ -39,19 +43,23 @@ class Reference:
         }
         return program
 
-    def start_afresh(self, problem: Problem) -> None:
-        self._session(problem).turn_to(self.program(problem), _setup(problem))
-
     def solve(
-        self, problem: Problem, planned: PlannedTest, batch: Batch, *, steps: int = _STEPS
+        self,
+        problem: Problem,
+        cases: Sequence[Case],
+        batch: Batch,
+        *,
+        steps: int = _STEPS,
+        seed: int = 0,
     ) -> list[tuple[Case, Result]]:
         """Each case with its expected outcome filled in, up to one that is halted."""
-        budget = max(steps, planned.test.limits.steps)
-        calls = [Call(case.variables, case.typed, budget) for case in planned.cases]
-        results = list(self._session(problem).run(replace(batch, count=True), calls))
+        budget = max(steps, batch.limits.steps)
+        calls = [Call(case.variables, case.typed, budget, case.given) for case in cases]
+        setup = replace(self._setup(problem), seed=seed)
+        results = list(self._session.run(setup, replace(batch, count=True), calls))
         return [
-            (replace(case, expected=result.line.decode("ascii"), steps=_steps(result)), result)
-            for case, result in zip(planned.cases, results, strict=False)
+            (replace(case, expected=result.line.decode("ascii"), steps=result.steps), result)
+            for case, result in zip(cases, results, strict=False)
         ]
 
     def answer(self, problem: Problem, helper: str, arguments: str) -> str:
@@ -64,27 +72,18 @@ class Reference:
             self._remembered += len(arguments) + len(self._answers[key]) + _ENTRY_OVERHEAD
         return self._answers[key]
 
-    def _session(self, problem: Problem) -> Session:
-        if problem.name not in self._sessions:
-            program = self.program(problem)
-            self._sessions[problem.name] = Session(self._runner, program, _setup(problem))
-        return self._sessions[problem.name]
+    def _setup(self, problem: Problem) -> Setup:
+        limits = max((part.limits for part in problem.parts), key=attrgetter("memory"))
+        limits = replace(limits, load_steps=_STEPS)
+        return Setup(self.program(problem), limits, problem.functions, trusted=True)
 
     def _ask(self, problem: Problem, helper: str, arguments: str) -> str:
         limits = Limits()
         call = Call(f'{{"dict":["arguments",{arguments}]}}', "", limits.steps)
-        batch = Batch((f"{helper}(*arguments)",), limits, helper)
-        (result,) = self._session(problem).run(batch, [call])
+        batch = statement_batch(helper, limits, [f"{helper}(*arguments)"])
+        session = self._helper_sessions.setdefault(problem.name, Session(self._runner))
+        (result,) = session.run(self._setup(problem), replace(batch, continues=True), [call])
         effect = result.effects[0]
         if effect.halted or effect.raised:
             return encode([effect.raised.types[0] if effect.raised else "RuntimeError", None])
         return encode(["", effect.value])
-
-
-def _setup(problem: Problem) -> Setup:
-    limits = max((part.limits for part in problem.parts), key=lambda held: held.memory)
-    return Setup(replace(limits, load_steps=_STEPS), problem.functions)
-
-
-def _steps(result: Result) -> int:
-    return next((event[1] for event in result.events if event[0] == "steps"), 0)

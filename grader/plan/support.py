@@ -1,93 +1,129 @@
-"""Evaluates the author's expressions on the trusted side, with the names of support.py."""
+"""Has the author's expressions evaluated on the trusted side, each within a limit of time."""
 
-import ast
-import random
-import sys
-import threading
 from collections.abc import Mapping
-from functools import cache, cached_property
-from types import CodeType, ModuleType
+from dataclasses import replace
 from typing import Any
 
-from grader.plan.case import Case
-from grader.source.text import decode
-from grader.spec.inputs import READY_MADE
-from grader.spec.model import Test
-from grader.values.codec import Oversized, encode
+from grader.errors import GraderError
+from grader.plan.case import Case, CaseRecipe
+from grader.plan.support_process import Reply
+from grader.records import from_json, to_json
+from grader.runner.runner import Runner
+from grader.sandbox.process import Stopped, Worker
+from grader.spec.model import Materials, Test
+from grader.values.codec import encode
 
-SUPPORT = "support.py"
-_LOADING = threading.Lock()  # a process's threads share one `random`
+_MEGABYTES = 4096
+_PREPARING_SECONDS = 60  # to load support.py, or to make one test's cases
+_GLANCE_SECONDS = 2  # for a `domain` or a `highlight`
+
+
+class SupportFault(GraderError):
+    """The author's code crashed or did not end."""
+
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line  # of support.py, if it arose there
+
+
+class BrokenValidator(GraderError):
+    """A `check` crashed, did not end, or gave something that is no verdict."""
+
+    def __init__(self, message: str, crash: str = "") -> None:
+        super().__init__(message)
+        self.crash = crash  # for staff alone, since it may quote a secret input
 
 
 class Support:
-    def __init__(self, source: str, provided: Mapping[str, bytes]) -> None:
-        self._source = source
-        self._provided = provided
+    """Its process starts on first use. Use from one thread at a time."""
 
-    @cached_property
-    def names(self) -> dict[str, Any]:
-        with _LOADING:
-            # Registered, since a dataclass looks its module up.
-            module = sys.modules["<support>"] = ModuleType("<support>")
-            vars(module).update(READY_MADE, provided=self._read_provided)
-            state = random.getstate()
-            random.seed(0)
+    def __init__(self, runner: Runner, materials: Materials) -> None:
+        self._runner = runner
+        self._materials = materials
+        self._worker: Worker | None = None
+        self._loaded = False
+
+    def __enter__(self) -> "Support":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker, self._loaded = None, False
+
+    def load(self) -> None:
+        """Raises SupportFault if support.py cannot run."""
+        self._worker = self._worker or self._runner.sandbox.start_trusted(
+            "grader.plan.support_process:serve", memory=_MEGABYTES
+        )
+        if not self._loaded:
+            self._loaded = True
             try:
-                exec(compile(self._source, SUPPORT, "exec", dont_inherit=True), vars(module))
-            finally:
-                random.setstate(state)
-        return vars(module)
+                self._prepare("load", self._materials.support, self._materials.provided)
+            except SupportFault:
+                self.close()
+                raise
 
-    def evaluate(self, expression: str, variables: Mapping[str, Any]) -> Any:
-        return eval(_compiled(expression), self.names | dict(variables))
+    def reload(self) -> None:
+        """Run support.py again before it is next used, so that it has forgotten everything."""
+        self._loaded = False
 
-    def case(self, test: Test, variables: dict[str, Any], wanted: tuple[str, ...] = ()) -> Case:
-        """A case with no expected outcome yet. Raises TypeError unless it is all plain data."""
-        named = names_in(test.call)
-        private = {name: value for name, value in variables.items() if name not in named}
-        return Case(
-            variables=_plain({name: value for name, value in variables.items() if name in named}),
-            private=_plain(private) if private else "",
-            typed=_typed(self.evaluate(test.input, variables)) if test.input else "",
-            wanted=_plain({key: self.evaluate(key, variables) for key in wanted}) if wanted else "",
-        )
+    def cases(self, recipe: CaseRecipe, seed: str) -> tuple[Case, ...]:
+        """Cases with no expected outcome yet. Raises SupportFault."""
+        return self._prepare("cases", to_json(recipe), seed).cases
 
-    def _read_provided(self, name: str) -> str:
-        if name not in self._provided:
-            raise FileNotFoundError(f"provided/{name}")
-        return decode(self._provided[name])
+    def case_within(self, recipe: CaseRecipe, domain: str, variables: str) -> Case | None:
+        """None for variables that the domain refuses, or cannot even look at.
 
+        Raises SupportFault if it does not end.
+        """
+        try:
+            reply = self._ask(_GLANCE_SECONDS, "case_within", to_json(recipe), domain, variables)
+        except Stopped as stop:
+            raise SupportFault(f"`domain` did not finish ({stop})") from stop
+        return reply.cases[0] if reply.cases else None
 
-@cache
-def names_in(source: str) -> tuple[str, ...]:
-    """The names in some code, in the order in which they are written."""
-    names = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)]
-    names.sort(key=lambda node: (node.lineno, node.col_offset))
-    return tuple(dict.fromkeys(node.id for node in names))
+    def cells(self, highlight: str, case: Case) -> tuple[tuple[int, int], ...]:
+        try:
+            return self._ask(_GLANCE_SECONDS, "cells", highlight, encode(case.scope())).cells
+        except Stopped:
+            return ()  # a decoration, which is no reason to hold back a grade
 
+    def check(self, test: Test, check: str, variables: Mapping[str, Any]) -> Reply:
+        """Whether the answer is `accepted`, or else the `refusal`. Raises BrokenValidator."""
+        encoded = {name: encode(value) for name, value in variables.items()}
+        about = f"`check` of the test {test.name!r}"
+        try:
+            reply = self._ask(test.limits.seconds, "check", check, encoded)
+        except Stopped as stop:
+            raise BrokenValidator(f"{about} did not finish ({stop}).") from stop
+        if reply.error:
+            raise BrokenValidator(f"{about} crashed ({reply.error}).", reply.fault)
+        if reply.fault:
+            raise BrokenValidator(reply.fault)
+        return reply
 
-@cache
-def _compiled(expression: str) -> CodeType:
-    return compile(f"({expression}\n)", "<spec>", "eval")
+    def _prepare(self, *request: object) -> Reply:
+        try:
+            reply = self._ask(_PREPARING_SECONDS, *request)
+        except Stopped as stop:
+            raise SupportFault(f"it did not finish ({stop})") from stop
+        if reply.fault:
+            raise SupportFault(reply.fault, reply.support_line)
+        return reply
 
-
-def _plain(variables: dict[str, Any]) -> str:
-    try:
-        text = encode(variables)
-    except Oversized:
-        raise TypeError("a case is too large, or too deeply nested, to send") from None
-    if '{"opaque":["' in text:
-        kind = text.partition('{"opaque":["')[2].partition('"')[0]
-        raise TypeError(
-            f"a case holds a {kind}, but only plain data can be sent to the student's code. "
-            "Turn it into a list, or build it inside `call`"
-        )
-    return text
-
-
-def _typed(lines: Any) -> str:
-    if isinstance(lines, str):
-        return lines if lines.endswith("\n") or not lines else f"{lines}\n"
-    if not isinstance(lines, list | tuple):
-        raise TypeError("`input` must give a string or a list of lines")
-    return "".join(f"{line}\n" for line in lines)
+    def _ask(self, seconds: float, *request: object) -> Reply:
+        self.load()
+        assert self._worker is not None
+        cases: list[Case] = []
+        try:
+            self._worker.send(request)
+            while (reply := from_json(Reply, self._worker.receive(seconds))).more:
+                cases += reply.cases
+        except BaseException:
+            self.close()  # or the next request would get this one's reply
+            raise
+        return replace(reply, cases=(*cases, *reply.cases)) if cases else reply

@@ -3,11 +3,15 @@
 import json
 from dataclasses import dataclass
 
+# Imported so that their records can be read.
+import grader.kinds.registry
+import grader.rules.registry  # noqa: F401
 from grader.errors import UserError
 from grader.plan.model import Plan
-from grader.records import from_json, to_json
+from grader.planner.format_1 import upgrade
+from grader.records import NewerFormat, from_json, to_json
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -22,8 +26,15 @@ def dump_plan(plan: Plan) -> bytes:
 
 def load_plan(data: bytes, name: str) -> Plan:
     try:
-        if json.loads(data)["format"] > FORMAT:
-            raise UserError(f"{name} was made by a newer grader. Upgrade yours, and try again.")
+        stored = json.loads(data)
+        if stored["format"] > FORMAT:
+            raise NewerFormat
+        if stored["format"] == 1:
+            upgrade(stored["plan"])
+            return from_json(Plan, json.dumps(stored["plan"]))
         return from_json(_Stored, data).plan
-    except (ValueError, TypeError, KeyError):
+    except NewerFormat:
+        advice = "Please update the grader, and try again."
+        raise UserError(f"{name} was made by a newer grader. {advice}") from None
+    except (ValueError, TypeError, KeyError, AttributeError, SyntaxError):
         raise UserError(f"{name} is damaged. Download it again.") from None

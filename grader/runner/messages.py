@@ -1,28 +1,15 @@
 """Reads a worker's lines. They may be forged, so nothing is believed until its shape is checked."""
 
-from typing import Any, NamedTuple
+import typing
+from functools import cache
+from typing import Any, NamedTuple, get_origin
 
 from grader.values.codec import decode
 from grader.worker.errors import MAX_MESSAGE, MAX_SITES
+from grader.worker.events import NAMES, Event, Seen, Steps, Use
 
 Site = tuple[str, int, str]  # file, line and function
-Event = tuple[Any, ...]  # its name, then its fields
-
-_EVENTS: dict[str, tuple[type, ...]] = {
-    "at": (str, int),  # the top-level statement about to run
-    "skipped": (str, int, str, list),  # ...why it was halted, and its error
-    "ask": (str, str),  # a helper and its arguments, for the judge to answer
-    "seen": (list,),  # watched uses in one case, in order: what, file and line
-    "steps": (int,),
-    "changed": (str, str, int),  # a variable, and the line that changed it
-    "helper": (str, tuple, str, int),  # a helper, its arguments and its caller
-    "made": (str, object, list, str, int),  # a function, a list that it made and those it had
-    "subject": (str, object),  # a watched use, and what it was applied to
-    "forced": (),
-    "misuse": (str, str, str, int),  # how, a detail, and where
-    "selected": (),
-    "done": (),
-}
+_EVENTS = {name: event for event, name in NAMES.items()}
 
 
 class Garbled(Exception):
@@ -68,6 +55,11 @@ class Result:
     def effects(self) -> list[Effect]:
         return self._effects or read_effects(self.line)
 
+    @property
+    def steps(self) -> int:
+        """Known only where the batch asked for a count."""
+        return next((event.used for event in self.events if isinstance(event, Steps)), 0)
+
 
 def read_effects(line: bytes) -> list[Effect]:
     results = _payload(line)
@@ -89,15 +81,25 @@ def read_effects(line: bytes) -> list[Effect]:
 
 
 def read_event(line: bytes) -> Event:
-    event = _payload(line)
-    if not (line[:1] == b"!" and type(event) is list and event and type(event[0]) is str):
+    written = _payload(line)
+    if line[:1] != b"!" or type(written) is not list or not written:
         raise Garbled
-    if event[0] not in _EVENTS:
+    name, *fields = written
+    if type(name) is not str or name not in _EVENTS:
         raise Garbled
-    fields = _shaped(event[1:], _EVENTS[event[0]])
-    if event[0] == "seen":
-        return "seen", [tuple(_shaped(sighting, (str, str, int))) for sighting in fields[0]]
-    return tuple(event)
+    event = _record(_EVENTS[name], fields)
+    if isinstance(event, Seen):
+        return Seen([_record(Use, [*use] if type(use) is tuple else use) for use in event.uses])
+    return typing.cast(Event, event)
+
+
+def _record(kind: Any, fields: Any) -> Any:
+    return kind(*_shaped(fields, _field_types(kind)))
+
+
+@cache
+def _field_types(kind: type) -> tuple[Any, ...]:
+    return tuple(get_origin(hint) or hint for hint in kind.__annotations__.values())
 
 
 def read_raised(error: object) -> Raised:

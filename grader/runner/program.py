@@ -19,14 +19,14 @@ _QUOTED_NAME = re.compile(r"""["'](\w+)""")
 
 
 @dataclass(frozen=True)
-class Skipped:
+class SkippedStatement:
     """A top-level statement that did not run to its end."""
 
     halted: str = ""
     raised: Raised | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Program:
     path: str
     python: Python
@@ -36,7 +36,7 @@ class Program:
     scratch: dict[str, bytes]  # the files that it finds in its folder
     traceless: bool  # it leaves its worker as it found it
     # Learnt by loading, so that a statement that hangs is waited for only once.
-    skipped: dict[tuple[str, int], Skipped] = field(default_factory=dict)
+    skipped: dict[tuple[str, int], SkippedStatement] = field(default_factory=dict)
     crashes: int = 0
 
     def find(self, name: str) -> tuple[str, Definition] | None:
@@ -96,7 +96,9 @@ class Sources:
     def readings(self, path: str) -> tuple[Python, ...]:
         """The versions of Python worth trying, for the file or a module that it imports."""
         paths = self.program(path).outlines
-        return tuple(dict.fromkeys(read for held in paths for read in self._compile(held).readings))
+        return tuple(
+            dict.fromkeys(read for module in paths for read in self._compile(module).readings)
+        )
 
     def program(self, path: str, python: Python | None = None) -> Program:
         python = python or self._compile(path).outline.python
@@ -134,10 +136,10 @@ class Sources:
             main,
             python,
             {name: (path, compiled[path].code) for name, path in paths.items()},
-            {path: held.outline for path, held in compiled.items()},
+            {path: file.outline for path, file in compiled.items()},
             {path: self.text(path) for path in compiled},
             self._scratch(beside),
-            all(held.traceless for held in compiled.values()),
+            all(file.traceless for file in compiled.values()),
         )
 
     def _scratch(self, beside: dict[str, str]) -> dict[str, bytes]:

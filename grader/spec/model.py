@@ -6,11 +6,11 @@ A cost is a share of what a part earned: 0 is a note, 1 is the whole part.
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import ClassVar, Literal
 
 from grader.errors import Place
+from grader.records import Tagged
 from grader.spec.policy import Policy
-from grader.values.compare import Order
 
 Show = Literal["public", "graded", "secret"]
 Compare = Literal["value", "output", "both"]
@@ -40,86 +40,47 @@ class Loop:
 
 
 @dataclass(frozen=True)
-class Example:
-    """One `>>>` of a transcript, with the text below it."""
-
-    source: str
-    want: str = ""
-    raises: str = ""  # the exception's name, when `want` is a traceback
-
-
-@dataclass(frozen=True)
-class Test:
-    """Has either a `call` or a `transcript`. Its name is unique within its part."""
+class Test(Tagged):
+    """What every test has. Each of `grader.kinds` adds its own keys."""
 
     __test__ = False  # not a class for pytest to collect
 
-    name: str
+    name: str  # unique within its part
     place: Place
-    call: str = ""
-    loop: Loop | None = None
-    transcript: tuple[Example, ...] = ()
     show: Show = "graded"
     weight: Fraction = Fraction(1)
-    input: str = ""
-    compare: Compare = "value"
-    order: Order = "fixed"
-    tolerance: float = 0.0
-    raises: str = ""
-    check: str = ""
-    domain: str = ""
-    highlight: str = ""
     hint: str = ""
     limits: Limits = Limits()
 
     @property
     def sources(self) -> tuple[str, ...]:
         """The code that it runs in the student's module."""
-        return tuple(example.source for example in self.transcript) or (self.call,)
+        return ()
 
 
 @dataclass(frozen=True)
-class Forbid:
-    use: str
-    cost: Fraction
+class Rule(Tagged):
+    """What every design rule has. Each of `grader.rules` adds its own keys."""
+
+    # True of a rule by which the part's tests pass or fail, whatever their answers.
+    DECIDES_TESTS: ClassVar[bool] = False
+
+    cost: Fraction = Fraction(0)
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        """The functions, modules and constructs whose use must be watched."""
+        return ()
+
+    @property
+    def helpers(self) -> tuple[str, ...]:
+        """The student's functions that the part must rely on."""
+        return ()
 
 
 @dataclass(frozen=True)
-class Require:
-    use: str
-    cost: Fraction
-    before: str = ""
-    on: str = ""
-
-
-@dataclass(frozen=True)
-class Helper:
-    """A helper that must be called and heeded: known by `name`, or else by what it `returns`."""
-
-    cost: Fraction
-    name: str = ""
-    calls: str = ""  # an expression for a list of argument tuples; empty when any call will do
-    returns: str = ""
-    order: Order = "any"
-
-
-@dataclass(frozen=True)
-class Names:
-    vague: tuple[str, ...]
-    cost: Fraction
-
-
-@dataclass(frozen=True)
-class Sequence:
-    """The order in which functions stand in the file."""
-
-    functions: tuple[str, ...]
-    cost: Fraction
-
-
-@dataclass(frozen=True)
-class Abstract:
-    """An abstract data type. Signatures map a function to the type name of each parameter."""
+class AbstractType:
+    """Signatures map a function to the type name of each parameter."""
 
     name: str
     constructors: dict[str, tuple[str, ...]]
@@ -130,22 +91,20 @@ class Abstract:
 
 @dataclass(frozen=True)
 class Design:
-    cost: Fraction = Fraction(1, 2)  # of a missing function that no test calls
-    forbid: tuple[Forbid, ...] = ()
-    require: tuple[Require, ...] = ()
-    helpers: tuple[Helper, ...] = ()
-    probe: Test | None = None  # the calls on which `helpers` and `on` are observed
-    unchanged: Fraction | None = None
-    names: Names | None = None
-    sequence: Sequence | None = None
-    abstract: Abstract | None = None
+    rules: tuple[Rule, ...] = ()
+    probe: Test | None = None  # the cases on which some rules take a closer look
 
     @property
     def uses(self) -> tuple[str, ...]:
-        """All that `forbid` and `require` name."""
-        named = [rule.use for rule in self.forbid]
-        named += [use for rule in self.require for use in (rule.use, rule.before) if use]
-        return tuple(dict.fromkeys(named))
+        return tuple(dict.fromkeys(use for rule in self.rules for use in rule.uses))
+
+    @property
+    def helpers(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for rule in self.rules for name in rule.helpers))
+
+    @property
+    def decides_tests(self) -> bool:
+        return any(rule.DECIDES_TESTS for rule in self.rules)
 
 
 @dataclass(frozen=True)
@@ -207,6 +166,11 @@ class Assignment:
     @property
     def parts(self) -> tuple[Part, ...]:
         return tuple(part for problem in self.problems for part in problem.parts)
+
+    @property
+    def tested_parts(self) -> tuple[Part, ...]:
+        """Those that no person has to mark."""
+        return tuple(part for part in self.parts if not part.manual)
 
     @property
     def functions(self) -> tuple[str, ...]:

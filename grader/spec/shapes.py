@@ -3,7 +3,7 @@
 Reading never stops at a fault: it records the fault and gives None, so one run finds them all.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -90,7 +90,9 @@ class ListOf(NamedTuple):
 
     @property
     def _takes_lone_item(self) -> bool:
-        return not isinstance(self.item, Record) or bool(self.item.short)
+        if isinstance(self.item, Record):
+            return bool(self.item.short)
+        return not isinstance(self.item, OneOf)
 
 
 class Located(NamedTuple):
@@ -117,11 +119,11 @@ class MapOf(NamedTuple):
             faults.append(_misfit(node, key, f"entries, each {self.name.wanted} and a colon"))
             return None
         values = {}
-        for name, (name_node, held) in node.entries.items():
+        for name, (name_node, content) in node.entries.items():
             self.name.read(name_node, key, faults)
-            if isinstance(held, Entries):  # an author looks for it where its name stands
-                held = Entries(name_node.place, held.entries)
-            if (value := self.value.read(held, name, faults)) is not None:
+            if isinstance(content, Entries):  # an author looks for it where its name stands
+                content = Entries(name_node.place, content.entries)
+            if (value := self.value.read(content, name, faults)) is not None:
                 values[name] = value
         return values
 
@@ -182,9 +184,9 @@ class Record(NamedTuple):
         if not isinstance(node, Entries):
             faults.append(_misfit(node, key, f"keys, such as `{next(iter(self.keys))}: ...`"))
             return None
-        for name, (name_node, held) in node.entries.items():
+        for name, (name_node, content) in node.entries.items():
             if name in self.keys:
-                self._read_key(fields, name, name_node.place, held, label=name)
+                self._read_key(fields, name, name_node.place, content, label=name)
             else:
                 self._refuse_unknown(fields, name_node)
         for name, known in self.keys.items():
@@ -225,6 +227,33 @@ class Record(NamedTuple):
             advice = f"Check its indentation. The keys here are {listed(self.keys, 'and')}."
         cause = f"This {self.noun} has no key {quoted(key.text)}. {advice}"
         fields.faults.append(Fault(key.place, cause))
+
+
+class OneOf(NamedTuple):
+    """One of several records, each marked by a key of its own. The first needs no mark."""
+
+    records: dict[str, Record]
+
+    def chosen(self, written: Container[str]) -> str:
+        default, *others = self.records
+        return next((mark for mark in others if mark in written), default)
+
+    def read(self, node: Node, key: str, faults: list[Fault]) -> Fields | None:
+        mark = self.chosen(node.entries if isinstance(node, Entries) else ())
+        own = self.records[mark]
+        foreign = {}
+        for record in self.records.values():
+            for name, known in record.keys.items():
+                if name not in own.keys:
+                    foreign[name] = known._replace(required=False)
+        fields = own._replace(keys=own.keys | foreign).read(node, key, faults)
+        if fields is not None:
+            for name in fields.values.keys() & foreign:
+                fields.refuse(name, f"A {own.noun} with `{mark}` takes no `{name}`. Keep one.")
+        return fields
+
+    def schema(self) -> Schema:
+        return {"anyOf": [record.schema() for record in self.records.values()]}
 
 
 def _misfit(node: Node, key: str, wanted: str) -> Fault:

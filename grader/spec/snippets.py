@@ -50,6 +50,11 @@ def expression(text: str) -> str:
     return text.strip()
 
 
+def statements(text: str) -> str:
+    compiled(text)
+    return text
+
+
 def validator(text: str) -> str:
     """An expression that is able to refuse."""
     if re.match(r"(assert|def|for|if|return)\b", text.strip()):

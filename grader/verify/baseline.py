@@ -115,7 +115,10 @@ def _compare_judgings(first: Findings, second: Findings) -> Finding:
 
 def _difference(one: PlannedTest, other: PlannedTest) -> str:
     inputs = [
-        [(case.variables, case.private, case.typed, case.wanted) for case in planned.cases]
+        [
+            (case.variables, case.private, case.typed, case.given, case.wanted)
+            for case in planned.cases
+        ]
         for planned in (one, other)
     ]
     if inputs[0] != inputs[1]:

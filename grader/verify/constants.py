@@ -3,9 +3,10 @@
 import ast
 from collections.abc import Iterator
 
+from grader.kinds.cases import case_test
 from grader.plan.display import clipped
 from grader.plan.model import PlannedTest
-from grader.plan.verdict import BrokenValidator, examine
+from grader.plan.support import BrokenValidator
 from grader.runner.messages import Effect
 from grader.values.codec import opaque_within
 from grader.values.display import literal
@@ -17,7 +18,8 @@ _ADVICE = "Add cases with other answers to each of them, or give a lone example 
 
 def check_constants(context: VerifyContext, id: str) -> Iterator[Finding]:
     problem, part = context.parts[id]
-    tests, names = context.planned(id).tests, context.planned(id).to_write
+    tests = [planned for _, planned in context.case_tests(id)]
+    names = context.planned(id).to_write
     # Where nothing goes in, a constant may well be the right answer.
     if not (part.points and names and any(map(_takes_input, tests))):
         return
@@ -49,14 +51,16 @@ def check_constants(context: VerifyContext, id: str) -> Iterator[Finding]:
 
 
 def _takes_input(planned: PlannedTest) -> bool:
-    nodes = [node for held in planned.statements for node in ast.walk(ast.parse(held.source))]
+    nodes = [
+        node for statement in planned.statements for node in ast.walk(ast.parse(statement.source))
+    ]
     calls = [node for node in nodes if isinstance(node, ast.Call)]
-    return bool(planned.test.input) or any(call.args or call.keywords for call in calls)
+    return bool(case_test(planned.test).input) or any(call.args or call.keywords for call in calls)
 
 
 def _promising(context: VerifyContext, planned: PlannedTest) -> Iterator[Effect]:
     """The answers that might do for all of a test's cases. Only running them can tell."""
-    if planned.test.transcript:
+    if len(planned.statements) > 1:
         effects = planned.cases[0].expected_effects()
         telling = [e for e in effects if e.value is not None or e.output or e.raised]
         candidates = telling[-1:] or effects[-1:]
@@ -69,7 +73,8 @@ def _promising(context: VerifyContext, planned: PlannedTest) -> Iterator[Effect]
 def _fits_every_case(context: VerifyContext, planned: PlannedTest, effect: Effect) -> bool:
     try:
         return all(
-            examine(planned, case, [effect], context.support) is None for case in planned.cases
+            case_test(planned.test).examine(planned, case, [effect], context.support) is None
+            for case in planned.cases
         )
     except BrokenValidator:
         return True  # the judge will meet it too, and that is reported
@@ -82,13 +87,13 @@ def _body(effect: Effect) -> str:
     return f"{printed}return {literal(effect.value)}"
 
 
-def _stand_in(name: str, body: str, tests: tuple[PlannedTest, ...]) -> str:
+def _stand_in(name: str, body: str, tests: list[PlannedTest]) -> str:
     """A function with this body, or a class whose methods all have it, whichever `name` is."""
     nodes = (
         node
         for planned in tests
-        for held in planned.statements
-        for node in ast.walk(ast.parse(held.source))
+        for statement in planned.statements
+        for node in ast.walk(ast.parse(statement.source))
     )
     methods = {node.attr for node in nodes if isinstance(node, ast.Attribute)} - {"__init__"}
     return "\n".join(

@@ -8,11 +8,16 @@ from functools import cached_property
 from grader.findings import Findings, PartFindings
 from grader.intake.model import Receipt, Submission
 from grader.judge.judge import Judge
-from grader.plan.model import PartPlan, Plan
+from grader.judge.part import JudgeContext
+from grader.judge.starter import Starter
+from grader.kinds.cases import CaseTest
+from grader.kinds.running import PartUnderTest
+from grader.plan.model import PartPlan, Plan, PlannedTest
 from grader.plan.reference import Reference
 from grader.plan.support import Support
 from grader.runner.program import Sources
 from grader.runner.runner import Runner
+from grader.runner.session import Session
 from grader.source.text import decode
 from grader.spec.course import Location, course_secrets
 from grader.spec.model import Part, Problem
@@ -51,7 +56,20 @@ class VerifyContext:
 
     @cached_property
     def support(self) -> Support:
-        return Support(self.plan.materials.support, self.plan.materials.provided)
+        return self._opened.enter_context(Support(self.runner, self.plan.materials))
+
+    def under_test(self, id: str, changed: Changed, session: Session) -> PartUnderTest:
+        """A part of the reference, with some of its files changed."""
+        problem, part = self.parts[id]
+        program = self.sources(changed).program(self.file_of(problem), 3)
+        starter = Starter(self.runner, self.plan)
+        judging = JudgeContext(self.plan, self.support, starter, self.reference, brief=True)
+        return judging.under_test(problem, part, program, session)
+
+    def case_tests(self, id: str) -> list[tuple[CaseTest, PlannedTest]]:
+        """Those of a part's tests whose cases the reference has solved."""
+        tests = self.planned(id).tests
+        return [(each.test, each) for each in tests if isinstance(each.test, CaseTest)]
 
     def planned(self, id: str) -> PartPlan:
         return self.plan.problems[self.parts[id][0].name].parts[id]

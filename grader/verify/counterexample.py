@@ -10,16 +10,18 @@ from itertools import chain, islice
 from typing import Any
 
 from grader.errors import SpecError
-from grader.feedback.shrink import Shrinker
-from grader.judge.part import plain_setup
+from grader.kinds.cases import CaseTest, case_test
+from grader.kinds.reruns import Reruns
+from grader.kinds.running import PartUnderTest
 from grader.plan.case import Case
 from grader.plan.display import call_text, clipped
 from grader.plan.model import PartPlan, PlannedTest
-from grader.plan.verdict import BrokenValidator, Mismatch, examine, mismatch
+from grader.plan.support import BrokenValidator, SupportFault
+from grader.plan.verdict import Mismatch
 from grader.planner.build import build_plan
 from grader.runner.messages import Effect
 from grader.runner.session import Session
-from grader.spec.model import Design, Problem, Test
+from grader.spec.model import Design, Problem
 from grader.values.codec import encode
 from grader.values.display import literal
 from grader.values.spoil import interleaved, near
@@ -35,7 +37,7 @@ _TRIES_PER_INPUT = 10
 
 @dataclass(frozen=True)
 class Counterexample:
-    test: Test  # the one that it belongs in
+    test: CaseTest  # the one that it belongs in
     evidence: str
     doubts: list[str]  # what is true of all the test's cases, but not of this one
 
@@ -49,21 +51,16 @@ def find_counterexample(
     """
     doubtful, tried = None, 0
     for id in ids:
-        problem, part = context.parts[id]
-        if part.design.abstract:
+        if context.parts[id][1].design.decides_tests:
             continue
-        program = context.sources(changed).program(context.file_of(problem), 3)
-        with Session(context.runner, program, plain_setup(part)) as session:
+        with Session(context.runner) as session:
+            work = context.under_test(id, changed, session)
             for planned, traits in _further_tests(context, id, numbers):
                 tried += len(planned.cases)
-                if miss := _best_miss(context, planned, session, traits):
-                    doubts = broken(traits, miss.case)
-                    shrinker = Shrinker(
-                        problem, planned, session, context.reference, context.support
-                    )
-                    found = Counterexample(
-                        planned.test, _evidence(planned, shrinker.shrink(miss)), doubts
-                    )
+                if miss := _best_miss(planned, work, traits):
+                    test, doubts = case_test(planned.test), broken(traits, miss.case)
+                    smallest = Reruns(test, planned, work).shrunk(miss)
+                    found = Counterexample(test, _evidence(planned, smallest), doubts)
                     if not doubts:
                         return found, tried
                     doubtful = doubtful or found
@@ -77,12 +74,12 @@ def _further_tests(
     if id not in context.further_cases:
         context.further_cases[id] = _under_other_seeds(context, id)
     yield from ((planned, set()) for planned in context.further_cases[id].tests)
-    tests = context.planned(id).tests
-    for planned in tests:
+    tests = context.case_tests(id)
+    for test, planned in tests:
         alike = [
-            case for held in tests if held.test.call == planned.test.call for case in held.cases
+            case for other, each in tests if other.sources == test.sources for case in each.cases
         ]
-        traits = set() if planned.test.domain else shared_traits(alike)
+        traits = set() if test.domain else shared_traits(alike)
         nearby = _nearby(context, context.parts[id][0], _with_literals_lifted(planned), numbers)
         yield from ((batch, traits) for batch in nearby)
 
@@ -90,9 +87,8 @@ def _further_tests(
 def _under_other_seeds(context: VerifyContext, id: str) -> PartPlan:
     problem, part = context.parts[id]
     # A test's name is its seed.
-    copies = {
-        f"{test.name}/{seed}": test for seed in range(_SEEDS) for test in part.tests if test.loop
-    }
+    looping = [test for test, _ in context.case_tests(id) if test.loop]
+    copies = {f"{test.name}/{seed}": test for seed in range(_SEEDS) for test in looping}
     tests = tuple(replace(test, name=name) for name, test in copies.items())
     alone = replace(problem, parts=(replace(part, tests=tests, design=Design()),))
     try:
@@ -114,17 +110,16 @@ def _under_other_seeds(context: VerifyContext, id: str) -> PartPlan:
 
 def _with_literals_lifted(planned: PlannedTest) -> PlannedTest:
     """Makes variables of a lone example's arguments, so that they can be varied too."""
-    if planned.test.loop or planned.test.check or planned.test.domain:
+    test = case_test(planned.test)
+    if test.loop or test.check or test.domain:
         return planned
     lifter = _Lifter()
     statements = tuple(
-        replace(held, source=ast.unparse(lifter.visit(ast.parse(held.source))))
-        for held in planned.statements
+        replace(statement, source=ast.unparse(lifter.visit(ast.parse(statement.source))))
+        for statement in planned.statements
     )
-    test = replace(planned.test, call="\n".join(held.source for held in statements))
-    return PlannedTest(
-        test, statements, (replace(planned.cases[0], variables=encode(lifter.values)),)
-    )
+    case = replace(planned.cases[0], variables=encode(lifter.values))
+    return replace(planned, statements=statements, cases=(case,))
 
 
 class _Lifter(ast.NodeTransformer):
@@ -146,21 +141,22 @@ class _Lifter(ast.NodeTransformer):
 def _nearby(
     context: VerifyContext, problem: Problem, planned: PlannedTest, numbers: list[int]
 ) -> Iterator[PlannedTest]:
-    if planned.test.check and planned.cases[0].private:
+    test = case_test(planned.test)
+    if test.check and planned.cases[0].private:
         return  # those variables were made to fit the case, and would not fit another
     steps = 1 + max(case.steps for case in planned.cases)
     cases = islice(
         _proposals(context, planned, numbers), min(_NEARBY_PER_TEST, _STEPS_PER_TEST // steps)
     )
     while some := tuple(islice(cases, _AT_ONCE)):
-        trial = replace(planned, cases=some)
-        solved = context.reference.solve(problem, trial, trial.batch, steps=0)
+        solved = context.reference.solve(problem, some, test.batch(planned), steps=0)
         fit = (case for case, result in solved if _is_fair(context, planned, case, result.effects))
         yield replace(planned, cases=tuple(fit))
 
 
 def _proposals(context: VerifyContext, planned: PlannedTest, numbers: list[int]) -> Iterator[Case]:
-    test, known = planned.test, set(map(_key, planned.cases))
+    test, known = case_test(planned.test), set(map(_key, planned.cases))
+    recipe = test.recipe(statement.source for statement in planned.statements)
     starts = [case.scope() for case in planned.cases[:: len(planned.cases) // 20 + 1]]
     first = interleaved([_varied(scope, numbers) for scope in starts])
     second = (
@@ -168,12 +164,10 @@ def _proposals(context: VerifyContext, planned: PlannedTest, numbers: list[int])
     )
     for scope in islice(chain(first, second), _NEARBY_PER_TEST * _TRIES_PER_INPUT):
         try:
-            if test.domain and not context.support.evaluate(test.domain, scope):
-                continue
-            case = context.support.case(test, scope)
-        except Exception:
-            continue  # an input that the spec cannot even look at lies outside its domain
-        if _key(case) not in known:
+            case = context.support.case_within(recipe, test.domain, encode(scope))
+        except SupportFault:
+            return
+        if case and _key(case) not in known:
             known.add(_key(case))
             yield case
 
@@ -190,39 +184,36 @@ def _is_fair(
     context: VerifyContext, planned: PlannedTest, case: Case, effects: list[Effect]
 ) -> bool:
     """Whether the reference takes this input as it takes the test's own."""
-    test = planned.test
-    allowed = [example.raises for example in test.transcript] or [test.raises]
-    for effect, name in zip(effects, allowed, strict=False):
-        if effect.halted or (effect.raised and name.rpartition(".")[2] not in effect.raised.types):
-            return False
+    test = case_test(planned.test)
+    if not test.is_fit(planned, effects):
+        return False
     try:
-        return not test.check or examine(planned, case, effects, context.support) is None
+        return not test.check or test.examine(planned, case, effects, context.support) is None
     except BrokenValidator:
         return False
 
 
-def _best_miss(
-    context: VerifyContext, planned: PlannedTest, session: Session, traits: set[str]
-) -> Mismatch | None:
-    results = list(session.run(planned.batch, planned.calls))
+def _best_miss(planned: PlannedTest, work: PartUnderTest, traits: set[str]) -> Mismatch | None:
+    test = case_test(planned.test)
+    results = list(work.run(test.batch(planned), planned.calls))
     misses = [
-        mismatch(planned, *pair, context.support)
-        for pair in zip(planned.cases, results, strict=False)
+        test.mismatch(planned, case, result, work.support)
+        for case, result in zip(planned.cases, results, strict=False)
     ]
     return min(
         filter(None, misses),
-        key=lambda miss: (len(broken(traits, miss.case)), len(miss.case.variables)),
+        key=lambda miss: (len(broken(traits, miss.case)), miss.case.size),
         default=None,
     )
 
 
-def _key(case: Case) -> tuple[str, str]:
-    return case.variables, case.typed
+def _key(case: Case) -> tuple[str, str, str]:
+    return case.variables, case.typed, case.given
 
 
 def _evidence(planned: PlannedTest, miss: Mismatch) -> str:
     statements = planned.statements[: miss.statement + 1]
-    lines = [f">>> {clipped(call_text(held.source, miss.case), 600)}" for held in statements]
+    lines = [f">>> {clipped(call_text(each.source, miss.case), 600)}" for each in statements]
     if miss.case.typed:
         lines.append(f"with the input {clipped(repr(miss.case.typed))}")
     printed = miss.expected.output != miss.actual.output

@@ -58,6 +58,8 @@ def load_equivalents(location: Location) -> dict[Change, Equivalent]:
 
 def entry_for(change: Change) -> str:
     """YAML to paste. It is refused until its reason has been filled in."""
-    fields = {key: held for key, held in vars(change).items() if (key, held) != ("occurrence", 1)}
+    fields = {
+        key: value for key, value in vars(change).items() if (key, value) != ("occurrence", 1)
+    }
     entry = yaml.safe_dump([fields], sort_keys=False, allow_unicode=True, width=float("inf"))
     return f"{entry}  reason:"

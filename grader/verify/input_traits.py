@@ -25,8 +25,8 @@ def broken(traits: set[str], case: Case) -> list[str]:
 
 
 def _traits(scope: dict[str, Any]) -> Iterator[str]:
-    numbers = {name: held for name, held in scope.items() if type(held) in (int, float)}
-    rows = {name: held for name, held in scope.items() if type(held) in (list, tuple, str)}
+    numbers = {name: value for name, value in scope.items() if type(value) in (int, float)}
+    rows = {name: value for name, value in scope.items() if type(value) in (list, tuple, str)}
     for name, number in numbers.items():
         yield from (f"{name} >= {least}" for least in (0, 1) if number >= least)
         yield from (f"{name} <= len({row})" for row in rows if number <= len(rows[row]))

@@ -6,7 +6,14 @@ from typing import Literal
 from grader.errors import Place
 
 Check = Literal[
-    "reference", "starter", "repeatable", "variants", "validators", "constants", "mutants"
+    "reference",
+    "starter",
+    "repeatable",
+    "fairness",
+    "variants",
+    "validators",
+    "constants",
+    "mutants",
 ]
 State = Literal["passed", "warning", "failed"]
 

@@ -82,9 +82,9 @@ def _sites(node: ast.AST, unit: ast.AST | None) -> Iterator[tuple[ast.AST, ast.A
         return  # prompts are not compared
     if isinstance(node, ast.JoinedStr):
         return  # before Python 3.12, its pieces do not know where they stand
-    for field, held in ast.iter_fields(node):
+    for field, content in ast.iter_fields(node):
         if field not in _UNSEEN_FIELDS:
-            for child in held if isinstance(held, list) else [held]:
+            for child in content if isinstance(content, list) else [content]:
                 if isinstance(child, ast.AST):
                     yield from _sites(child, unit)
 
@@ -97,7 +97,7 @@ def _rewritten(
     safest = _spliced(text, whole, brackets.format(ast.unparse(edited)))
     shape = _shape(safest)
     neater = (_spliced(text, old, form.format(ast.unparse(new))) for form in ("{}", "({})"))
-    return shape, next((held for held in neater if _shape(held) == shape), safest)
+    return shape, next((neat for neat in neater if _shape(neat) == shape), safest)
 
 
 def _shape(text: str) -> str:
@@ -118,5 +118,5 @@ def _spliced(text: str, node: ast.AST, code: str) -> str:
 
 
 def _span(node: ast.AST) -> tuple[int, int, int, int]:
-    held = vars(node)
-    return held["lineno"], held["col_offset"], held["end_lineno"], held["end_col_offset"]
+    fields = vars(node)
+    return fields["lineno"], fields["col_offset"], fields["end_lineno"], fields["end_col_offset"]

@@ -109,7 +109,7 @@ def _bounds(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
         if len(node.args) == 1:
             yield node, _edited(node, args=[ast.Constant(1), *node.args])
     for bound in bounds:
-        if bound and not any(isinstance(held, ast.Constant) for held in ast.walk(bound)):
+        if bound and not any(isinstance(inner, ast.Constant) for inner in ast.walk(bound)):
             yield from (
                 (bound, ast.BinOp(bound, op, ast.Constant(1))) for op in (ast.Add(), ast.Sub())
             )

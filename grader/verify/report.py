@@ -15,6 +15,7 @@ _CLAIMS: dict[Check, tuple[str, str]] = {
     "reference": ("The reference earns full marks", "part"),
     "starter": ("The starter earns nothing", "part"),
     "repeatable": ("Two runs agree", "comparison"),
+    "fairness": ("Tests ask only what they say", "part"),
     "variants": ("Variants get their declared verdicts", "variant"),
     "validators": ("Validators refuse wrong answers", "validator"),
     "constants": ("A constant answer earns nothing", "part"),

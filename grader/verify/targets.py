@@ -56,10 +56,10 @@ def parsed(data: bytes) -> list[ast.stmt] | None:
 
 
 def _cost(context: VerifyContext, id: str) -> tuple[bool, int]:
-    """A part about an abstract type comes last, since it lets wrong answers pass."""
+    """A part whose tests a rule decides comes last, since it lets wrong answers pass."""
     cases = [case for planned in context.planned(id).tests for case in planned.cases]
     work = sum(case.steps + len(case.variables) for case in cases)
-    return context.parts[id][1].design.abstract is not None, work
+    return context.parts[id][1].design.decides_tests, work
 
 
 def _reached(names: set[str], statements: list[ast.stmt]) -> Iterator[ast.stmt]:

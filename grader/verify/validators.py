@@ -6,12 +6,13 @@ from copy import deepcopy
 from itertools import islice
 from typing import Any
 
+from grader.kinds.cases import case_test
 from grader.plan.case import Case
 from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest
-from grader.plan.support import names_in
-from grader.plan.verdict import BrokenValidator, examine
+from grader.plan.support import BrokenValidator
 from grader.runner.messages import Effect
+from grader.spec.names import names_in
 from grader.values.display import literal
 from grader.values.spoil import near, near_output
 from grader.verify.context import VerifyContext
@@ -24,8 +25,8 @@ _GARBAGE_OUTPUT = ("", "\n", "garbage\n", "0\n")
 
 
 def check_validators(context: VerifyContext, id: str) -> Iterator[Finding]:
-    for planned in context.planned(id).tests:
-        if planned.test.check:
+    for test, planned in context.case_tests(id):
+        if test.check:
             state, message, detail = _examine(context, planned, context.parts[id][1].functions)
             subject = f"{id}: {planned.test.name}"
             yield Finding("validators", subject, state, message, detail, planned.test.place)
@@ -41,13 +42,18 @@ def _examine(
         right = case.expected_effects()[0]._replace(raised=None)
         for wrong, is_near in _wrong_answers(planned, right, functions):
             try:
-                refused = examine(planned, case, [deepcopy(wrong)], context.support) is not None
+                refused = (
+                    case_test(planned.test).examine(
+                        planned, case, [deepcopy(wrong)], context.support
+                    )
+                    is not None
+                )
             except BrokenValidator as error:
                 detail = (
                     f"{_shown(planned, case, right, wrong)}\n"
                     "A student who answered so would get no score. Make `check` refuse it."
                 )
-                return "failed", f"`check` crashes with {error.__cause__ or error!r}.", detail
+                return "failed", f"`check` crashes with {error.crash or error}.", detail
             refused_near |= refused and is_near
             refused_garbage |= refused and not is_near
             if is_near and not (refused or accepted):
@@ -62,20 +68,20 @@ def _examine(
 
 
 def _must_raise(planned: PlannedTest, case: Case) -> bool:
-    return bool(planned.test.raises and case.expected_effects()[0].raised)
+    return bool(case_test(planned.test).wanted_error(0) and case.expected_effects()[0].raised)
 
 
 def _wrong_answers(
     planned: PlannedTest, right: Effect, functions: tuple[str, ...]
 ) -> Iterator[tuple[Effect, bool]]:
     """Each with whether it is a near miss, and not garbage."""
-    read = names_in(f"({planned.test.check}\n)")
+    read = names_in(f"({case_test(planned.test).check}\n)")
     if "output" in read:
         for output in islice(near_output(right.output), _DAMAGES_PER_CASE):
             yield right._replace(output=output), True
         yield from ((right._replace(output=output), False) for output in _GARBAGE_OUTPUT)
     if "result" in read or "output" not in read:
-        call = ast.parse(planned.test.call.strip(), mode="eval").body
+        call = ast.parse(planned.statements[0].source.strip(), mode="eval").body
         for value, is_near in _wrong_values(call, right.value, functions):
             yield right._replace(value=value), is_near
 
@@ -118,4 +124,4 @@ def _shown(planned: PlannedTest, case: Case, right: Effect, wrong: Effect) -> st
         if wrong.output != right.output
         else f"the result {clipped(literal(wrong.value))}"
     )
-    return f"It was given {answer} for {clipped(call_text(planned.test.call, case))}."
+    return f"It was given {answer} for {clipped(call_text(planned.statements[0].source, case))}."

@@ -41,7 +41,7 @@ def load_variants(location: Location, assignment: Assignment) -> list[Variant]:
 
 def check_variant(context: VerifyContext, variant: Variant) -> Iterator[Finding]:
     file = next(
-        context.file_of(held) for held, _ in context.parts.values() if variant.file in held.files
+        context.file_of(each) for each, _ in context.parts.values() if variant.file in each.files
     )
     outline = context.sources({file: variant.text}).outline(file)
     # A later definition replaces an earlier one. Python 2 cannot share a file with Python 3.
@@ -91,7 +91,7 @@ def _read(path: Path, folder: Path, assignment: Assignment, faults: list[Fault])
         faults.append(Fault(top, "Move this variant into right/ or wrong/, to say which it is."))
 
     header = dict(_header(text, top.file, faults))
-    judged = [held for held in assignment.problems if not all(p.manual for p in held.parts)]
+    judged = [each for each in assignment.problems if not all(p.manual for p in each.parts)]
     files = [file for problem in judged for file in problem.files]
     one_file = len({problem.files for problem in judged}) == 1
     file, place = header.get("file", (files[0] if one_file else "", top))

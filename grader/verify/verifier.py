@@ -10,7 +10,7 @@ from grader.grading.classroom import Progress
 from grader.grading.pool import share
 from grader.language.loader import load_assignment
 from grader.plan.model import Plan
-from grader.plan.verdict import BrokenValidator
+from grader.plan.support import BrokenValidator
 from grader.planner.build import ReferenceMismatch, build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets, load_materials
@@ -18,6 +18,7 @@ from grader.verify.baseline import check_reference, check_second_plan, check_sta
 from grader.verify.constants import check_constants
 from grader.verify.context import VerifyContext
 from grader.verify.equivalents import load_equivalents
+from grader.verify.fairness import check_fairness
 from grader.verify.model import Finding, Verification
 from grader.verify.mutants import check_coverage, check_mutant, find_suspects
 from grader.verify.validators import check_validators
@@ -68,10 +69,11 @@ def verify(
         suspects = list(find_suspects(context, records))
         stale = list(check_coverage(context, suspects, records))
     tasks = [
-        *(_Task(held.name, partial(check_variant, variant=held)) for held in variants),
+        *(_Task(each.name, partial(check_variant, variant=each)) for each in variants),
+        *(_Task(id, partial(check_fairness, id=id)) for id in context.parts),
         *(_Task(id, partial(check_validators, id=id)) for id in context.parts),
         *(_Task(f"a constant for {id}", partial(check_constants, id=id)) for id in context.parts),
-        *(_Task(held.name, partial(check_mutant, suspect=held)) for held in suspects),
+        *(_Task(each.name, partial(check_mutant, suspect=each)) for each in suspects),
     ]
     return Verification(
         location.name, (*findings, *_run(location, plan, tasks, jobs, progress), *stale)
@@ -109,7 +111,7 @@ def _carry_out(context: VerifyContext, numbered: tuple[int, _Task]) -> tuple[int
     try:
         return index, list(task.check(context))
     except BrokenValidator as error:
-        detail = f"{error.__cause__ or error!r}\n{_MEND_CHECK}"
+        detail = f"{error.crash or error}\n{_MEND_CHECK}"
         return index, [Finding("validators", task.subject, "failed", str(error), detail)]
 
 

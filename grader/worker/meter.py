@@ -66,7 +66,7 @@ class Meter:
     def _step_past_budget(self) -> bool:
         frame = sys._getframe(1)
         if not self._depths:
-            self._depths = {held: -height for height, held in enumerate(self.stack())}
+            self._depths = {outer: -height for height, outer in enumerate(self.stack())}
         self._overrun.append((self._depths.get(frame, 1), frame.f_lineno, frame))
         if len(self._overrun) >= _GRACE:
             self._halt_where_spinning()
@@ -75,7 +75,7 @@ class Meter:
     def _halt_where_spinning(self) -> NoReturn:
         """The loop that spins is the outermost one that still turns."""
         depth, line, spinning = min(self._overrun, key=lambda turn: turn[:2])
-        callers = [site_of(held) for held, level in self._depths.items() if level < depth]
+        callers = [site_of(outer) for outer, level in self._depths.items() if level < depth]
         self.sites = [*callers[::-1], (spinning.f_code.co_filename, line, spinning.f_code.co_name)]
         self.halt("steps")
 

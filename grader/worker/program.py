@@ -16,9 +16,10 @@ from typing import Any
 from grader.worker import python2
 from grader.worker.console import Console
 from grader.worker.errors import summarise
+from grader.worker.events import Report, Skipped, Starting
 from grader.worker.meter import Meter
+from grader.worker.requests import Load
 
-Report = Callable[..., None]
 Wrap = Callable[[str, Any], Any]
 
 # Python finds these before any file of the same name.
@@ -29,13 +30,13 @@ _PATIENT_SPINS = 10
 class Program:
     """A student's main module and their own modules that it imports, with private built-ins."""
 
-    def __init__(self, request: dict[str, Any], report: Report) -> None:
-        self._modules: dict[str, tuple[str, bytes]] = request["modules"]
-        self._main: str = request["main"]
-        self._skip: set[tuple[str, int]] = request["skip"]
-        self._left_out: set[str] = request["left_out"]
-        self._load_steps: int = request["steps"]
-        self._python2: bool = request["python"] == 2
+    def __init__(self, request: Load, report: Report) -> None:
+        self._modules = request.modules
+        self._main = request.main
+        self._skip = request.skip
+        self._left_out = request.left_out
+        self._load_steps = request.steps
+        self._python2 = request.python == 2
         self._report = report
         self._shadows: dict[str, ModuleType] = {}
         self._intercepted: dict[str, Wrap] = {}
@@ -43,6 +44,7 @@ class Program:
         self._loading = False
         self._spins: list[str] = []  # the roles of the statements that ran out of steps
 
+        self.functions = request.functions  # the student's, even where named like built-ins
         self.files = {path for path, _ in self._modules.values()}
         self.module = ModuleType(self._main)
         self._builtins_module = ModuleType("builtins")
@@ -63,9 +65,12 @@ class Program:
         """Wrap these functions as soon as they are bound, so that later aliases are wrapped too."""
         self._intercepted |= dict.fromkeys(names, wrap)
 
-    def load(self) -> None:
+    def install(self) -> None:
+        """Make the process the student's: their input, their sleep, their modules."""
         builtins.input, time.sleep = Console.input, self.meter.sleep  # type: ignore[assignment]
         sys.meta_path.insert(0, self)
+
+    def load(self) -> None:
         if self.module.__name__ not in sys.stdlib_module_names:
             sys.modules[self.module.__name__] = self.module
         self._loading = True
@@ -111,7 +116,7 @@ class Program:
         if (path, line) in self._skip or role in self._left_out:
             return False
         if self._loading and role != "function":
-            self._report("at", path, line)
+            self._report(Starting(path, line))
         ended = False
         for code in attempts:
             if self._loading:
@@ -126,7 +131,7 @@ class Program:
                     if self.meter.reason == "steps":
                         self._spins.append(role)
                     summary = summarise(error, self.files)
-                    self._report("skipped", path, line, self.meter.reason, summary)
+                    self._report(Skipped(path, line, self.meter.reason, summary))
                 elif self.meter.reason:
                     raise
         if self._loading:

@@ -9,8 +9,11 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from grader.worker.program import Program, Report
+from grader.worker.events import Event, Misuse, Report, Selected
+from grader.worker.program import Program
 from grader.worker.spy import positional
+
+_MOST_RETOLD = 10_000
 
 
 class Sealer:
@@ -21,15 +24,21 @@ class Sealer:
         self._constructors: dict[str, tuple[str, ...]] = abstract["constructors"]
         self._users: dict[str, tuple[str, ...]] = abstract["users"]
         self._inside = 0  # the type's own functions may do as they like
-        self._excuse: tuple[object, ...] = ()  # a caller's fault that explains the callee's misuse
-        self._reported: set[tuple[object, ...]] = set()
+        self._excuse: Misuse | None = None  # a caller's fault that explains the callee's misuse
+        self._reported: set[Event] = set()
+        self._told = 0  # events in earlier cases of this batch
         self._sealed = _sealed_class(self.misused)
         program.intercept(list(self._constructors), self._constructor)
         program.intercept(abstract["selectors"], self._selector)
         program.intercept(list(self._users), self._user)
 
-    def reset(self) -> None:
-        self._reported.clear()
+    def next_case(self, *, first: bool) -> None:
+        """Misuse is told anew in each case, so that those cases can be counted, up to a point."""
+        if first:
+            self._told = 0
+        if self._told < _MOST_RETOLD:
+            self._told += len(self._reported)
+            self._reported.clear()
 
     def misused(self, how: str, detail: str = "") -> None:
         if self._inside:
@@ -37,16 +46,16 @@ class Sealer:
         if self._excuse and how != "clue":
             self._tell(self._excuse)
         else:
-            self._tell(("misuse", how, detail, *self._place()))
+            self._tell(Misuse(how, detail, *self._place()))
 
     def _place(self) -> tuple[str, int]:
         frame = next(self._program.meter.stack(), None)
         return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
 
-    def _tell(self, event: tuple[object, ...]) -> None:
+    def _tell(self, event: Event) -> None:
         if event not in self._reported:
             self._reported.add(event)
-            self._report(*event)
+            self._report(event)
 
     def _constructor(self, name: str, function: Any) -> Callable[..., Any]:
         def constructor(*arguments: Any, **options: Any) -> Any:
@@ -69,7 +78,7 @@ class Sealer:
             given = positional(function, arguments, options)
             if not self._inside and given:
                 if type(given[0]) is self._sealed:
-                    self._tell(("selected",))
+                    self._tell(Selected())
                 else:
                     self.misused("raw", name)
             return self._run_inside(function, arguments, options)
@@ -82,9 +91,9 @@ class Sealer:
             takes = [kind == self._name for kind in self._users[name]][: len(given)]
             if self._inside:
                 return function(*arguments, **options)
-            if takes == [type(held) is self._sealed for held in given[: len(takes)]]:
+            if takes == [type(value) is self._sealed for value in given[: len(takes)]]:
                 if any(takes) and self._place()[1]:
-                    self._tell(("selected",))  # to hand a value on is to use it properly too
+                    self._tell(Selected())  # to hand a value on is to use it properly too
                 return function(*arguments, **options)
             earlier = excuse = self._excuse
             for at, wanted in enumerate(takes):
@@ -92,7 +101,7 @@ class Sealer:
                     self.misused("raw", name)
                     given[at] = self._sealed(given[at])  # so that a clean callee is not blamed
                 elif not wanted and type(given[at]) is self._sealed:
-                    excuse = earlier or ("misuse", "unwanted", name, *self._place())
+                    excuse = earlier or Misuse("unwanted", name, *self._place())
             self._excuse = excuse
             try:
                 return function(*given)

@@ -1,7 +1,7 @@
 """The worker's side of the conversation with the judge.
 
-The judge sends `load`, then any number of `run` requests. The worker answers in lines: `=` and a
-case's outcome, or `!` and an event that it observed on the way. "done" ends each answer.
+The judge sends a `Load`, then any number of `Run` requests. The worker answers in lines: `=` and a
+case's outcome, or `!` and an event that it observed on the way. `Done` ends each answer.
 """
 
 import importlib
@@ -12,8 +12,10 @@ import warnings
 from typing import Any
 
 from grader.values.codec import Oversized, encode
-from grader.worker.cases import Bench
+from grader.worker.cases import CaseRunner
 from grader.worker.channel import Channel
+from grader.worker.events import NAMES, Ask, Done, Event
+from grader.worker.requests import Load, unpacked
 
 _RECURSION_LIMIT = 10_000  # deep but right recursion passes; Python 3.10's C stack still holds
 
@@ -31,28 +33,28 @@ class _Nowhere(io.RawIOBase):
 
 
 def serve(channel: Channel) -> None:
-    def report(*event: object) -> None:
+    def report(event: Event) -> None:
         try:
-            channel.write(b"!" + encode(list(event)).encode("ascii"))
+            channel.write(b"!" + encode([NAMES[type(event)], *event]).encode("ascii"))
         except Oversized:
             return  # no rule is about a value of that size
 
     def ask(helper: str, arguments: str) -> str:
-        report("ask", helper, arguments)
+        report(Ask(helper, arguments))
         answer: str = channel.read()
         return answer
 
     _prepare_interpreter()
-    bench = None
+    runner = None
     while True:
-        request = channel.read()
-        if "modules" in request:
-            if bench is not None:
-                bench.close()
-            bench = Bench(request, channel.write, report, ask)
-        elif bench is not None:
-            bench.run(request)
-            report("done")
+        request = unpacked(channel.read())
+        if isinstance(request, Load):
+            if runner is not None:
+                runner.close()
+            runner = CaseRunner(request, channel.write, report, ask)
+        elif runner is not None:
+            runner.run(request)
+        report(Done())
 
 
 def _prepare_interpreter() -> None:

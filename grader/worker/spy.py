@@ -6,16 +6,21 @@ import functools
 import itertools
 import sys
 from collections.abc import Callable
+from operator import length_hint
 from types import CodeType, FrameType, FunctionType, GeneratorType
 from typing import Any
 
 from grader.values.codec import decode, encode
-from grader.worker.program import Program, Report
+from grader.worker.events import AppliedTo, Event, Forced, HelperCalled, Made, Report
+from grader.worker.program import Program
+from grader.worker.requests import Products
 
 _GENERATOR = 0x20  # a flag of code objects
 _COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
 _MAX_REPORTS = 2000  # in one case
 _MAX_ITEMS = 1000  # probes are small, so a longer list is not the one that a rule is about
+_SEQUENCES: tuple[type, ...] = (list, tuple)
+_PLAIN = (*_SEQUENCES, dict, set, frozenset, str, bytes, int, float)
 
 
 class Spy:
@@ -29,22 +34,24 @@ class Spy:
         self._answers: dict[tuple[str, str], str] = {}
         self._active: set[str] = set()
         self._yielded: dict[FrameType, list[object]] = {}
-        self._given: dict[FrameType, list[list[object]]] = {}
+        self._given: dict[FrameType, list[object]] = {}
         self._givers: dict[FrameType, CodeType] = {}
         self._made: dict[int, object] = {}
         self._probing = False
         self._forced = ""
         self._reports = 0
+        self._types = _SEQUENCES
 
-    def answer(self, names: list[str]) -> None:
+    def answer(self, names: tuple[str, ...]) -> None:
         """From now on the judge answers for these helpers, even those that were never defined."""
         self._answered = set(names)
         for name in names:
             vars(self._program.module).setdefault(name, self.wrap(name, None))
 
-    def start(self, *, forced: str, profile: bool) -> None:
+    def start(self, *, forced: str, products: Products) -> None:
         self._probing, self._forced, self._reports = True, forced, 0
-        if profile:
+        self._types = _PLAIN if products == "all" else _SEQUENCES
+        if products:
             sys.setprofile(self._profile)
 
     def stop(self) -> None:
@@ -56,7 +63,7 @@ class Spy:
         self._made.clear()
 
     def saw_subject(self, use: str, subject: object) -> None:
-        self._note("subject", use, subject)
+        self._note(AppliedTo(use, subject))
         # A list that a helper made is the real thing. Any other may be a copy that nobody reads.
         if use == self._forced and isinstance(subject, list) and id(subject) not in self._made:
             subject[:] = self._force(subject)
@@ -70,7 +77,7 @@ class Spy:
             if self._probing:
                 caller = next(self._program.meter.stack(), None)
                 place = (caller.f_code.co_filename, caller.f_lineno) if caller else ("", 0)
-                self._note("helper", name, given, *place)
+                self._note(HelperCalled(name, given, *place))
             self._active.add(name)
             try:
                 if name in self._answered:
@@ -99,7 +106,7 @@ class Spy:
     def _force(self, answer: Any) -> Any:
         changed = _changed(answer)
         if changed is not answer:
-            self._note("forced")
+            self._note(Forced())
         return changed
 
     def _profile(self, frame: FrameType, event: str, result: Any) -> None:
@@ -109,22 +116,30 @@ class Spy:
         if event == "return" and type(result) is GeneratorType and result.gi_frame:
             self._givers[result.gi_frame] = code  # what it will yield is this function's making
         if event == "call" and frame not in self._given:
-            self._given[frame] = [list(held) for held in _lists_at_hand(frame)]
+            self._given[frame] = list(map(_snapshot, _at_hand(frame, self._types)))
         elif event == "return" and frame.f_code.co_flags & _GENERATOR and result is not None:
             self._yielded.setdefault(frame, []).append(result)
         elif event == "return":
             given, yielded = self._given.pop(frame, []), self._yielded.pop(frame, None)
-            for made in [tuple(yielded)] if yielded else _products(frame, result):
-                self._note("made", code.co_name, made, given, code.co_filename, code.co_firstlineno)
+            for made in [tuple(yielded)] if yielded else _products(frame, result, self._types):
+                self._note(Made(code.co_name, made, given, code.co_filename, code.co_firstlineno))
                 self._made[id(made)] = made
-                if code.co_name == self._forced and isinstance(made, list):
-                    made[:] = self._force(made)
+                if code.co_name == self._forced:
+                    self._force_in_place(made)
 
-    def _note(self, *event: object) -> None:
+    def _force_in_place(self, made: object) -> None:
+        if isinstance(made, list):
+            made[:] = self._force(made)
+        elif isinstance(made, dict | set):
+            changed = self._force(made)
+            made.clear()
+            made.update(changed)
+
+    def _note(self, event: Event) -> None:
         self._reports += 1
-        wanted = not self._forced or event[0] == "forced"
+        wanted = not self._forced or isinstance(event, Forced)
         if self._probing and wanted and self._reports <= _MAX_REPORTS:
-            self._report(*event)
+            self._report(event)
 
 
 def positional(
@@ -137,28 +152,37 @@ def positional(
     return (*arguments, *(options[name] for name in parameters if name in options))
 
 
-def _products(frame: FrameType, result: Any) -> list[Any]:
-    """The lists that a function returned; failing that, those that it may have filled."""
+def _products(frame: FrameType, result: Any, types: tuple[type, ...]) -> list[Any]:
+    """The values that a function returned; failing that, those that it may have filled."""
     if result is None:
-        return _lists_at_hand(frame)
+        return _at_hand(frame, types)
     if hasattr(result, "__next__"):
-        return _lists([_peek(result)])
-    return _lists([result, *result] if type(result) is tuple else [result])
+        return _small([_peek(result)], types)
+    if types is _PLAIN and not isinstance(result, types):
+        return [result]  # an object
+    return _small([result, *result] if type(result) is tuple else [result], types)
 
 
-def _lists_at_hand(frame: FrameType) -> list[Any]:
-    """Those in a function's parameters, and in the globals and attributes that it names."""
+def _at_hand(frame: FrameType, types: tuple[type, ...]) -> list[Any]:
+    """The values in a function's parameters, and in the globals and attributes that it names."""
     code = frame.f_code
     parameters = code.co_varnames[: code.co_argcount] + code.co_freevars
-    given = [*map(frame.f_locals.get, parameters)]
-    namespaces = [frame.f_globals, *(getattr(held, "__dict__", {}) for held in given[:1])]
-    return _lists(given + [names.get(name) for names in namespaces for name in code.co_names])
+    values = [frame.f_locals.get(name) for name in parameters]
+    attributes = getattr(values[0], "__dict__", {}) if values else {}
+    for namespace in (frame.f_globals, attributes):
+        values += map(namespace.get, code.co_names)
+    return _small(values, types)
 
 
-def _lists(values: list[Any]) -> list[Any]:
-    return [
-        held for held in values if isinstance(held, list | tuple) and 0 < len(held) < _MAX_ITEMS
-    ]
+def _small(values: list[Any], types: tuple[type, ...]) -> list[Any]:
+    fitting = [value for value in values if isinstance(value, types)]
+    return [value for value in fitting if 0 < length_hint(value, 1) < _MAX_ITEMS]
+
+
+def _snapshot(value: Any) -> Any:
+    if isinstance(value, _SEQUENCES):
+        return list(value)  # type: ignore[call-overload]
+    return value.copy() if isinstance(value, dict | set) else value
 
 
 def _peek(iterator: Any) -> tuple[Any, ...]:
@@ -180,5 +204,5 @@ def _changed(value: Any) -> Any:
     if type(value) in (list, tuple, set, frozenset) and value:
         return type(value)(map(_changed, value))
     if isinstance(value, dict) and value:
-        return {key: _changed(held) for key, held in value.items()}
+        return {key: _changed(item) for key, item in value.items()}
     return value

@@ -18,8 +18,6 @@ WATCH, SAW, IMPORTED = "<watch>", "<saw>", "<imported>"
 # The ways to reach a function without naming it.
 REFLECTORS = ("getattr", "attrgetter", "methodcaller", "eval", "exec")
 
-Sighting = tuple[str, str, int]  # what, file and line
-
 
 class Watch:
     def __init__(self, program: Program, uses: Iterable[str], callables: Iterable[str]) -> None:
@@ -36,7 +34,7 @@ class Watch:
             id(globals): lambda: self._caller().f_globals,
             id(locals): lambda: self._caller().f_locals,
         }
-        self.seen: dict[Sighting, None] = {}  # in order of first use
+        self.seen: dict[tuple[str, str, int], None] = {}  # the fields of each `Use`, in order
         self.on_call: Callable[[str, object], None] | None = None
         program.builtins |= {WATCH: self._watch, SAW: self._saw, IMPORTED: self._imported}
         program.on_import = self._saw_import

@@ -8,7 +8,8 @@ import pytest
 from grader.errors import Place
 from grader.records import from_json, to_json
 from grader.spec import model
-from grader.spec.model import Example, Forbid, Helper, Limits, Loop, Manual, Require
+from grader.spec.doctest_syntax import Example
+from grader.spec.model import Forbid, Helper, Limits, Loop, Manual, Require
 
 HALF = Fraction(1, 2)
 

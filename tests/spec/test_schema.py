@@ -14,8 +14,8 @@ from grader.cli.schema import command
 from grader.errors import SpecError
 from grader.language import keys
 from grader.language.loader import load_assignment
-from grader.language.rules import VAGUE_NAMES
 from grader.language.schema import json_schema
+from grader.rules.names import VAGUE_NAMES
 from grader.spec.course import assignments, locate
 from grader.spec.inputs import READY_MADE
 from grader.spec.shapes import Record

@@ -3,12 +3,21 @@
 import ast
 import re
 import textwrap
+from dataclasses import dataclass
 
-from grader.spec.model import Example
 from grader.spec.snippets import parse, refusal
 from grader.spec.wording import quoted
 
 _TRACEBACK = "Traceback (most recent call last):"
+
+
+@dataclass(frozen=True)
+class Example:
+    """One `>>>` of a transcript, with the text below it."""
+
+    source: str
+    want: str = ""
+    raises: str = ""  # the exception's name, when `want` is a traceback
 
 
 def parse_transcript(text: str) -> tuple[Example, ...]:
@@ -17,9 +26,22 @@ def parse_transcript(text: str) -> tuple[Example, ...]:
     starts = [row for row, line in enumerate(lines) if line.startswith(">>>")]
     _refuse_stray(lines[: starts[0]] if starts else lines, first_line=1)
     ends = [*starts[1:], len(lines)]
-    return tuple(
-        _example(lines[start:end], start + 1) for start, end in zip(starts, ends, strict=True)
-    )
+    examples = []
+    for start, end in zip(starts, ends, strict=True):
+        example = _example(lines[start:end], start + 1)
+        if not _is_blank(example.source):
+            examples.append(example)
+        elif example.want:
+            raise refusal("this `>>>` has nothing to run, so it can give no answer.", start + 1)
+    if not examples:
+        raise refusal("this transcript has nothing to run. Put some Python after a `>>>`.")
+    return tuple(examples)
+
+
+def _is_blank(source: str) -> bool:
+    """Whether it holds no more than comments."""
+    tree = parse(source)
+    return isinstance(tree, ast.Module) and not tree.body
 
 
 def _example(lines: list[str], first_line: int) -> Example:
@@ -37,17 +59,15 @@ def _example(lines: list[str], first_line: int) -> Example:
 
 
 def _source(lines: list[str], first_line: int) -> str:
-    if lines[0][3:4] != " ":
+    if lines[0][3:4] not in ("", " "):
         raise refusal("`>>>` needs a space and then some Python after it.", first_line)
     source = "\n".join(line[4:] for line in lines).rstrip()
     if re.search(r"#\s*doctest:", source):
         raise refusal("doctest's options have no effect here. Use `call` and `check`.", first_line)
     try:
-        tree = parse(source)
+        parse(source)
     except SyntaxError as error:
         raise refusal(error.msg, first_line + (error.lineno or 1) - 1) from None
-    if isinstance(tree, ast.Module) and not tree.body:
-        raise refusal("this `>>>` has nothing to run. Put a comment after a statement.", first_line)
     return source
 
 

@@ -1,0 +1,65 @@
+"""Tells of a function that is missing, broken or not started, which explains all that follows."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from grader.feedback.frames import frames_of
+from grader.findings import Failure, Frame
+from grader.runner.messages import Effect
+from grader.runner.program import Program
+from grader.spec.model import Part
+from grader.spec.names import names_in
+
+_UNDEFINED = re.compile(r"name '(\w+)' is not defined")
+
+
+class Readiness:
+    def __init__(self, part: Part, program: Program, is_unwritten: Callable[[str], bool]) -> None:
+        self._part = part
+        self._program = program
+        self._is_unwritten = is_unwritten
+
+    def fault(self, sources: Sequence[str], effect: Effect) -> Failure | None:
+        named = [name for source in sources for name in names_in(source)]
+        raised = effect.raised
+        if raised and "NameError" in raised.types:
+            undefined = _UNDEFINED.match(raised.message)
+            if undefined and (failure := self._undefined(undefined[1], effect)):
+                return failure
+        for name in self._part.functions:
+            if name in named and self._is_unwritten(name) and (found := self._program.find(name)):
+                place = Frame(found[0], found[1].line, name)
+                return Failure("not started", f"`{name}` is not written yet.", traceback=(place,))
+        return None
+
+    def _undefined(self, name: str, effect: Effect) -> Failure | None:
+        for path, outline in self._program.outlines.items():
+            for fault in outline.faults:
+                if name in fault.names:
+                    return Failure(
+                        "syntax",
+                        f"`{name}` has a syntax error at line {fault.line}: {fault.sentence}",
+                        "Python cannot run it until that is mended. Check the line above it too.",
+                        traceback=(Frame(path, fault.line, name),),
+                    )
+        if frames_of(self._program, effect):
+            return None  # an ordinary NameError inside the student's own code
+        message = f"`{name}` is not defined in `{self._program.path}`."
+        return Failure("missing", message, self._where_is(name))
+
+    def _where_is(self, name: str) -> str:
+        import difflib
+
+        outline = self._program.outlines[self._program.path]
+        for found in outline.definitions:
+            if found.name == name and found.owner:
+                return f"Line {found.line} defines it inside `{found.owner}`. Unindent it."
+            if found.name == name:
+                return (
+                    f"Line {found.line} defines it, but is not reached when the file is imported."
+                )
+        spellings = {found.name.lower(): found for found in outline.definitions}
+        for close in difflib.get_close_matches(name.lower(), spellings, 1, 0.8):
+            found = spellings[close]
+            return f"Line {found.line} has `{found.name}`. Spell it exactly `{name}`."
+        return f"Write it under exactly that name: `{name}`."

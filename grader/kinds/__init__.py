@@ -1,0 +1,1 @@
+"""The kinds of test. `docs/extending.md` shows how to add one."""

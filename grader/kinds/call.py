@@ -1,0 +1,164 @@
+"""`call`: an expression whose value or output must be what the reference's is."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from grader.feedback.grids import as_grid
+from grader.findings import Failure, Grid
+from grader.kinds.case_keys import COMPARISON, GENERATION, INPUT, SETUP
+from grader.kinds.cases import CaseTest
+from grader.kinds.planning import Planning, Refused
+from grader.kinds.running import PartUnderTest
+from grader.kinds.written import WrittenTest
+from grader.plan.case import Case
+from grader.plan.display import call_text, clipped
+from grader.plan.model import PlannedTest, Statement
+from grader.plan.support import BrokenValidator, Support
+from grader.plan.verdict import Mismatch
+from grader.runner.messages import Raised, Result
+from grader.spec.inputs import READY_MADE
+from grader.spec.model import Compare
+from grader.spec.names import globals_bound, names_in
+from grader.spec.python_shapes import EXPRESSION
+from grader.spec.scalars import COUNT, EXCEPTION, choice
+from grader.spec.shapes import Key
+from grader.values.codec import opaque_within
+
+
+@dataclass(frozen=True)
+class CallTest(CaseTest):
+    TAG = "call"
+    KEYS: ClassVar[dict[str, Key]] = {
+        "call": Key(EXPRESSION, "Run in the student's module, and compared with the reference's."),
+        **GENERATION,
+        **INPUT,
+        **SETUP,
+        **COMPARISON,
+        "compare": Key(choice("value", "output", "both"), "What must match the reference's."),
+        "raises": Key(EXCEPTION, "Where the reference raises this, the student's code must."),
+        "highlight": Key(
+            EXPRESSION, "The (row, column) cells to mark in the failing input's grid."
+        ),
+        "blocks": Key(COUNT, "The side of the squares into which a grid's picture is divided."),
+    }
+    INHERITED = ("call", "domain", "highlight", "blocks", *SETUP, *COMPARISON)
+    PUBLIC = (*CaseTest.PUBLIC, "call", "compare", "raises", "blocks")
+
+    call: str = ""
+    compare: Compare = "value"
+    raises: str = ""
+    highlight: str = ""
+    blocks: int = 0
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return (self.setup, self.call) if self.setup else (self.call,)
+
+    @classmethod
+    def read(cls, written: WrittenTest) -> "CallTest":
+        fields, scope = written.fields, written.scope
+        if "call" not in fields and "call" not in written.part:
+            cause = "This test needs a `call` (here or in its part) or a `transcript`."
+            if fields.written("input", "compare"):
+                cause += " To test a whole program, have it written in `main()`, and call that."
+            fields.refuse("call", cause)
+        if "check" in fields:
+            for key in fields.written(*COMPARISON):
+                cause = f"`check` replaces the comparison, so `{key}` has no effect. Keep one."
+                fields.refuse(key, cause)
+        # A part's `domain` and `highlight` are about the part's own `call`.
+        about_call = fields if "call" in fields else scope
+        test = cls(
+            **written.common(),
+            loop=fields.get("for"),
+            **about_call.only("call", "domain", "highlight"),
+            **scope.only("blocks", *SETUP, *COMPARISON),
+            **fields.only("input", "compare", "raises", "check"),
+        )
+        test.check_names(written)
+        if test.loop:
+            test.check_inherited(written, "highlight", test.highlight)
+        return test
+
+    def default_name(self) -> str:
+        return self.call
+
+    def wanted_error(self, statement: int) -> str:
+        return self.raises
+
+    def solve(self, cases: tuple[Case, ...], planning: Planning) -> PlannedTest:
+        planned = PlannedTest(
+            self, (Statement(self.call, self.compare),), cases, planning.continues
+        )
+        solved = planning.reference.solve(planning.problem, cases, self.batch(planned))
+        for case, result in solved:
+            if cause := self._unfit(planned, case, result, planning):
+                call = clipped(call_text(self.call, case))
+                raise Refused(f"For `{call}`, {cause}{planning.loading_trouble()}")
+        if self.raises and not any(result.effects[0].raised for _, result in solved):
+            raise Refused(f"The reference never raises {self.raises} in this test.")
+        return replace(planned, cases=tuple(case for case, _ in solved))
+
+    def explain(self, planned: PlannedTest, miss: Mismatch, work: PartUnderTest) -> Failure:
+        grids = self._grids(miss.case, work.support)
+        return work.explainer.explain(planned, miss, grids, self.setup)
+
+    def _unfit(self, planned: PlannedTest, case: Case, result: Result, planning: Planning) -> str:
+        """Why the reference's outcome cannot serve as the expected one."""
+        effect = self.settled(planned, 0, result.effects[0])
+        if effect.halted:
+            return f"the reference was stopped ({effect.halted.reason})."
+        if effect.raised:
+            wanted = self.raises in effect.raised.types
+            return "" if wanted else _unwanted_error(effect.raised, planning)
+        if self.check:
+            return self._refused_by_check(planned, case, result, planning.support)
+        if self.compare != "output" and b'{"opaque":' in result.line:
+            for opaque in opaque_within(effect.value):
+                if opaque.text.startswith("<") and ":" not in opaque.text:
+                    return (
+                        f"the reference gives {opaque.text}, which cannot be compared. "
+                        "Make the call give plain data, such as a list or an attribute."
+                    )
+        return ""
+
+    def _refused_by_check(
+        self, planned: PlannedTest, case: Case, result: Result, support: Support
+    ) -> str:
+        try:
+            miss = self.examine(planned, case, result.effects, support)
+        except BrokenValidator as error:
+            cause = f"`check` is broken: {error.crash}" if error.crash else str(error)
+            raise Refused(cause, mismatch=False) from error
+        return f"`check` does not give True for the reference. {miss.refusal}" if miss else ""
+
+    def _grids(self, case: Case, support: Support) -> tuple[Grid, ...]:
+        grids = []
+        for name, value in case.scope().items():
+            grid = as_grid(name, value, described=bool(self.highlight or self.blocks))
+            if grid and name in names_in(self.call):
+                marked = support.cells(self.highlight, case) if self.highlight else ()
+                grids.append(replace(grid, marked=marked, block=self.blocks))
+        return tuple(grids)
+
+
+def _unwanted_error(raised: Raised, planning: Planning) -> str:
+    kind = raised.types[0]
+    undefined = re.match(r"name '(\w+)' is not defined", raised.message)
+    if kind == "NameError" and undefined and not raised.sites:
+        name = undefined[1]
+        if name in (
+            *READY_MADE,
+            "provided",
+            *globals_bound(planning.materials.support, nested=False),
+        ):
+            return (
+                f"`{name}` is known only on the trusted side, and `call` sees the student's names. "
+                "Use it in `for` to make the values, or define it in `setup`."
+            )
+        return f"`{name}` is not defined, in the reference or in `for`. Check its spelling."
+    where = f" at {raised.sites[-1][0]}:{raised.sites[-1][1]}" if raised.sites else ""
+    return (
+        f"the reference raises {kind}{where}: {raised.message}. If it should, add `raises: {kind}`."
+    )

@@ -1,0 +1,19 @@
+"""The keys that the kinds of test with cases have in common."""
+
+from grader.spec.python_shapes import EXPRESSION, LOOP, STATEMENTS, TYPED_INPUT, VALIDATOR
+from grader.spec.scalars import MARGIN, choice
+from grader.spec.shapes import Key
+
+ORDER = choice("fixed", "any", "any-nested")
+
+INPUT = {"input": Key(TYPED_INPUT, "What is typed: an expression for a string or a list of lines.")}
+SETUP = {"setup": Key(STATEMENTS, "Statements that run before each case, among the same names.")}
+COMPARISON = {
+    "order": Key(ORDER, "Whether the order of a list or tuple matters."),
+    "tolerance": Key(MARGIN, "How far a float may be off."),
+}
+GENERATION = {
+    "for": Key(LOOP, "`NAMES in EXPRESSION`: one case for each item."),
+    "domain": Key(EXPRESSION, "True of every allowed input. Failures are shrunk within it."),
+    "check": Key(VALIDATOR, "Replaces the comparison. Sees `result`, `output`, `expected`."),
+}

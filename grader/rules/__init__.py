@@ -1,0 +1,1 @@
+"""The design rules. `docs/extending.md` shows how to add one."""

@@ -1,0 +1,19 @@
+"""The ways to run one case. A kind of test names one of these, with its options."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from grader.worker.requests import Call
+from grader.worker.statements import StatementDriver
+
+
+class Driver(Protocol):
+    """Made for each batch, from the `Program` and the options as keyword arguments."""
+
+    def run(self, call: Call, variables: dict[str, Any]) -> bytes:
+        """The case's outcome line. The meter and the console are ready."""
+
+
+DRIVERS: dict[str, Callable[..., Driver]] = {
+    "statements": StatementDriver,
+}

@@ -1,0 +1,60 @@
+"""What the judge asks of a worker. No request holds an expected value."""
+
+from typing import Any, Literal, NamedTuple
+
+# Which of the values that functions make are reported: none, lists and tuples, or all.
+Products = Literal["", "sequences", "all"]
+
+
+class Load(NamedTuple):
+    """Load a program, and put the instruments in place."""
+
+    main: str
+    modules: dict[str, tuple[str, bytes]]  # by name: path and code
+    python: int
+    imported: bool  # False when the driver runs or imports the main module itself
+    skip: set[tuple[str, int]]  # top-level statements that were halted before
+    left_out: set[str]  # the roles of statements that are no longer tried
+    steps: int
+    seed: int
+    functions: set[str]
+    uses: tuple[str, ...]
+    callables: tuple[str, ...]  # those of the uses that are functions or methods
+    helpers: tuple[str, ...]
+    answered: tuple[str, ...]
+    abstract: dict[str, Any] | None
+
+
+class Call(NamedTuple):
+    """All that a worker is told of a case."""
+
+    variables: str
+    typed: str
+    budget: int
+    given: str = ""  # further inputs, for the driver
+
+
+class Run(NamedTuple):
+    """Run some cases, and write an outcome for each."""
+
+    driver: str
+    options: dict[str, Any]  # the driver's keyword arguments
+    calls: list[tuple[Any, ...]]  # the fields of each `Call`
+    seed: int
+    output: int  # how much of it to keep; 0 for only the beginning
+    count_steps: bool
+    unchanged: bool
+    trace_change: bool
+    probe: bool
+    products: Products
+    forced: str
+
+
+def packed(request: Load | Run) -> tuple[Any, ...]:
+    """The channel carries only built-in types."""
+    return (type(request).__name__, *request)
+
+
+def unpacked(message: tuple[Any, ...]) -> Load | Run:
+    name, *fields = message
+    return Load(*fields) if name == Load.__name__ else Run(*fields)
