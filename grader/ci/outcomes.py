@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from grader.plan.support import names_in
 from grader.reports import plain, wording
 from grader.reports.view.model import DeductionView, PartView, ReportView, TestView
 from grader.reports.view.report import student_report
 from grader.scoring.model import Grade
-from grader.spec.model import Design, Part
+from grader.spec.model import Part
 
 State = Literal["passed", "failed", "skipped"]
 
@@ -54,10 +53,7 @@ def report_outcomes(report: ReportView, folder: Path) -> list[Outcome]:
 
 def has_design_rules(part: Part) -> bool:
     """Whether a hand-in can break a rule of this part, if only by leaving out a function."""
-    if part.manual:
-        return False
-    tested = {name for test in part.tests for source in test.sources for name in names_in(source)}
-    return part.design != Design(cost=part.design.cost) or not tested.issuperset(part.functions)
+    return bool(part.design.rules)
 
 
 def _penalties(

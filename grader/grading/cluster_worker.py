@@ -16,7 +16,7 @@ from distributed import Worker, WorkerPlugin, get_worker
 from grader.errors import GraderError, UserError
 from grader.grading.judging import Judgement, LocalJudging, ReplaceableRunner, Request
 from grader.plan.model import Plan
-from grader.plan.support import Support
+from grader.plan.support import Support, SupportFault
 from grader.planner.stored import load_plan
 from grader.records import from_json, to_json
 from grader.runner.runner import Runner
@@ -148,6 +148,7 @@ def _hidden_here(hidden: Sequence[str]) -> list[Path]:
 
 def _load_support(materials: Materials) -> None:
     try:
-        Support(materials.support, materials.provided).evaluate("None", {})
-    except Exception as error:
-        raise UserError(f"support.py fails there with {error!r}.") from error
+        with Runner() as runner, Support(runner, materials) as support:
+            support.load()
+    except SupportFault as fault:
+        raise UserError(f"support.py fails there with {fault}.") from fault

@@ -12,6 +12,7 @@ from grader.grading.judging import Request
 from grader.handout.find import PLAN_PATH
 from grader.intake.model import Submission
 from grader.intake.names import is_archive
+from grader.kinds.call import CallTest
 from grader.plan.case import Case
 from grader.plan.model import PartPlan, Plan, PlannedTest, Statement
 from grader.reports.fixes import standing
@@ -20,7 +21,7 @@ from grader.scoring.marks import NO_MARKS
 from grader.scoring.model import Grade, Judged, PartGrade
 from grader.scoring.parts import grade_part
 from grader.scoring.score import score
-from grader.spec.model import Assignment, Design, Part, Test
+from grader.spec.model import Assignment, Design, Part
 from grader.values.codec import encode
 
 _ROLL_CALL = "is defined"
@@ -71,7 +72,7 @@ def _roll_call_plan(plan: Plan) -> Plan:
 def _roll_call(part: Part) -> PlannedTest:
     """Names the part's functions and always fails, so that the judge says what they lack."""
     call = f"len([{', '.join(part.functions)}])"
-    test = Test(_ROLL_CALL, part.place, call, show="public", limits=part.limits)
+    test = CallTest(_ROLL_CALL, part.place, call=call, show="public", limits=part.limits)
     return PlannedTest(test, (Statement(call),), (Case(encode({}), expected="=[[-1]]"),))
 
 

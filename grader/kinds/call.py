@@ -43,6 +43,7 @@ class CallTest(CaseTest):
         "blocks": Key(COUNT, "The side of the squares into which a grid's picture is divided."),
     }
     INHERITED = ("call", "domain", "highlight", "blocks", *SETUP, *COMPARISON)
+    SHARED = ("blocks", *SETUP)
     PUBLIC = (*CaseTest.PUBLIC, "call", "compare", "raises", "blocks")
 
     call: str = ""

@@ -21,6 +21,7 @@ class TestKind(Test, ABC):
 
     KEYS: ClassVar[dict[str, Key]]  # besides those that every test has
     INHERITED: ClassVar[tuple[str, ...]] = ()  # those of them that a part may give its tests
+    SHARED: ClassVar[tuple[str, ...]] = ()  # those that a problem or the assignment may give too
 
     @classmethod
     @abstractmethod

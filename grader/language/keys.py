@@ -39,6 +39,7 @@ FOR_PARTS = {
 
 # Keys that a test takes from its part.
 FOR_TESTS = {name: kind.KEYS[name] for kind in reversed(KINDS) for name in kind.INHERITED}
+_SHARED = {name: kind.KEYS[name] for kind in KINDS for name in kind.SHARED}
 
 _OF_EVERY_TEST = {
     "name": Key(TEXT, "What reports call the test."),
@@ -92,6 +93,7 @@ PROBLEM = Record(
         "parts": Key(MapOf(scalars.PART_ID, PART), "Each part's id and its keys.", True),
         "anywhere": Key(TRUTH, "The functions may be in any file, at no cost."),
         **_rule_keys("problem"),
+        **_SHARED,
         **FOR_PARTS,
     },
 )
@@ -119,6 +121,7 @@ ASSIGNMENT = Record(
         "python": Key(ListOf(scalars.VERSION), "`[3, 2]` also accepts Python 2."),
         "header": Key(HEADER, "What students must write at the top of their files."),
         **_rule_keys("assignment"),
+        **_SHARED,
         **FOR_PARTS,
     },
 )

@@ -33,7 +33,7 @@ class Case:
 
     @property
     def size(self) -> int:
-        return len(self.variables) + len(self.typed) + len(self.given)
+        return len(self.variables) + len(self.given)
 
     def scope(self) -> dict[str, Any]:
         return dict(decode(self.variables)) | dict(decode(self.private) if self.private else {})

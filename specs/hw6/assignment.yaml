@@ -12,6 +12,7 @@ python: [3, 2]
 renamed: 50%
 cost: 50%
 unchanged: note
+blocks: 3
 follow_through: true
 
 # The course's "WRITTEN BY (NAME & ANDREW ID): Jane Doe (jdoe)", or one field a line.

@@ -5,7 +5,6 @@ parts:
     points: 3
     bonus: true
     call: solveSimpleSudoku(board)
-    blocks: 3
     unchanged: 50%
     tests:
       - name: one blank or none

@@ -14,7 +14,6 @@ parts:
     call: isLegalRow(board, row)
     domain: is_board(board) and row in range(9)
     highlight: faults(board, ROWS[row])
-    blocks: 3
     helpers: [areLegalValues(values)]
     probe: board, row, values in legal_units(ROWS)
     tests:
@@ -25,7 +24,6 @@ parts:
     call: isLegalCol(board, col)
     domain: is_board(board) and col in range(9)
     highlight: faults(board, COLS[col])
-    blocks: 3
     helpers: [areLegalValues(values)]
     probe: board, col, values in legal_units(COLS)
     tests:
@@ -36,7 +34,6 @@ parts:
     call: isLegalBlock(board, block)
     domain: is_board(board) and block in range(9)
     highlight: faults(board, BLOCKS[block])
-    blocks: 3
     helpers: [areLegalValues(values)]
     probe: board, block, values in legal_units(BLOCKS)
     tests:
@@ -47,7 +44,6 @@ parts:
     call: isLegalSudoku(board)
     domain: is_board(board)
     highlight: faults(board, *UNITS)
-    blocks: 3
     helpers: ["isLegalRow(board, i) for i in NINE", "isLegalCol(board, i) for i in NINE",
               "isLegalBlock(board, i) for i in NINE"]
     probe: board in [telling_board(), telling_board()]

@@ -5,10 +5,8 @@ parts:
     call: mostFrequentWord(text)
     domain: is_graded_text(text)
     forbid: [str.split, str.rsplit]
-    # Students change the case before or after splitting, and may end the list with a sentinel.
-    require: [{use: str.upper, before: list.sort},
-              {use: list.sort, on: words, <<: &roughly {ignore: [case, padding], extra: 2}}]
-    helpers: [{returns: words, <<: *roughly}]
+    helpers: [{returns: words, <<: &roughly {ignore: [case, padding], extra: 2}}]
+    require: [{use: str.upper, before: list.sort}, {use: list.sort, on: words, <<: *roughly}]
     probe: text, words in plain_texts()
     names: note
     tests:

@@ -14,10 +14,11 @@ from grader.findings import (
     Violation,
 )
 from grader.intake.model import Person, Receipt
+from grader.kinds.call import CallTest
 from grader.scoring.marks import NO_MARKS
 from grader.scoring.model import Judged
 from grader.scoring.score import score
-from grader.spec.model import Assignment, Manual, Part, Problem, Test
+from grader.spec.model import Assignment, Manual, Part, Problem
 from grader.spec.policy import Policy
 
 FILE = "shop.py"
@@ -36,9 +37,9 @@ SECRET = "SECRET123"
 
 _PLACE = Place("shop.yaml", 1)
 _TESTS = (
-    Test("example", _PLACE, call="total([1, 2])", show="public"),
-    Test("many", _PLACE, call="total(prices)"),
-    Test("hidden", _PLACE, call=f"total({SECRET!r})", show="secret", hint=SECRET),
+    CallTest("example", _PLACE, call="total([1, 2])", show="public"),
+    CallTest("many", _PLACE, call="total(prices)"),
+    CallTest("hidden", _PLACE, call=f"total({SECRET!r})", show="secret", hint=SECRET),
 )
 ASSIGNMENT = Assignment(
     "shop",
