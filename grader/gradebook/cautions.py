@@ -22,7 +22,7 @@ def cautions(record: ClassRecord, marks: MarkSheet, policy: Policy) -> list[str]
         due = deadline(policy, marks.of(row.id), settings.dues.get(row.id))
         return another_attempt_counts(row.attempts, due)
 
-    ids_by_cause = {
+    ids_by_cause: dict[str, Sequence[str]] = {
         "Marks that do not count, since no hand-in in these reports has the ID": [
             entry.student
             for entry in marks.entries()
@@ -37,9 +37,8 @@ def cautions(record: ClassRecord, marks: MarkSheet, policy: Policy) -> list[str]
         "These have no score, and their own pages are old, so run `grader grade` on them again": [
             row.id for row in rows if row.id not in record.stamps
         ],
-        "A run of `grader grade` on these has not ended. If it was stopped, run it again": list(
-            settings.unfinished
-        ),
+        "A run of `grader grade` on these has not ended. If it was stopped, run it again, or "
+        "delete the reports' folder to start afresh": settings.unfinished,
         "These IDs share their marks, since they differ only in case. Delete the reports' folder "
         "and grade them in one run": [row.id for row in rows if namesakes[student_key(row.id)] > 1],
     }
