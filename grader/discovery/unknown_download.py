@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from grader.errors import UserError
-from grader.intake import layout, names
+from grader.intake import names
+from grader.intake.listings import stem
 from grader.intake.tree import Entry
 from grader.systems.registry import SYSTEMS
 
@@ -39,7 +40,7 @@ def _by_text_around_time(entries: Sequence[Entry]) -> list[list[str]]:
     """The names with a time in them, by the student that the rest of the name stands for."""
     timed = []
     for entry in entries:
-        text = names.fold(layout.stem(entry))
+        text = names.fold(stem(entry))
         if time := _TIME.search(text):
             timed.append((entry.name, text[: time.start()], text[time.end() :]))
     # A number beside a name may count uploads. With no name, it is the student's.

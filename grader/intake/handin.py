@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from grader.intake import archives, limits, names, tree
+from grader.intake import archives, limits, names, notebooks, signatures, tree
 from grader.intake.limits import Budget, Refusal, Unreadable
 from grader.intake.model import Receipt, Submission
 from grader.intake.signatures import Packing
@@ -112,15 +112,33 @@ class _Reading:
             file, MemoryFile
         ):  # a tar's files were counted as it was read
             self.budget.count_unpacked(file.size)
-        limit = names.size_limit(file.name)
-        if packing := archives.packing_of(file):
+        head = file.read(tree.HEAD_BYTES)
+        if packing := signatures.packing(file.name, head):
             self._visit_archive(file, packing, steps, nesting)
-        elif file.size <= limit:
-            self._keep(file, steps, nesting)
-        elif self._is_work(file.name):
-            raise limits.too_large(file.name, limit)
+        elif notebooks.is_notebook(file.name, head):
+            self._visit_notebook(file, steps, nesting)
+        elif file.size <= names.size_limit(file.name):
+            self._keep(file, head, steps, nesting)
         else:
-            self.notes.append(f"{file.name} was passed over: it is over {limit // limits.MB} MB.")
+            self._too_large(file.name, names.size_limit(file.name))
+
+    def _visit_notebook(self, file: File, steps: tuple[str, ...], nesting: int) -> None:
+        if file.size > limits.NOTEBOOK_BYTES:
+            self._too_large(file.name, limits.NOTEBOOK_BYTES)
+            return
+        saved = file.read(file.size)
+        cleared = notebooks.without_outputs(saved)
+        if cleared and len(cleared) > limits.DATA_BYTES:
+            self._too_large(file.name, limits.DATA_BYTES)
+            return
+        data = cleared or saved  # whoever reads a damaged one can say what is wrong with it
+        self.budget.count_kept(len(data))
+        self.found.append(_Found(steps, data, nesting))
+
+    def _too_large(self, name: str, limit: int) -> None:
+        if self._is_work(name):
+            raise limits.too_large(name, limit)
+        self.notes.append(f"{name} was passed over: it is over {limit // limits.MB} MB.")
 
     def _visit_archive(
         self, file: File, packing: Packing, steps: tuple[str, ...], nesting: int
@@ -141,9 +159,9 @@ class _Reading:
             del self.found[before:]
             self.unreadable.append(cause.with_traceback(None))
 
-    def _keep(self, file: File, steps: tuple[str, ...], nesting: int) -> None:
+    def _keep(self, file: File, head: bytes, steps: tuple[str, ...], nesting: int) -> None:
         self.budget.count_kept(file.size)
-        data = file.read(file.size)
+        data = head if len(head) == file.size else file.read(file.size)
         # Code that was renamed to .zip is still code. Anything else was meant to be an archive.
         if names.is_archive(file.name) and not _CODE.search(data.replace(b"\0", b"")):
             self.unreadable.append(limits.damaged(file.name))
@@ -156,23 +174,32 @@ class _Reading:
         return not any(path.startswith("reports/") for path in self.hand_in.expected)
 
     def _is_work(self, name: str) -> bool:
-        expected = (path.rpartition("/")[2] for path in self.hand_in.expected)
+        expected = [path.rpartition("/")[2] for path in self.hand_in.expected]
+        if names.is_notebook(name):  # beside Python files, it is the student's own notes
+            return any(map(names.is_notebook, expected))
         return names.is_source(name) or name in expected
 
     def _wrapping(self) -> int:
         """How many folders wrap everything, short of those that the assignment asks for."""
-        paths = [found.steps for found in self.found]
+        paths = {found.steps for found in self.found}
+        folders = {steps[:-1] for steps in paths}
+        first, last = min(folders), max(folders)  # what these two share, all share
+        expected = [tuple(path.split("/")) for path in self.hand_in.expected]
         depth = 0
-        while all(len(steps) > depth + 1 and steps[depth] == paths[0][depth] for steps in paths):
-            if depth and any("/".join(steps[depth:]) in self.hand_in.expected for steps in paths):
+        while depth < len(first) and first[depth] == last[depth]:
+            if depth and any((*first[:depth], *steps) in paths for steps in expected):
                 break
             depth += 1
         return depth
 
     def _by_path(self, wrapping: int) -> dict[str, bytes]:
         """Of entries with one path the last keeps it, as it would if the archive were unpacked."""
+        folders: set[tuple[str, ...]] = set()
+        for parents in {found.steps[:-1] for found in self.found}:
+            while parents and parents not in folders:
+                folders.add(parents)
+                parents = parents[:-1]
         files: dict[str, bytes] = {}
-        folders = {f.steps[:end] for f in self.found for end in range(len(f.steps))}
         for number, found in reversed(list(enumerate(self.found, 1))):
             path = "/".join(found.steps[wrapping:])
             if found.steps in folders or files.setdefault(path, found.data) != found.data:

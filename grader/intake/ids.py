@@ -105,10 +105,12 @@ def unique_ids(choices: Sequence[Sequence[str]]) -> list[str]:
                 settled[index] = wish
                 del waiting[index]
         taken.update(demand)
+    last_number: Counter[str] = Counter()
     for index, own in waiting.items():
-        number = 1
-        while names.fold(wish := safe_id(f"{own[0]}-{number}")) in taken:
-            number += 1
+        wish = ""
+        while not wish or names.fold(wish) in taken:
+            last_number[own[0]] += 1
+            wish = safe_id(f"{own[0]}-{last_number[own[0]]}")
         settled[index] = wish
         taken.add(names.fold(wish))
     return [settled[index] for index in range(len(choices))]

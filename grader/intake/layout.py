@@ -6,12 +6,14 @@ student's unless it proves to be more.
 """
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from grader.intake import archives, limits, names, tree
-from grader.intake.limits import Budget, Refusal
+from grader.intake import limits, names, notebooks
+from grader.intake.limits import Refusal
+from grader.intake.listings import Listings, is_container, stem
 from grader.intake.tree import Entry, File, Folder
+from grader.source.notebook import DamagedNotebook, read_cells
 from grader.spec.model import Assignment
 
 # What students call the parts of their work. Nobody has one of these for an ID.
@@ -28,53 +30,29 @@ _COMMON_WORDS = _PARTS | frozenset(
     """
     a an and answer answers attempt backup backups bak bonus copy debug draft drafts example
     exercise extra extras file final first fixed folder given hand handout in input last latest
-    mine misc my new notes of old orig original other out output part pdf previous problem problems
-    program public py python question report reports run scratch script second skeleton solution
-    solutions starter submit task temp template test testing the third tmp try txt untitled updated
-    version work zip
+    mine misc my new notebook notes of old orig original other out output part pdf previous problem
+    problems program public py python question report reports run scratch script second skeleton
+    solution solutions starter submit task temp template test testing the third tmp try txt untitled
+    updated version work zip
     """.split()  # noqa: SIM905
 )
 _VERSION = re.compile(r"(?<![^\W_])(v|version)[ _-]?\d\d?(?!\d)")
 _PROBLEM = re.compile(r"(?<![^\W_])(p|part|prob|problem|q|question|ex|task)[ _-]?\d\d?(?!\d)")
 _COPY_NUMBER = re.compile(r"\(\d+\)|(?<=copy )\d+")
-_PAPERWORK = re.compile(
-    r"(readme|license|licence|notes|makefile|requirements|index)(\.(md|txt|rst|html|pdf))?"
-    r"|.*(roster|grades|gradebook).*\.(csv|tsv|xlsx)|\.(git\w+|editorconfig|env)"
-)
+_COPY_SUFFIXES = re.compile(r"( ?\(\d+\)|[ -]+copy( ?\d+)?|\.py|\.ipynb)+\Z")
 _DEFINITION = re.compile(r"(?:^|\r)\W{0,3}(?:(?:def|class)[ \t]+(\w+)|(\w+) *= *lambda)", re.M)
-_ENTRIES_TO_SAMPLE, _ARCHIVES_TO_SAMPLE = 200, 3
+_ENTRIES_TO_SAMPLE = 200
+_MOST_TO_JUDGE = 500  # files, and as many folders and archives, tell a class from one student
 _MOST_PARTS = 50  # of one student's folder that has no rightly named file
 _MOST_DRAFTS = 4  # more copies of one problem are a class, whatever they are called
-
-
-def is_paperwork(entry: Entry) -> bool:
-    """What staff and course systems leave among the hand-ins."""
-    if not isinstance(entry, Folder):
-        return _PAPERWORK.fullmatch(entry.name.lower()) is not None
-    inside = entries_of(entry)
-    if entry.name == "reports":
-        return not any(names.is_source(e.name) or names.is_archive(e.name) for e in inside)
-    return entry.name in (".github", "venv") or tree.is_output(inside)
-
-
-def entries_of(entry: Entry, most: int = limits.ENTRIES) -> list[Entry]:
-    """What a folder or an archive holds; nothing where that cannot be told."""
-    try:
-        if isinstance(entry, File) and (packing := archives.packing_of(entry)):
-            entry = archives.unpack(entry, packing, Budget(most))
-        return entry.entries() if isinstance(entry, Folder) else []
-    except (Refusal, OSError):
-        return []  # opening the hand-in gives the reason
-
-
-def stem(entry: Entry) -> str:
-    return entry.name if isinstance(entry, Folder) else names.split_extension(entry.name)[0]
 
 
 class Layout:
     """Judges folders by the names and the functions that one assignment asks for."""
 
     def __init__(self, assignment: Assignment) -> None:
+        self.listings = Listings()
+        self._work: dict[Entry, set[str]] = {}
         # Problems that share a file count as one.
         self._functions: dict[str, set[str]] = {}
         self._files: dict[str, str] = {}
@@ -92,7 +70,7 @@ class Layout:
     def is_personal(self, entry: Entry, owner: str) -> bool:
         """Whether the name could be a student's, other than `owner`, whose folder it lies in."""
         text = names.fold(stem(entry))
-        if not _is_container(entry):
+        if not is_container(entry):
             text = _COPY_NUMBER.sub("", text)
         text = re.sub(_spelling(owner), " ", self._title.sub(" ", text))
         if len(self._functions) > 1:
@@ -112,10 +90,11 @@ class Layout:
         """Whether a folder that staff named holds the work of several students."""
         if len(entries) < 2:
             return False
+        entries = self._to_judge(entries)
         if own := self._all_named(entries):
             personal = self._personal(entries, owner)
             # Beside several rightly named files, other loose files are the same student's drafts.
-            suspects = filter(_is_container, personal) if len(own) > 1 else personal
+            suspects = filter(is_container, personal) if len(own) > 1 else personal
             return self._is_done_more_than(1, suspects, own) or self._is_crowd(entries)
         if self._is_one_students_problems(entries, owner):
             return False
@@ -126,37 +105,52 @@ class Layout:
 
     def is_packed_class(self, entries: Sequence[Entry], owner: str) -> bool:
         """The same for an archive or an inner folder, which is more often one student's."""
+        entries = self._to_judge(entries)
         personal = self._personal(entries, owner)
-        containers = [entry for entry in personal if _is_container(entry)]
+        containers = [entry for entry in personal if is_container(entry)]
         own = self._all_named(entries)
         if self._is_done_more_than(1, containers):
             return True
         if not own and len(containers) > 1 and not self._is_divided(containers):
             return True
-        loose = [entry for entry in personal if not _is_container(entry)]
+        loose = [entry for entry in personal if not is_container(entry)]
         if own or self._is_one_set_of_files(loose):
             return self._is_crowd(loose)
         return self._is_done_more_than(1, personal)
 
     def is_section(self, entry: Entry, *, among_sections: bool) -> bool:
         """Whether an entry of a class is a class itself, which takes the most proof."""
-        entries = entries_of(entry, limits.CLASS_ENTRIES)
+        if not (among_sections or isinstance(entry, Folder)):
+            return False
+        entries = self._to_judge(self.listings.entries_of(entry, limits.CLASS_ENTRIES))
         if any(map(self._named, entries)):
             return False
         personal = self._personal(entries, stem(entry))
         if among_sections:
-            loose = [inner for inner in personal if not _is_container(inner)]
+            loose = [inner for inner in personal if not is_container(inner)]
             return not self._is_one_set_of_files(loose) and self._is_done_more_than(1, personal)
         archives = (inner for inner in personal if names.is_archive(inner.name))
-        return isinstance(entry, Folder) and (
-            self._is_done_more_than(1, archives) or self._is_crowd(personal)
-        )
+        return self._is_done_more_than(1, archives) or self._is_crowd(personal)
+
+    def _to_judge(self, entries: Sequence[Entry]) -> Sequence[Entry]:
+        """Of very many entries, some of each kind."""
+        if len(entries) <= _MOST_TO_JUDGE:
+            return entries
+        containers, named, others = [], [], []
+        for entry in entries:
+            if is_container(entry):
+                containers.append(entry)
+            elif self._named(entry):
+                named.append(entry)
+            else:
+                others.append(entry)
+        return [*_thinned(named), *_thinned(containers), *_thinned(others)]
 
     def _personal(self, entries: Sequence[Entry], owner: str) -> list[Entry]:
         return [e for e in entries if self.is_personal(e, owner) and not self._named(e)]
 
     def _all_named(self, entries: Sequence[Entry]) -> set[str]:
-        return {work for entry in entries if (work := self._named(entry))}
+        return set(map(self._named, entries)) - {""}
 
     def _is_crowd(self, entries: Sequence[Entry]) -> bool:
         return self._is_done_more_than(_MOST_DRAFTS, entries)
@@ -196,38 +190,44 @@ class Layout:
         """With no rightly named file and no problem done twice: is some entry another student's?"""
         named = [entry for entry in entries if self.could_be_id(entry, owner)]
         work = [entry for entry in entries if self._work_in(entry)]
-        if not work or sum(map(_is_container, named)) > 1:
+        if not work or sum(map(is_container, named)) > 1:
             return len(named) > 1
         if not any(entry in named for entry in work):
             return any(names.is_archive(entry.name) for entry in named)
-        code = "\n".join(map(_text, work))
-        return len(work) > 1 or any(e not in work and not _is_used(e, code) for e in named)
+        if len(work) > 1:
+            return True
+        code = _text(work[0])
+        return any(entry not in work and not _is_used(entry, code) for entry in named)
 
-    def _named(self, entry: Entry) -> str | None:
-        """The problem's file that this one is named for."""
-        return None if _is_container(entry) else self._files.get(_bare(entry.name))
+    def _named(self, entry: Entry) -> str:
+        """The problem's file that this one is named for, if any."""
+        return "" if is_container(entry) else self._files.get(_bare(entry.name), "")
 
     def _work_in(self, entry: Entry) -> set[str]:
         """The problems' files that `entry` is or holds, by name or by what they define."""
-        if names.is_archive(entry.name) and not entries_of(entry):
-            return set(self._functions)  # a broken archive is somebody's whole hand-in
-        files = _sample(entry)
-        return {work for file in files if (work := self._named(file) or self._defined(file))}
+        if entry not in self._work:
+            if names.is_archive(entry.name) and not self.listings.entries_of(entry):
+                work = set(self._functions)  # a broken archive is somebody's whole hand-in
+            else:
+                files = self.listings.sample(entry)
+                work = {self._named(file) or self._defined(file) for file in files} - {""}
+            self._work[entry] = work
+        return self._work[entry]
 
-    def _defined(self, file: Entry) -> str | None:
+    def _defined(self, file: Entry) -> str:
+        if names.is_notebook(file.name):
+            wanted = list(filter(names.is_notebook, self._functions))
+            if len(wanted) == 1:  # it need define no function at all
+                return wanted[0]
         defined = {function or alias for function, alias in _DEFINITION.findall(_text(file))}
         best = max(self._functions, key=lambda usual: len(self._functions[usual] & defined))
-        return best if self._functions[best] & defined else None
-
-
-def _is_container(entry: Entry) -> bool:
-    return isinstance(entry, Folder) or names.is_archive(entry.name)
+        return best if self._functions[best] & defined else ""
 
 
 def _bare(name: str) -> str:
     """A file's name without what downloading and copying do to it."""
     text = names.fold(names.split_extension(name)[0])
-    return re.sub(r"( ?\(\d+\)|[ -]+copy( \d+)?|\.py)+\Z", "", text)
+    return _COPY_SUFFIXES.sub("", text)
 
 
 def _spelling(title: str) -> str:
@@ -236,33 +236,37 @@ def _spelling(title: str) -> str:
     return r"(?<![^\W_])" + r"[\W_]*".join(pieces) + r"(?![^\W_])" if pieces else r"(?!)"
 
 
-def _sample(entry: Entry) -> Iterator[Entry]:
-    """The least deeply nested files in `entry`: few enough that no archive can hold up a class."""
-    waiting = deque([entry])
-    opened = 0
-    for _ in range(_ENTRIES_TO_SAMPLE):
-        if not waiting:
-            return
-        inner = waiting.popleft()
-        if not _is_container(inner):
-            yield inner
-        elif isinstance(inner, Folder) or (opened := opened + 1) <= _ARCHIVES_TO_SAMPLE:
-            waiting += tree.own_entries(entries_of(inner))
+def _thinned(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """Evenly spaced, and few enough to read."""
+    return entries[:: len(entries) // _MOST_TO_JUDGE + 1]
 
 
 def _text(entry: Entry) -> str:
     """Enough of a decoding to find names in, whatever the encoding."""
     if not isinstance(entry, File) or names.is_media(entry.name):
         return ""
+    is_notebook = names.is_notebook(entry.name)
+    limit = limits.NOTEBOOK_BYTES if is_notebook else limits.SOURCE_BYTES
     try:
-        data = entry.read(entry.size) if entry.size <= limits.SOURCE_BYTES else b""
+        data = entry.read(entry.size) if entry.size <= limit else b""
     except (Refusal, OSError):
         return ""
+    if is_notebook:
+        return _code_cells(notebooks.without_outputs(data) or b"")
     return data.replace(b"\0", b"").decode("utf-8", "ignore")
+
+
+def _code_cells(data: bytes) -> str:
+    try:
+        return "\n".join(cell.source for cell in read_cells(data) if cell.kind == "code")
+    except DamagedNotebook:
+        return ""
 
 
 def _is_used(entry: Entry, code: str) -> bool:
     """Whether `code` imports or opens this file or folder."""
+    if stem(entry) not in code:
+        return False
     module, name = re.escape(stem(entry)), re.escape(entry.name)
     use = rf"(^|[\r;:])[ \t]*(import|from) [\w, ]{{0,200}}\b{module}\b|['\"/]{name}['\"/]"
     return re.search(use, code, re.M) is not None

@@ -8,6 +8,7 @@ ARCHIVE_BYTES = 200 * MB  # one archive, as it is
 UNPACKED_BYTES = 500 * MB  # all that the archives say they hold, read or not
 KEPT_BYTES = 100 * MB  # all that is read
 SOURCE_BYTES = 2 * MB  # one Python file
+NOTEBOOK_BYTES = 100 * MB  # one notebook as it was saved; without its outputs, it is data
 DATA_BYTES = 10 * MB  # any other file; a larger one is passed over
 MEDIA_BYTES = 1 * MB  # a picture, video or document; a larger one is passed over
 ENTRIES = 50_000

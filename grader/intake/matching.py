@@ -151,8 +151,9 @@ class _Matching:
             theirs = set(identifiers.words_of(self._people[position].name))
             if ours and theirs and not ours & theirs:
                 return False
-        namesakes = self._look_up(identifiers.name, identifiers.name(author.person))
-        return not namesakes or position in namesakes
+        by_name = self._positions[identifiers.name]
+        namesakes = [by_name[key] for key in identifiers.name(author.person) if key in by_name]
+        return not namesakes or any(position in positions for positions in namesakes)
 
 
 def _any_kind(label: str) -> Person:

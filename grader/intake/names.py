@@ -15,13 +15,16 @@ _LITTER = {
 _TOOLS = {
     ".git", ".hg", ".svn", ".venv", ".tox", ".nox", ".idea", ".vs", ".vscode", ".history",
     ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis",
-    "__pycache__", "node_modules", "site-packages",
+    "__pycache__", "node_modules", "site-packages", ".virtual_documents",
 }  # fmt: skip
 _LITTER_PREFIXES = ("._", ".#", "~$", ".~lock.", ".trash-", ".grader")
 _EDITOR_COPY = re.compile(r"\..+\.sw[op]|#.+#|.+\.py~")
 
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|rar|7z|tar\.(gz|bz2|xz))\Z", re.IGNORECASE)
-_EXTENSION = re.compile(r"(?<=.)(\.tar\.(gz|bz2|xz)|\.py\.txt|\.(7z|[a-z][a-z0-9]{0,4}))\Z", re.I)
+_EXTENSION = re.compile(
+    r"(?<=.)\.(tar\.(gz|bz2|xz)|py\.txt|ipynb\.(txt|json)|7z|[a-z][a-z0-9]{0,4})\Z", re.IGNORECASE
+)
+_ABSOLUTE = re.compile(r"[/\\]+[^/\\]|[A-Za-z]:[/\\]")
 _ZIPS_IN_DISGUISE = (
     ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".numbers", ".key", ".epub",
     ".jar", ".whl", ".npz",
@@ -50,6 +53,8 @@ def tidy(name: str) -> str:
 
 def fold(name: str) -> str:
     """Equal for names that some file system or person takes to be the same."""
+    if name.isascii():
+        return name.lower()
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -60,7 +65,7 @@ def steps(path: str) -> list[str]:
 
 
 def escapes(path: str) -> bool:
-    return ".." in steps(path) or re.match(r"[/\\]+[^/\\]|[A-Za-z]:[/\\]", path) is not None
+    return (".." in path and ".." in steps(path)) or _ABSOLUTE.match(path) is not None
 
 
 def escape_refusal(path: str) -> Refusal:
@@ -91,7 +96,11 @@ def is_archive(name: str) -> bool:
 
 
 def is_source(name: str) -> bool:
-    return name.lower().endswith((".py", ".pyw", ".py.txt"))
+    return name.lower().endswith((".py", ".pyw", ".py.txt")) or is_notebook(name)
+
+
+def is_notebook(name: str) -> bool:
+    return name.lower().endswith((".ipynb", ".ipynb.txt", ".ipynb.json"))
 
 
 def is_media(name: str) -> bool:
@@ -103,6 +112,8 @@ def is_zip_in_disguise(name: str) -> bool:
 
 
 def size_limit(name: str) -> int:
+    if is_notebook(name):
+        return limits.NOTEBOOK_BYTES
     if is_source(name):
         return limits.SOURCE_BYTES
     return limits.MEDIA_BYTES if is_media(name) else limits.DATA_BYTES

@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Iterator
 from typing import BinaryIO, cast
 
-from grader.intake import limits, names, signatures, tree
+from grader.intake import limits, names, notebooks, signatures, tree
 from grader.intake.limits import Budget
-from grader.intake.tree import Entry, File, MemoryFile, MemoryFolder
+from grader.intake.tree import File, MemoryFile, MemoryFolder
 
 _HEADER_BYTES = 64_000  # of one member, with its long name and attributes
 
@@ -38,7 +38,7 @@ def read_tar(file: File, budget: Budget) -> MemoryFolder:
                 f"{file.name} is compressed in a way that cannot be read here. Hand in a zip."
             ) from error
         try:
-            return tree.grow(file.name, _members(stream, budget))
+            return tree.folder_of(file.name, _members(stream, budget), budget)
         except (tarfile.TarError, faults, OSError, EOFError, ValueError, IndexError) as error:
             raise limits.damaged(file.name) from error
 
@@ -62,7 +62,7 @@ def _decompressed(packed: BinaryIO) -> tuple[BinaryIO, type[Exception]]:
     return packed, OSError
 
 
-def _members(stream: BinaryIO, budget: Budget) -> Iterator[tuple[list[str], Entry | None]]:
+def _members(stream: BinaryIO, budget: Budget) -> Iterator[tree.Member]:
     guard = _HeaderGuard(stream)
     archive = tarfile.TarFile(fileobj=cast(BinaryIO, guard), encoding="utf-8")
     in_memory = Budget()
@@ -81,9 +81,7 @@ def _members(stream: BinaryIO, budget: Budget) -> Iterator[tuple[list[str], Entr
         budget.count_unpacked(len(padding))
 
 
-def _member(
-    info: tarfile.TarInfo, stream: BinaryIO, in_memory: Budget
-) -> tuple[list[str], Entry | None]:
+def _member(info: tarfile.TarInfo, stream: BinaryIO, in_memory: Budget) -> tree.Member:
     steps = names.steps(info.name)
     if names.escapes(info.name):
         return tree.escaping(info.name)
@@ -96,7 +94,13 @@ def _member(
         return parents, tree.not_a_file(name, is_link=info.issym() or info.islnk())
     stream.seek(info.offset_data)
     data = stream.read(min(info.size, tree.HEAD_BYTES))
-    if info.size <= names.size_limit(name) or signatures.packing(name, data):
+    if info.size > names.size_limit(name) and not signatures.packing(name, data):
+        return parents, MemoryFile(name, info.size, data)
+    if names.is_notebook(name):  # now, so that its pictures do not count as kept
+        data += stream.read(info.size - len(data))
+        data = notebooks.without_outputs(data) or data
+        in_memory.count_kept(len(data))
+    else:
         in_memory.count_kept(info.size)
         data += stream.read(info.size - len(data))
-    return parents, MemoryFile(name, info.size, data)
+    return parents, MemoryFile(name, len(data), data)

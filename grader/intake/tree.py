@@ -1,6 +1,7 @@
 """One picture of files and folders, whether they lie on disk, in an archive or in memory.
 
-Entries are small and picklable, and read nothing until they are asked to.
+Entries are small and picklable, and read nothing until they are asked to. They compare by
+identity, since a folder in memory would otherwise be hashed by all that it holds.
 """
 
 import errno
@@ -16,24 +17,25 @@ from typing import BinaryIO
 
 from grader.errors import UserError
 from grader.intake import limits, names
+from grader.intake.limits import Budget
 
 HEAD_BYTES = 512
 _ENVIRONMENT = {"pyvenv.cfg", "bin", "include", "lib", "etc", "lib64", "man", "scripts", "share"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     name: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Barred(Entry):
     """Something that is never read, such as a link. It refuses the hand-in that holds it."""
 
     refusal: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class File(Entry, ABC):
     size: int
 
@@ -48,7 +50,7 @@ class File(Entry, ABC):
         return self.read(self.size)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Folder(Entry, ABC):
     @abstractmethod
     def everything(self) -> Iterable[Entry]: ...
@@ -59,7 +61,7 @@ class Folder(Entry, ABC):
         return sorted(kept, key=lambda entry: entry.name)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MemoryFile(File):
     data: bytes  # only the head of a file that is too large to keep
 
@@ -67,7 +69,7 @@ class MemoryFile(File):
         return self.data[:count]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MemoryFolder(Folder):
     contents: tuple[Entry, ...]
 
@@ -75,7 +77,7 @@ class MemoryFolder(Folder):
         return self.contents
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DiskFile(File):
     path: str
 
@@ -87,7 +89,7 @@ class DiskFile(File):
         return self.path
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DiskFolder(Folder):
     path: str
 
@@ -97,6 +99,10 @@ class DiskFolder(Folder):
         if len(found) > limits.CLASS_ENTRIES:
             raise OSError(errno.E2BIG, f"it has more than {limits.CLASS_ENTRIES:,} entries")
         return map(_disk_entry, found)
+
+
+# An archive's member: the folders that it lies in, and itself unless it is the last of them.
+Member = tuple[list[str], Entry | None]
 
 
 def _disk_entry(item: os.DirEntry[str]) -> Entry:
@@ -152,18 +158,28 @@ def own_entries(entries: list[Entry]) -> list[Entry]:
     return entries
 
 
-def grow(name: str, members: Iterable[tuple[list[str], Entry | None]]) -> MemoryFolder:
-    """The folder that holds each entry within the folders listed with it."""
-    files: list[Entry] = []
-    folders: dict[str, list[tuple[list[str], Entry | None]]] = {}
+def folder_of(name: str, members: Iterable[Member], budget: Budget) -> MemoryFolder:
+    """The folder that holds an archive's members, which the caller has counted."""
+    contents: dict[tuple[str, ...], list[Entry]] = {(): []}
+    listed_folders = 0
     for parents, entry in members:
         if len(parents) > limits.FOLDER_DEPTH:
-            files.append(Barred(parents[0], str(limits.too_deep())))
-        elif parents:
-            folders.setdefault(parents[0], []).append((parents[1:], entry))
-        elif entry:
-            files.append(entry)
-    return MemoryFolder(name, (*files, *(grow(*folder) for folder in folders.items())))
+            parents, entry = [], Barred(parents[0], str(limits.too_deep()))
+        path = tuple(parents)
+        ancestor = path
+        while ancestor not in contents:
+            contents[ancestor] = []
+            ancestor = ancestor[:-1]
+        if entry:
+            contents[path].append(entry)
+        else:
+            listed_folders += 1
+        if len(contents) > budget.most_entries:
+            raise budget.too_many_entries()
+    budget.count_entries(max(len(contents) - 1 - listed_folders, 0))  # those only named in paths
+    for path in sorted(contents, key=len, reverse=True)[:-1]:
+        contents[path[:-1]].append(MemoryFolder(path[-1], tuple(contents[path])))
+    return MemoryFolder(name, tuple(contents[()]))
 
 
 def escaping(path: str) -> tuple[list[str], Barred]:

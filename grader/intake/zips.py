@@ -9,11 +9,12 @@ import struct
 import zipfile
 import zlib
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import BinaryIO, cast
 
 from grader.intake import limits, names, tree
 from grader.intake.limits import Budget, Unreadable
-from grader.intake.tree import Entry, File, MemoryFolder
+from grader.intake.tree import File, MemoryFolder
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DEFLATE64 = 9
@@ -28,7 +29,7 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ZipMember(File):
     archive: str | bytes
     archive_name: str
@@ -119,17 +120,34 @@ def list_zip(file: File, budget: Budget) -> MemoryFolder:
     if any(map(_has_swallowed_others, listing)):
         raise limits.damaged(file.name)
     budget.count_entries(len(listing))
-    return tree.grow(file.name, (_member(info, origin, file.name) for info in listing))
+    places = _places(origin, listing)
+    members = (_member(info, *places[info.header_offset], file.name) for info in listing)
+    return tree.folder_of(file.name, members, budget)
+
+
+def _places(
+    origin: str | bytes, listing: list[zipfile.ZipInfo]
+) -> dict[int, tuple[str | bytes, int]]:
+    """By a member's offset, where to read it: the file or the bytes, and the offset in those.
+
+    Of a zip in memory a member keeps only its own bytes, or each student in a class's zip would
+    take the whole class along to the process that grades them.
+    """
+    offsets = sorted({info.header_offset for info in listing})
+    if isinstance(origin, str):
+        return {offset: (origin, offset) for offset in offsets}
+    spans = pairwise([*offsets, len(origin)])
+    return {start: (origin[start:end] if start >= 0 else b"", 0) for start, end in spans}
 
 
 def _has_swallowed_others(info: zipfile.ZipInfo) -> bool:
     """With a wrong length in one entry, `zipfile` silently takes the next ones for part of it."""
     name = info.orig_filename.encode()
-    return b"\0" in name or any(_RECORD in field for field in (name, info.extra, info.comment))
+    return b"\0" in name or _RECORD in name or _RECORD in info.extra or _RECORD in info.comment
 
 
 def _path(info: zipfile.ZipInfo) -> str:
-    if info.flag_bits & _UTF8_NAME:
+    if info.flag_bits & _UTF8_NAME or (info.orig_filename.isascii() and not info.extra):
         return info.orig_filename
     raw, extra = info.orig_filename.encode("cp437"), info.extra
     while len(extra) >= 4:  # tools that write a local code page often add the name in UTF-8
@@ -141,8 +159,8 @@ def _path(info: zipfile.ZipInfo) -> str:
 
 
 def _member(
-    info: zipfile.ZipInfo, archive: str | bytes, archive_name: str
-) -> tuple[list[str], Entry | None]:
+    info: zipfile.ZipInfo, archive: str | bytes, offset: int, archive_name: str
+) -> tree.Member:
     path = _path(info)
     steps = names.steps(path)
     if names.escapes(path):
@@ -158,7 +176,7 @@ def _member(
         info.file_size,
         archive,
         archive_name,
-        info.header_offset,
+        offset,
         info.compress_size,
         info.compress_type,
         bool(info.flag_bits & _ENCRYPTED),

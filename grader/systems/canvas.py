@@ -13,7 +13,6 @@ from grader.export.filling import ONLY_NAMED, column_name, fill_in, new_sheet, s
 from grader.export.model import Export, ExportRequest
 from grader.export.people import without_sheet
 from grader.export.sheets import Sheet, grade_column, number_in, read_sheet, wrong_sheet
-from grader.intake.layout import is_paperwork
 from grader.intake.model import Person
 from grader.intake.roster import people_in
 from grader.intake.tree import Entry, Folder
@@ -47,6 +46,7 @@ def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Pi
     """Nothing unless the signs are strong: ordinary names with dates in them can look like this."""
     candidates = [(entry, _readings(entry.name)) for entry in entries]
     candidates = [(entry, readings) for entry, readings in candidates if readings]
+    is_paperwork = context.layout.listings.is_paperwork
     if not candidates or 2 * len(candidates) < sum(not is_paperwork(entry) for entry in entries):
         return []
     chosen = _likeliest([readings for _, readings in candidates])
