@@ -20,7 +20,7 @@ parts:
       - name: guesses with no repeated letter
         for: guess, score, letter_list in claims(PLAIN_GUESSES)
       - name: guesses that repeat a letter
-        for: guess, score, letter_list in claims(REPEATING_GUESSES)
+        for: guess, score, letter_list in claims(REPEATING_GUESSES) + true_claims_by_pattern()
         hint: A shared letter counts once, however often the guess has it.
       - name: the very letters of the guess
         for: guess, score, letter_list in claims_on_own_letters()
@@ -49,7 +49,9 @@ parts:
       - name: none, some or all of a few subsets
         for: guess, score, possible_subsets in short_filters()
       - name: every score, and longer words
-        for: guess, score, possible_subsets in long_filters(["play", "steel", "banana", "blanket"])
+        for: >-
+          guess, score, possible_subsets in
+          long_filters(["play", "steel", "banana", "blanket"]) + filters_by_pattern()
       - name: a word made from a list
         call: filter_subsets(make_word_from_list(guess), score, possible_subsets)
         for: guess, score, possible_subsets in spelt(long_filters(["noon", "least"]), list)

@@ -17,6 +17,16 @@ PLAIN_GUESSES = ["play", "quiz", "steal", "found", "vexing", "blanket"]
 REPEATING_GUESSES = ["cool", "noon", "steel", "geese", "banana", "assess", "alfalfa"]
 OTHER_GUESSES = ["ball", "clay", "duck", "water", "level", "player", "bubble", "tableau", "jukebox"]
 GUESSES = PLAIN_GUESSES + REPEATING_GUESSES + OTHER_GUESSES
+# A word for each pattern of repeats among the dictionary's words of four and five letters, and for
+# each in which a letter comes four times. A solution may refuse a guess that is not a word.
+PATTERN_WORDS = [
+    *("eels", "lull", "dodo", "away", "noon", "ally", "area", "data", "ball", "viii", "xxii"),
+    *("xxix", "xxxi", "eerie", "llama", "oozed", "mamma", "daddy", "cocoa", "rarer", "amass"),
+    *("aback", "array", "seeds", "error", "abbey", "fluff", "onion", "tests", "ahead", "level"),
+    *("levee", "queue", "banal", "tweet", "gamma", "aloof", "alpha", "armor", "aided", "agree"),
+    *("xviii", "xxiii", "xxvii", "xxxii", "xxxiv", "xxxix", "sasses", "muumuu", "assess"),
+    *("gigging", "diddled", "muumuus", "teepees", "assists", "referee", "possess"),
+]
 
 
 @cache
@@ -30,6 +40,29 @@ def has_repeats(items):
 
 def shuffled(items):
     return random.sample(list(items), len(items))
+
+
+def repeat_patterns(length):
+    """Every way in which letters can repeat, as `aab` and `aba`, but not also `bba`."""
+    patterns = [""]
+    for _ in range(length):
+        patterns = [p + letter for p in patterns for letter in ascii_lowercase[: len(set(p)) + 1]]
+    return [pattern for pattern in patterns if has_repeats(pattern)]
+
+
+def sharing_in_every_way(guess):
+    """For each choice among the guess's letters, a goal's letters that share just those."""
+    own = sorted(set(guess))
+    others = sorted(set(ascii_lowercase) - set(guess), reverse=True)
+    return [
+        shuffled([*shared, *others[: len(guess) - size]])
+        for size in range(len(own) + 1)
+        for shared in combinations(own, size)
+    ]
+
+
+def score_of(guess, letters):
+    return len(set(guess) & set(letters))
 
 
 def spelt(cases, *kinds):
@@ -132,7 +165,9 @@ def pairs_without_repeats():
 
 
 def pairs_with_repeats():
-    return [(goal, guess) for goal, guess in short_pairs() + word_pairs() if has_repeats(guess)]
+    pairs = [(goal, guess) for goal, guess in short_pairs() + word_pairs() if has_repeats(guess)]
+    guesses = repeat_patterns(4) + repeat_patterns(5) + [w for w in PATTERN_WORDS if len(w) > 5]
+    return pairs + [("".join(g), guess) for guess in guesses for g in sharing_in_every_way(guess)]
 
 
 def edge_pairs():
@@ -145,6 +180,20 @@ def dictionary_pairs(count):
         words = [text for text in dictionary() if len(text) == size]
         goals = [text for text in words if not has_repeats(text)]
         pairs += [(random.choice(goals), random.choice(words)) for _ in range(count // 4)]
+    return pairs
+
+
+def dictionary_pairs_by_pattern():
+    """For each pattern of repeats, the two goals that share most of its letters in other ways."""
+    goals = [text for text in dictionary() if not has_repeats(text)]
+    pairs = []
+    for guess in PATTERN_WORDS:
+        letters = frozenset(guess)
+        by_shared = {letters.intersection(g): g for g in goals if len(g) == len(guess)}
+        pairs += [
+            (goal, guess)
+            for goal in sorted(by_shared.values(), key=lambda g: -score_of(guess, g))[:2]
+        ]
     return pairs
 
 
@@ -198,6 +247,14 @@ def claims(guesses):
     ]
 
 
+def true_claims_by_pattern():
+    return [
+        (guess, score_of(guess, letters), letters)
+        for guess in PATTERN_WORDS
+        for letters in sharing_in_every_way(guess)
+    ]
+
+
 def claims_on_own_letters():
     return [
         (guess, claimed, list(letters))
@@ -226,6 +283,16 @@ def long_filters(guesses):
         # The same letters in another order are the same subset.
         distinct = {frozenset(subset): subset for subset in reversed(found)}.values()
         cases += [(guess, score, shuffled(distinct)) for score in range(len(guess) + 1)]
+    return cases
+
+
+def filters_by_pattern():
+    """Each subset is offered with its own score, so that any wrong count drops one."""
+    cases = []
+    for guess in PATTERN_WORDS:
+        subsets = sharing_in_every_way(guess)
+        for score in possible_scores(guess)[1:]:
+            cases.append((guess, score, [s for s in subsets if score_of(guess, s) == score]))
     return cases
 
 

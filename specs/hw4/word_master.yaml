@@ -76,4 +76,4 @@ parts:
           'Congratulations! You win!'
       - name: counts for words from the whole dictionary
         show: secret
-        for: goal, guess in dictionary_pairs(40)
+        for: goal, guess in dictionary_pairs(40) + dictionary_pairs_by_pattern()
