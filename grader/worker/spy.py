@@ -86,7 +86,10 @@ class Spy:
                     answer = function(*arguments, **options)
             finally:
                 self._active.discard(name)
-            return self._force(answer) if name == self._forced else answer
+            forced_in_place = isinstance(answer, list | dict | set) and id(answer) in self._made
+            if name != self._forced or (forced_in_place and self._types is _PLAIN):
+                return answer
+            return self._force(answer)
 
         # An earlier name for the same function is as honest as a later one.
         namespace = vars(self._program.module)

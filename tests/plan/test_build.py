@@ -61,7 +61,8 @@ def test_cases_are_the_same_on_every_build_even_from_a_set(make_course):
 def test_a_variable_that_the_call_does_not_name_is_not_sent(make_course):
     test = "{call: double(n), for: 'n, answer in [(3210, 6420)]', check: result == answer}"
     (planned,) = make_course(spec(test), DOUBLE).plan.problems["work"].parts["double"].tests
-    assert "3210" in repr(planned.calls) and "6420" not in repr((planned.calls, planned.batch))
+    sent = repr((planned.calls, planned.test.batch(planned)))
+    assert "3210" in sent and "6420" not in sent
 
 
 def test_a_stored_plan_comes_back_whole_or_is_refused(make_course):

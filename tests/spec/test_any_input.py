@@ -63,6 +63,7 @@ parts:
 """,
 }
 RECORDS = [value for value in vars(keys).values() if isinstance(value, Record)]
+RECORDS += keys.TEST.records.values()
 KEYS = sorted({key for record in RECORDS for key in record.keys})
 VALUES = [None, [], {}, [[]], [{}], "0", "-1", "true", "false", "note", "f(", "x", "x in y", "a.b"]
 VALUES += ["secret", ">>> f", ">>> from a import *", "\0", "(?a)(?u)", "1" * 5000, "-" * 5000 + "1"]
@@ -76,7 +77,7 @@ def load_or_refuse(course):
         assert all(fault.place.line >= 1 and fault.cause for fault in error.faults)
         return False
     assert from_json(Assignment, to_json(assignment)) == assignment
-    assert all(test.call or test.transcript for part in assignment.parts for test in part.tests)
+    assert all(any(test.sources) for part in assignment.parts for test in part.tests)
     return True
 
 

@@ -6,16 +6,27 @@ from fractions import Fraction
 import pytest
 
 from grader.errors import Place
+from grader.kinds.call import CallTest
 from grader.records import from_json, to_json
+from grader.rules.abstract import Abstract
+from grader.rules.helpers import Helper
+from grader.rules.names import Names
+from grader.rules.sequence import Sequence
+from grader.rules.unchanged import Unchanged
+from grader.rules.uses import Forbid, Require
 from grader.spec import model
 from grader.spec.doctest_syntax import Example
-from grader.spec.model import Forbid, Helper, Limits, Loop, Manual, Require
+from grader.spec.model import Limits, Loop, Manual
 
 HALF = Fraction(1, 2)
 
 
+def rules(part, kind):
+    return tuple(rule for rule in part.design.rules if isinstance(rule, kind))
+
+
 def test_the_least_a_spec_needs(course):
-    test = model.Test("f(1)", Place("specs/hw/a.yaml", 5), call="f(1)")
+    test = CallTest("f(1)", Place("specs/hw/a.yaml", 5), call="f(1)")
     part = model.Part("f", Place("specs/hw/a.yaml", 3), 1, functions=("f",), tests=(test,))
     problem = model.Problem("a", ("a.py",), (part,))
     assert course.load() == model.Assignment("hw", "T", (problem,), archive="hw.zip")
@@ -67,21 +78,24 @@ def test_the_nearest_key_wins_and_limits_merge(course):
           - {call: f(-x), for: x in range(3), order: fixed}
           - transcript: ">>> f(1)"
     """)
-    assert [(test.call, test.domain, test.order) for test in part.tests] == [
+    assert [(*test.sources, test.domain, test.order) for test in part.tests] == [
         ("f(x)", "x > 0", "any"),
         ("f(-x)", "", "fixed"),
-        ("", "", "any"),
+        ("f(1)", "", "any"),
     ]
     assert part.tests[0].limits == Limits(steps=5, memory=60, output=700)
     assert part.limits == Limits(steps=5, memory=60, output=7)
-    assert part.design.forbid == (Forbid("sorted", Fraction(1, 10)), Forbid("while", 0))
-    assert (part.design.cost, part.design.unchanged) == (Fraction(1, 10), 0)
+    assert part.design.rules == (
+        Forbid(Fraction(1, 10), "sorted"),
+        Forbid(0, "while"),
+        Unchanged(0),
+    )
 
 
 def test_inherited_rules_can_be_switched_off_or_not_apply(course):
     course.write_assignment("unchanged: 10%\nfollow_through: true")
     part = course.part("unchanged: false\ntests: [{call: f(1)}]")
-    assert (part.design.unchanged, part.follow_through) == (None, False)
+    assert (part.design.rules, part.follow_through) == ((), False)
     assert course.part("helpers: g\ntests: [{call: f(1)}]").follow_through
 
 
@@ -175,18 +189,18 @@ def test_design_rules(course):
         tests: [{for: b in lists(9)}]
     """)
     design = part.design
-    assert design.require == (
-        Require("recursion", HALF),
-        Require("list.sort", Fraction(1, 4), "str.join", "b"),
+    assert rules(part, Require) == (
+        Require(HALF, "recursion"),
+        Require(Fraction(1, 4), "list.sort", "str.join", "b"),
     )
-    assert design.helpers == (
+    assert rules(part, Helper) == (
         Helper(HALF, "g"),
         Helper(HALF, "g", "[()]"),
         Helper(HALF, "g", "[(b[0],)]"),
         Helper(HALF, "g", "[(b, i) for i in range(9)]"),
         Helper(0, returns="b", order="fixed"),
     )
-    assert design.probe == model.Test(
+    assert design.probe == CallTest(
         "probe",
         Place("specs/hw/a.yaml", 14),
         call="f(b)",
@@ -194,8 +208,9 @@ def test_design_rules(course):
         show="public",
         limits=Limits(steps=9),
     )
-    assert design.names.cost == Fraction(1, 20)
-    assert "helper" in design.names.vague
+    (names,) = rules(part, Names)
+    assert names.cost == Fraction(1, 20)
+    assert "helper" in names.vague
 
 
 def test_the_default_probe_is_never_secret_and_prefers_a_for(course):
@@ -219,7 +234,7 @@ def test_the_default_probe_is_never_secret_and_prefers_a_for(course):
 )
 def test_uses_that_exist(course, use):
     course.write("specs/hw/provided/drawing.py", "")
-    assert course.part(f"forbid: {use}\ntests: [{{call: f(1)}}]").design.forbid[0].use == use
+    assert course.part(f"forbid: {use}\ntests: [{{call: f(1)}}]").design.uses == (use,)
 
 
 @pytest.mark.parametrize(
@@ -241,7 +256,7 @@ def test_abstract(course):
           exempt: draw
         tests: [{call: f(1)}]
     """)
-    assert part.design.abstract == model.Abstract(
+    assert rules(part, Abstract)[0].type == model.AbstractType(
         "point", {"make": ("int", "int")}, ("x_of", "y_of"), {"f": ("point", "int")}, ("draw",)
     )
 
@@ -281,8 +296,8 @@ def test_sequence_anchors_and_merges(course):
     assignment = course.load()
     g, why, f = assignment.parts
     assert (f.points, f.title, f.bonus, assignment.max_score) == (3, "Extra", True, 3)
-    assert g.design.sequence == f.design.sequence == model.Sequence(("g", "f"), 0)
-    assert why.design.sequence is None
+    assert g.design.rules == f.design.rules == (Sequence(0, ("g", "f")),)
+    assert why.design.rules == ()
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

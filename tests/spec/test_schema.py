@@ -18,7 +18,6 @@ from grader.language.schema import json_schema
 from grader.rules.names import VAGUE_NAMES
 from grader.spec.course import assignments, locate
 from grader.spec.inputs import READY_MADE
-from grader.spec.shapes import Record
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = (ROOT / "docs/spec-reference.md").read_text(encoding="utf-8")
@@ -110,9 +109,18 @@ def test_the_schema_agrees_on_a_part(course, key, sound, faulty):
         assert loads(course) == (not schema_errors(course.root / "specs/hw")) == (value in sound)
 
 
+def key_names(schema):
+    if isinstance(schema, dict):
+        yield from schema.get("properties", ())
+        schema = list(schema.values())
+    for inner in schema if isinstance(schema, list) else ():
+        yield from key_names(inner)
+
+
 def test_the_reference_names_every_key_input_and_vague_name():
-    records = [value for value in vars(keys).values() if isinstance(value, Record)]
-    names = {key for record in records for key in record.keys} | {*READY_MADE, *VAGUE_NAMES}
+    names = {*key_names(keys.ASSIGNMENT.schema()), *key_names(keys.PROBLEM.schema())}
+    assert {"title", "transcript", "selectors", "before"} < names
+    names |= {*READY_MADE, *VAGUE_NAMES}
     assert [name for name in names if not re.search(rf"`{name}[`(]", REFERENCE)] == []
 
 
@@ -125,8 +133,8 @@ def test_the_references_examples_load(course):
 
     course.write_assignment("")
     rules = course.part(f"{example('forbid:')}call: f(table)\ntests: [{{name: one}}]")
-    assert len(rules.design.helpers) == 5
-    assert course.part(f"{example('abstract:')}tests: [{{call: scale(1)}}]").design.abstract
+    assert [rule.TAG for rule in rules.design.rules].count("helpers") == 5
+    assert course.part(f"{example('abstract:')}tests: [{{call: scale(1)}}]").design.decides_tests
     for test in course.part(f"call: f()\ntests:\n{example('grids(')}").tests:
         assert len(list(eval(test.loop.source, dict(READY_MADE)))) > 10
     course.write(

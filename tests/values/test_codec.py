@@ -10,6 +10,7 @@ from grader.runner.messages import Garbled, read_effects, read_event
 from grader.values import codec
 from grader.values.codec import MAX_DEPTH, Opaque, Oversized, decode, encode
 from grader.values.compare import same
+from grader.worker.events import NAMES
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -122,6 +123,6 @@ def test_any_line_is_a_message_or_garbled(line):
         if line.startswith(b"="):
             assert all(isinstance(effect.output, str) for effect in read_effects(line))
         else:
-            assert isinstance(read_event(line)[0], str)
+            assert type(read_event(line)) in NAMES
     except Garbled:
         pass
