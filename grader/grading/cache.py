@@ -11,7 +11,8 @@ from grader.errors import UserError
 from grader.files import write_file
 from grader.findings import Findings
 from grader.judge.judge import PartRun
-from grader.plan.model import ProblemPlan
+from grader.plan.files_read import are_unchanged
+from grader.planner.build import Built
 from grader.records import from_json, to_json
 from grader.spec.model import Assignment
 
@@ -39,10 +40,15 @@ class Cache:
         self._root = root
 
     def assignment(self, digest: str, load: Callable[[], Assignment]) -> Assignment:
-        return self._remember(Assignment, f"specs/{digest}", load)
+        name = f"specs/{digest}"
+        return self._read(Assignment, name) or self._keep(name, load())
 
-    def plan(self, digest: str, build: Callable[[], ProblemPlan]) -> ProblemPlan:
-        return self._remember(ProblemPlan, f"plans/{digest}", build)
+    def plan(self, digest: str, build: Callable[[], Built]) -> Built:
+        name = f"plans/{digest}"
+        built = self._read(Built, name)
+        if built and are_unchanged(built.files_read):
+            return built
+        return self._keep(name, build())
 
     def findings(self, key: str) -> CachedFindings:
         return self._read(CachedFindings, f"findings/{key}") or CachedFindings()
@@ -57,12 +63,9 @@ class Cache:
     def keep_seconds(self, seconds: dict[str, float]) -> None:
         self._store("times/students", _Times(seconds))
 
-    def _remember(self, kind: type[Record], name: str, make: Callable[[], Record]) -> Record:
-        record = self._read(kind, name)
-        if record is None:
-            record = make()
-            self._write(".gitignore", b"*\n")
-            self._store(name, record)
+    def _keep(self, name: str, record: Record) -> Record:
+        self._write(".gitignore", b"*\n")
+        self._store(name, record)
         return record
 
     def _read(self, kind: type[Record], name: str) -> Record | None:

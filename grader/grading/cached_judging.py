@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from grader.grading.cache import Cache, CachedFindings
 from grader.grading.judging import Judgement, Judging, Request
-from grader.identity import package_folders_digest
 from grader.intake.model import Submission
 from grader.plan.model import Plan, digest_of
 
@@ -19,7 +18,7 @@ class CachedJudging:
         self._judging = judging
         self._cache = cache
         self._plan_digest = plan.digest
-        self._level = level + package_folders_digest()
+        self._level = level
 
     def work_digest(self, submission: Submission) -> str:
         """Of all that decides what is stored about a hand-in."""
@@ -32,7 +31,7 @@ class CachedJudging:
             return Judgement(known.findings, known.runs)
         runs = dict(list(known.runs.items())[-_MOST_RUNS_KEPT:])
         judgement = self._judging.judge(replace(request, runs=runs))
-        lasting = judgement.findings if judgement.findings.repeatable else None
+        lasting = judgement.findings if judgement.lasting else None
         self._cache.keep_findings(key, CachedFindings(self._plan_digest, lasting, judgement.runs))
         return judgement
 

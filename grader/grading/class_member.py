@@ -45,7 +45,7 @@ class MemberGrader:
             if not self.last_try and isinstance(error, GraderError | OSError):
                 return MemberResult(receipt.id, postponed=True)
             return self._record_error(Judged(receipt, error=_public_account(error)))
-        saved = self.book.record(grade.judged, work if judgement.findings.repeatable else "")
+        saved = self.book.record(grade.judged, work if judgement.lasting else "")
         return MemberResult(receipt.id, saved, judgement.timing)
 
     def give_up(self, hand_in: HandIn) -> MemberResult:

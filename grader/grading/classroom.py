@@ -13,7 +13,7 @@ from grader.grading.class_member import MemberGrader, MemberResult
 from grader.grading.earlier_ids import Identified, identify
 from grader.grading.judging import Judging, LocalJudging, ReplaceableRunner, Timing
 from grader.grading.planning import cases_digest, course_cache, plan_for, refuse_own_reference
-from grader.grading.pool import share
+from grader.grading.pool import map_unordered
 from grader.grading.slowest import slowest_first
 from grader.intake.handin import HandIn
 from grader.reports.rows import Row
@@ -21,7 +21,7 @@ from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets
 
 Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[], None]]]
-_InParallel = Callable[..., Iterator[MemberResult]]
+_MapTasks = Callable[..., Iterator[MemberResult]]
 
 
 @dataclass(frozen=True)
@@ -76,10 +76,10 @@ def grade_class(
         grader = MemberGrader(book, CachedJudging(judging, cache, plan, level), options.cache)
         seconds = cache.seconds()
         hand_ins = slowest_first(found.hand_ins, seconds)
-        in_parallel = cluster.share if cluster else share
+        map_tasks = cluster.map_unordered if cluster else map_unordered
         results = []
         with progress(len(hand_ins)) as advance:
-            for result in _grade_all(grader, hand_ins, in_parallel, options.jobs):
+            for result in _grade_all(grader, hand_ins, map_tasks, options.jobs):
                 results.append(result)
                 advance()
         rows = book.finish(found.origins, [result.saved for result in results if result.saved])
@@ -99,17 +99,17 @@ def _find(
 
 
 def _grade_all(
-    grader: MemberGrader, hand_ins: Sequence[HandIn], in_parallel: _InParallel, jobs: int | None
+    grader: MemberGrader, hand_ins: Sequence[HandIn], map_tasks: _MapTasks, jobs: int | None
 ) -> Iterator[MemberResult]:
     postponed = set()
-    for result in in_parallel(grader.grade, hand_ins, jobs, grader.give_up):
+    for result in map_tasks(grader.grade, hand_ins, jobs, grader.give_up):
         if result.postponed:
             postponed.add(result.id)
         else:
             yield result
     # One at a time and at the end, since a classmate's code may be what filled the disk or memory.
     again = [hand_in for hand_in in hand_ins if hand_in.receipt.id in postponed]
-    yield from in_parallel(replace(grader, last_try=True).grade, again, 1, grader.give_up)
+    yield from map_tasks(replace(grader, last_try=True).grade, again, 1, grader.give_up)
 
 
 def _unconfined_warning(where: str, shortfalls: Sequence[str]) -> str:

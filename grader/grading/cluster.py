@@ -112,14 +112,14 @@ class Cluster:
     def judging(self, plan: Plan) -> "ClusterJudging":
         return ClusterJudging(self, plan)
 
-    def share(
+    def map_unordered(
         self,
         work: Callable[[Task], Done],
         tasks: Sequence[Task],
         jobs: int | None,
         give_up: Callable[[Task], Done],
     ) -> Iterator[Done]:
-        """As `pool.share`, but among threads, which spend most of their time waiting."""
+        """As `pool.map_unordered`, but among threads, which spend most of their time waiting."""
         # Two to a slot, so that a worker is not idle while a report is being written here.
         jobs = jobs or max(2, min(2 * self._slots(), _MOST_THREADS))
         suspects: list[Task] = []

@@ -34,6 +34,7 @@ class Judgement:
     findings: Findings = Findings()
     runs: dict[str, PartRun] = field(default_factory=dict)  # the request's, and the new ones
     timing: Timing | None = None  # None when nothing had to be run
+    lasting: bool = True  # the same plan and submission would give these findings again
 
 
 class Judging(Protocol):
@@ -85,12 +86,17 @@ class LocalJudging:
         try:
             self._judge = self._judge or Judge(self._plan, self._runner.get())
             start = monotonic()
-            findings = self._judge.judge(request.submission, parts=request.parts, memo=runs)
+            findings = self._judge.judge(
+                request.submission, parts=request.parts, memo=runs, timings=timings
+            )
         except BaseException:
             self.close()  # the next try gets a new sandbox
             raise
         tests = tuple((part, test, seconds) for (part, test), seconds in timings.items())
-        return Judgement(findings, runs, Timing(monotonic() - start, tests))
+        timing = Timing(monotonic() - start, tests)
+        if self._judge.has_read_unplanned_files:  # no cache could tell when they change
+            return Judgement(findings, request.runs, timing, lasting=False)
+        return Judgement(findings, runs, timing, lasting=findings.repeatable)
 
     def close(self) -> None:
         judge, self._judge = self._judge, None

@@ -46,7 +46,7 @@ def plan_for(location: Location, assignment: Assignment, runner: Runner, cache: 
 
 def cases_digest(plan: Plan) -> str:
     """Data files and packages can change the cases and their answers under an unchanged spec."""
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(repr(sorted(plan.files_read)).encode())
     for problem in plan.problems.values():
         for part in problem.parts.values():
             for planned in part.tests:

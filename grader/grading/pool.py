@@ -1,4 +1,4 @@
-"""Shares tasks among processes, and loses none when a process dies."""
+"""Runs tasks in several processes, and loses none when a process dies."""
 
 import os
 import signal
@@ -14,7 +14,7 @@ Done = TypeVar("Done")
 _work: Callable[[Any], Any]  # of this process, when it is one of the pool's
 
 
-def share(
+def map_unordered(
     work: Callable[[Task], Done],
     tasks: Sequence[Task],
     jobs: int | None,

@@ -13,6 +13,7 @@ from grader.intake.model import Submission
 from grader.judge.locate import Located, Locator
 from grader.judge.part import JudgeContext, PartJudge, in_spec_order
 from grader.judge.starter import Starter
+from grader.plan import files_read
 from grader.plan.model import Plan, digest_of
 from grader.plan.reference import Reference
 from grader.plan.support import Support
@@ -50,6 +51,12 @@ class Judge:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def has_read_unplanned_files(self) -> bool:
+        """Whether support.py has read a file that the plan's digest does not stand for."""
+        read = files_read.outside_packages(self._context.support.files_read)
+        return not files_read.digests(read) <= self._context.plan.files_read
 
     def close(self) -> None:
         self._context.support.close()

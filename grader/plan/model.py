@@ -52,6 +52,7 @@ class PartPlan:
 class ProblemPlan:
     digest: str  # of all that decides how this problem is judged
     parts: dict[str, PartPlan] = field(default_factory=dict)
+    files_read: tuple[str, ...] = ()  # by support.py, as the digests that went into `digest`
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,10 @@ class Plan:
     assignment: Assignment
     materials: Materials
     problems: dict[str, ProblemPlan]
+
+    @cached_property
+    def files_read(self) -> set[str]:
+        return {file for problem in self.problems.values() for file in problem.files_read}
 
     @cached_property
     def digest(self) -> str:

@@ -42,6 +42,7 @@ class Support:
         self._materials = materials
         self._worker: Worker | None = None
         self._loaded = False
+        self.files_read: dict[str, str] = {}  # by the author's code, so far
 
     def __enter__(self) -> "Support":
         return self
@@ -126,4 +127,5 @@ class Support:
         except BaseException:
             self.close()  # or the next request would get this one's reply
             raise
+        self.files_read |= reply.files_read
         return replace(reply, cases=(*cases, *reply.cases)) if cases else reply

@@ -7,7 +7,7 @@ so that an expression that never ends is an error and not a hang.
 import random
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from operator import length_hint
@@ -15,6 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grader.plan.case import Case, CaseRecipe
+from grader.plan.files_read import FileWatcher
 from grader.records import from_json, to_json
 from grader.source.text import decode as decode_text
 from grader.spec.course import SUPPORT_FILE
@@ -36,11 +37,13 @@ class Reply:
     fault: str = ""  # what is wrong with the author's code
     error: str = ""  # the name of the exception, if that is what `fault` quotes
     support_line: int = 0  # where it arose, if in support.py
+    files_read: dict[str, str] = field(default_factory=dict)  # since the last reply
 
 
 def serve(channel: Channel) -> None:
     """Each request is the name of one of the evaluator's methods, then its arguments."""
-    evaluator = Evaluator()
+    evaluator, watcher = Evaluator(), FileWatcher()
+    sys.dont_write_bytecode = True  # Python would miss an edit of a module within the same second
     while True:
         method, *arguments = channel.read()
         try:
@@ -51,7 +54,8 @@ def serve(channel: Channel) -> None:
         while len(cases) > _CASES_PER_LINE:
             channel.write(to_json(Reply(cases[:_CASES_PER_LINE], more=True)).encode("ascii"))
             cases = cases[_CASES_PER_LINE:]
-        channel.write(to_json(Reply(cases) if cases else reply).encode("ascii"))
+        last = replace(reply, cases=cases, files_read=watcher.take_new())
+        channel.write(to_json(last).encode("ascii"))
 
 
 class Evaluator:
@@ -136,10 +140,10 @@ class Evaluator:
 
 
 def _crash(error: BaseException) -> Reply:
-    from traceback import extract_tb
+    from traceback import walk_tb
 
-    frames = extract_tb(error.__traceback__)
-    lines = [frame.lineno or 0 for frame in frames if frame.filename == SUPPORT_FILE]
+    frames = walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == SUPPORT_FILE]
     name = type(error).__name__
     return Reply(fault=f"{name}: {error}", error=name, support_line=lines[-1] if lines else 0)
 

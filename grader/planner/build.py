@@ -3,14 +3,15 @@
 import math
 import sys
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from grader.errors import Fault, SpecError
-from grader.identity import code_digest
+from grader.identity import code_digest, package_folders_digest
 from grader.kinds.cases import case_test
 from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import kind_of
+from grader.plan import files_read
 from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, digest_of
 from grader.plan.reference import Reference
 from grader.plan.support import Support
@@ -21,7 +22,16 @@ from grader.spec.model import Assignment, Materials, Part, Problem, Test
 
 _BORROWED_PROBES = 12  # the cases taken from a test, where the part has no probe of its own
 
-Remember = Callable[[str, Callable[[], ProblemPlan]], ProblemPlan]
+
+@dataclass(frozen=True)
+class Built:
+    """A problem's plan, which holds for as long as these files are unchanged."""
+
+    plan: ProblemPlan
+    files_read: dict[str, str]
+
+
+Remember = Callable[[str, Callable[[], Built]], Built]
 
 
 class ReferenceMismatch(SpecError):
@@ -35,14 +45,16 @@ def build_plan(
     remember: Remember = lambda digest, build: build(),
 ) -> Plan:
     """Raises SpecError with every test that cannot be planned. `remember` may be a cache."""
-    shared = digest_of(materials, assignment.python, code_digest(), sys.version)
+    environment = code_digest(), sys.version, package_folders_digest()
+    shared = digest_of(materials, assignment.python, environment)
     planner = _Planner(assignment, materials, runner)
     problems, errors = {}, []
     try:
         for problem in assignment.problems:
             digest = digest_of(problem, shared)
             try:
-                problems[problem.name] = remember(digest, partial(planner.problem, problem, digest))
+                built = remember(digest, partial(planner.problem, problem, digest))
+                problems[problem.name] = built.plan
             except SpecError as error:
                 errors.append(error)
     finally:
@@ -69,7 +81,7 @@ class _Planner:
         self._reference.close()
         self._support.close()
 
-    def problem(self, problem: Problem, digest: str) -> ProblemPlan:
+    def problem(self, problem: Problem, digest: str) -> Built:
         self._support.reload()  # for each problem anew, whichever others were cached
         parts, errors = {}, []
         for part in problem.parts:
@@ -80,7 +92,10 @@ class _Planner:
                 errors.append(error)
         if errors:
             raise _merged(errors)
-        return ProblemPlan(digest, parts)
+        # Those of earlier problems too, since a module is imported only once.
+        files = dict(self._support.files_read)
+        read = tuple(sorted(files_read.digests(files)))
+        return Built(ProblemPlan(digest_of(digest, read), parts, read), files)
 
     def _part(self, problem: Problem, part: Part) -> PartPlan:
         planning = Planning(problem, part, self._materials, self._reference, self._support)

@@ -99,7 +99,7 @@ class _TimedJudging:
             if fullest is None:
                 raise
         assert fullest is not None
-        return Judgement(fullest)
+        return Judgement(fullest, lasting=False)
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ from functools import partial
 
 from grader.errors import GraderError
 from grader.grading.classroom import Progress
-from grader.grading.pool import share
+from grader.grading.pool import map_unordered
 from grader.language.loader import load_assignment
 from grader.plan.model import Plan
 from grader.plan.support import BrokenValidator
@@ -89,7 +89,7 @@ def _run(
         progress(len(tasks)) as advance,
     ):
         work = partial(_carry_out, context)
-        for index, findings in share(work, list(enumerate(tasks)), jobs, _give_up):
+        for index, findings in map_unordered(work, list(enumerate(tasks)), jobs, _give_up):
             done[index] = findings
             advance()
     return list(_each_crash_once(finding for index in sorted(done) for finding in done[index]))

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from grader.identity import package_folders_digest
 from tests.conftest import write_files
 
 HALF = "def half(n):\n    return n // 2\n"
@@ -243,10 +242,3 @@ def test_a_judging_process_that_dies_loses_no_student(course, in_mid_class):
     os.kill(descendants(in_mid_class.pid)[0], signal.SIGKILL)
     assert in_mid_class.wait() == 0
     assert scores(course) == everyone()
-
-
-def test_installing_a_package_changes_what_the_cache_is_keyed_on(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path / "site-packages")
-    before = package_folders_digest()
-    (tmp_path / "site-packages/plotting-1.0.dist-info").mkdir(parents=True)
-    assert package_folders_digest() != before
