@@ -1,50 +1,107 @@
-"""Whether two plain values are the same: by value and by type, all the way down."""
+"""Whether two decoded values are the same: by value and by type, all the way down."""
 
-import cmath
-from typing import Any, Literal
+from operator import is_
+from typing import Any
 
-Order = Literal["fixed", "any", "any-nested"]
+from grader.values.format1 import as_in_format_1, is_from_format_1
+from grader.values.matching import match
+from grader.values.members import type_of
+from grader.values.protocol import (
+    EXACT,
+    AnyOrder,
+    Comparison,
+    Difference,
+    LinkedType,
+    Objects,
+    Options,
+    Order,
+    Pair,
+)
+
+__all__ = ["Difference", "Objects", "Options", "Order", "difference", "same"]
+
+_Key = tuple[int, int, str]
+_FLAT = (list, tuple)
+_SCALARS = EXACT | {float}
 
 
-def same(expected: Any, actual: Any, order: Order = "fixed", tolerance: float = 0.0) -> bool:
-    kind = type(expected)
-    if kind is not type(actual):
+def same(
+    expected: Any,
+    actual: Any,
+    order: Order = "fixed",
+    tolerance: float = 0.0,
+    objects: Objects = "either",
+) -> bool:
+    if type(expected) in EXACT:
+        return type(expected) is type(actual) and bool(expected == actual)
+    return difference(expected, actual, Options(order, tolerance, objects)) is None
+
+
+def difference(expected: Any, actual: Any, options: Options) -> Difference | None:
+    found = _Comparer().run(Pair(expected, actual, options))
+    if found and is_from_format_1(expected):
+        return _Comparer().run(Pair(expected, as_in_format_1(actual), options))
+    return found
+
+
+def _are_equal_scalars(expected: Any, actual: Any) -> bool:
+    """A short cut, in C, for the commonest sequences."""
+    if len(expected) != len(actual) or not _SCALARS.issuperset(map(type, expected)):
         return False
-    if kind in (float, complex):
-        close = cmath.isclose(expected, actual, rel_tol=1e-9, abs_tol=tolerance or 1e-12)
-        return close or (cmath.isnan(expected) and cmath.isnan(actual))
-    if kind not in (list, tuple, set, frozenset, dict):
-        return bool(expected == actual)
-    if len(expected) != len(actual):
-        return False
-    inner: Order = "any-nested" if order == "any-nested" else "fixed"
-    if kind is dict:
-        keys = zip(_sorted(expected, "fixed"), _sorted(actual, "fixed"), strict=True)
-        return all(
-            same(want, got) and same(expected[want], actual[got], inner, tolerance)
-            for want, got in keys
-        )
-    if order != "fixed" or kind in (set, frozenset):
-        expected, actual = _sorted(expected, inner), _sorted(actual, inner)
-    return all(
-        same(want, got, inner, tolerance) for want, got in zip(expected, actual, strict=True)
-    )
+    return all(map(is_, map(type, expected), map(type, actual))) and bool(expected == actual)
 
 
-def _sorted(items: Any, order: Order) -> list[Any]:
-    return sorted(items, key=lambda item: _rank(item, order))
+class _Comparer:
+    """Answers what the value types ask, with a stack of its own.
 
+    Two values are assumed to be the same while they are being compared, which ends any cycle.
+    If they turn out to differ, whatever was concluded in the meantime is forgotten.
+    """
 
-def _rank(value: Any, order: Order) -> tuple[str, Any]:
-    """Puts any two values in an order, and equal ones side by side."""
-    kind = type(value)
-    if kind is dict:
-        return "dict", sorted((_rank(k, "fixed"), _rank(held, order)) for k, held in value.items())
-    if kind in (list, tuple, set, frozenset):
-        ranks = [_rank(item, order) for item in value]
-        return kind.__name__, ranks if kind in (list, tuple) and order == "fixed" else sorted(ranks)
-    if kind is complex:
-        return "complex", (value.real, value.imag)
-    if value is None or value != value:
-        return repr(value), 0
-    return kind.__name__, value
+    def __init__(self) -> None:
+        self._stack: list[tuple[Comparison, _Key | None, int]] = []
+        self._assumed: dict[_Key, None] = {}
+        self._differing: dict[_Key, Difference] = {}
+
+    def run(self, pair: Pair) -> Difference | None:
+        answer = self._begin(pair)
+        while self._stack:
+            try:
+                question = self._stack[-1][0].send(answer)
+            except StopIteration as stop:
+                answer = self._end(stop.value)
+            else:
+                answer = self._begin(question)
+        return answer
+
+    def _begin(self, question: Pair | AnyOrder) -> Difference | None:
+        """The answer, if it is known at once. Otherwise a comparison is put on the stack."""
+        if isinstance(question, AnyOrder):
+            self._stack.append((match(question), None, 0))
+            return None
+        expected, actual, options = question
+        if type(expected) is not type(actual):
+            return Difference(expected, actual)
+        if type(expected) in _FLAT and _are_equal_scalars(expected, actual):
+            return None
+        member = type_of(expected)
+        key = None
+        if isinstance(member, LinkedType):
+            key = id(expected), id(actual), options.order
+            if key in self._assumed or key in self._differing:
+                return self._differing.get(key)
+        outcome = member.compare(expected, actual, options)
+        if outcome is None or isinstance(outcome, Difference):
+            return outcome
+        self._stack.append((outcome, key, len(self._assumed)))
+        if key:
+            self._assumed[key] = None
+        return None
+
+    def _end(self, found: Difference | None) -> Difference | None:
+        _, key, assumed_before = self._stack.pop()
+        if found and key:
+            self._differing[key] = found
+            while len(self._assumed) > assumed_before:
+                self._assumed.popitem()
+        return found

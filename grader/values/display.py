@@ -1,21 +1,64 @@
-"""Values written as Python, the same on every run."""
+"""Decoded values written as Python, the same on every run."""
 
-import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from grader.values.members import type_of
+from grader.values.protocol import MAX_SIZE
 
-def literal(value: Any) -> str:
-    """Like `repr`, but sets are sorted, and no number is too long or has no literal."""
-    kind = type(value)
-    if kind is list:
-        return f"[{', '.join(map(literal, value))}]"
-    if kind is tuple:
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
-    if kind is dict:
-        return f"{{{', '.join(f'{literal(key)}: {literal(held)}' for key, held in value.items())}}}"
-    if kind in (set, frozenset) and value:
-        items = f"{{{', '.join(sorted(map(literal, value), key=lambda text: (len(text), text)))}}}"
-        return items if kind is set else f"frozenset({items})"
-    if kind is float and not math.isfinite(value):
-        return f"float('{value}')"
-    return hex(value) if kind is int and value.bit_length() > 10_000 else repr(value)
+_DEEPEST = 100  # Python itself cannot read a literal that is much deeper
+_ROOM = 4 * MAX_SIZE
+
+
+def literal(value: Any, room: int = _ROOM) -> str:
+    """Like `repr`, but sets are sorted, and no number is too long or has no literal.
+
+    `...` stands for what lies inside itself, too deep, or past about `room` characters.
+    """
+    text = _Printer(room).show(value)
+    return text if room == _ROOM or len(text) <= 2 * room else f"{text[:room]}..."
+
+
+def fits(value: Any) -> bool:
+    """Whether there is room for all of its literal."""
+    printer = _Printer(_ROOM)
+    printer.show(value)
+    return printer.room >= 0
+
+
+def type_name(value: Any) -> str:
+    return type_of(value).name(value)
+
+
+def picture(value: Any) -> str | None:
+    return type_of(value).picture(value)
+
+
+class _Printer:
+    def __init__(self, room: int) -> None:
+        self.room = room
+        self._around: set[int] = set()
+        self._met: set[int] = set()
+
+    def show(self, value: Any) -> str:
+        if id(value) in self._around or len(self._around) > _DEEPEST:
+            self.room -= 5
+            return "..."
+        room = self.room
+        self._around.add(id(value))
+        text = type_of(value).show(value, self)
+        self._around.remove(id(value))
+        self.room = min(self.room, room - len(text) - 2)
+        return text
+
+    def each(self, values: Iterable[Any]) -> Iterator[str]:
+        for value in values:
+            if self.room < 0:
+                yield "..."
+                return
+            yield self.show(value)
+
+    def is_first(self, value: Any) -> bool:
+        first = id(value) not in self._met
+        self._met.add(id(value))
+        return first

@@ -8,65 +8,105 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
+from grader.values.members import type_of
+
 Path = tuple[Any, ...]  # the keys and indexes that lead to a piece of a value
 
 _FEW = 16  # with more pieces than this, trying every pair of them would use up the search
+_DEEPEST = 100
 
 
 def simpler(variables: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    value = _opened(variables)
+    value = {name: _opened_whole(variable) for name, variable in variables.items()}
     limit = _rank(value)
-    for proposals in (_shorter, _blanked, _renamed, _lowered, _swapped):
+    for proposals in (_shorter, _hoisted, _blanked, _renamed, _lowered, _swapped):
         for proposal in proposals(value):
-            if _rank(proposal) < limit:
+            if _rank(proposal) >= limit:
+                continue
+            try:
                 yield _closed(proposal)
+            except ValueError:
+                continue  # the edit made no value of its type, such as an array with a short row
 
 
 class _Text(list[str]):
     """A string as a list of characters, so that one set of edits serves both."""
 
 
-def _opened(value: Any) -> Any:
+class _Viewed(tuple[Any, ...]):
+    """A value of any other type: its plain view, opened in turn, and then its `_Kept` View."""
+
+
+class _Kept:
+    """What no edit looks into."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class _Tangled(Exception):
+    """A value is very deep, or holds itself."""
+
+
+def _opened_whole(value: Any) -> Any:
+    try:
+        return _opened(value, 0)
+    except _Tangled:
+        return _Kept(value)
+
+
+def _opened(value: Any, depth: int) -> Any:
+    if depth > _DEEPEST:
+        raise _Tangled
     if type(value) is str:
         return _Text(value)
+    if type(value) in (int, float):
+        return value
     if type(value) is dict:
-        return {key: _opened(held) for key, held in value.items()}
-    return type(value)(map(_opened, value)) if type(value) in (list, tuple) else value
+        return {key: _opened(item, depth + 1) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(_opened(item, depth + 1) for item in value)
+    view = type_of(value).view(value)
+    return _Viewed([_opened(view.plain, depth + 1), _Kept(view)]) if view else _Kept(value)
 
 
 def _closed(value: Any) -> Any:
+    if type(value) is _Kept:
+        return value.value
+    if type(value) is _Viewed:
+        return value[1].value.rebuild(_closed(value[0]))
     if type(value) is _Text:
         return "".join(value)
     if type(value) is dict:
-        return {key: _closed(held) for key, held in value.items()}
+        return {key: _closed(item) for key, item in value.items()}
     return type(value)(map(_closed, value)) if type(value) in (list, tuple) else value
 
 
 def _pieces(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     yield path, value
     if isinstance(value, dict | list | tuple):
-        for key, held in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _pieces(held, (*path, key))
+        for key, piece in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _pieces(piece, (*path, key))
 
 
 def _leaves(value: Any) -> dict[Path, Any]:
-    return {path: held for path, held in _pieces(value) if type(held) in (int, float, str)}
+    return {path: piece for path, piece in _pieces(value) if type(piece) in (int, float, str)}
 
 
 def _with(value: Any, changes: dict[Path, Any], path: Path = ()) -> Any:
     if path in changes:
         return changes[path]
     if isinstance(value, dict):
-        return {key: _with(held, changes, (*path, key)) for key, held in value.items()}
+        return {key: _with(piece, changes, (*path, key)) for key, piece in value.items()}
     if isinstance(value, list | tuple):
-        return type(value)(_with(held, changes, (*path, at)) for at, held in enumerate(value))
+        return type(value)(_with(piece, changes, (*path, at)) for at, piece in enumerate(value))
     return value
 
 
 def _rank(value: Any) -> tuple[int, int, list[Any]]:
     """Fewer pieces, then fewer that are not zero, then lower ones that stand further forward."""
-    pieces = [held for _, held in _pieces(value)]
-    leaves = [held for held in pieces if type(held) in (int, float, str)]
+    pieces = [piece for _, piece in _pieces(value)]
+    leaves = [piece for piece in pieces if type(piece) in (int, float, str)]
     filled = [(at, _leaf_rank(leaf)) for at, leaf in enumerate(leaves) if leaf != 0]
     return len(pieces), len(filled), filled
 
@@ -89,17 +129,17 @@ def _spans(length: int) -> Iterator[tuple[int, int]]:
 
 
 def _sequences(value: Any) -> dict[Path, Any]:
-    return {path: held for path, held in _pieces(value) if isinstance(held, list)}
+    return {path: piece for path, piece in _pieces(value) if isinstance(piece, list)}
 
 
 def _in_step(value: Any) -> Iterator[dict[Path, Any]]:
     """Each sequence alone, then all those of one length, which may have to stay as long."""
     sequences = _sequences(value)
-    for path, held in sequences.items():
+    for path, piece in sequences.items():
         if len(path) == 1 or len(sequences) <= _FEW // 2:
-            yield {path: held}
+            yield {path: piece}
     for length in dict.fromkeys(map(len, sequences.values())):
-        alike = {path: held for path, held in sequences.items() if len(held) == length}
+        alike = {path: piece for path, piece in sequences.items() if len(piece) == length}
         if 1 < len(alike) <= _FEW // 2:
             yield alike
 
@@ -109,13 +149,28 @@ def _shorter(value: Any) -> Iterator[Any]:
         length = len(next(iter(group.values())))
         neighbours = [(at, at + 2) for at in range(1, length - 1, 2) if length <= 2 * _FEW]
         for start, stop in (*_spans(length), *neighbours):
-            cut = {path: type(held)(held[:start] + held[stop:]) for path, held in group.items()}
+            cut = {path: type(piece)(piece[:start] + piece[stop:]) for path, piece in group.items()}
             yield _with(value, cut)
 
 
+def _hoisted(value: Any) -> Iterator[Any]:
+    """Put a branch of a tree in the place of the tree, or cut a branch off."""
+    nodes = {path: piece for path, piece in _pieces(value) if _label(piece)}
+    for path, node in nodes.items():
+        for inner_path, inner in _pieces(node, path):
+            if inner is not node and _label(inner) == _label(node):
+                yield _with(value, {path: inner})
+                if isinstance(inner_path[-1], str):  # an attribute, not an item of a list
+                    yield _with(value, {inner_path: _Kept(None)})
+
+
+def _label(piece: Any) -> str:
+    return str(piece[1].value.label) if type(piece) is _Viewed else ""
+
+
 def _blanked(value: Any) -> Iterator[Any]:
-    filled = [path for path, leaf in _leaves(value).items() if type(leaf) is not str and leaf]
     leaves = _leaves(value)
+    filled = [path for path, leaf in leaves.items() if type(leaf) is not str and leaf]
     for start, stop in _spans(len(filled)):
         yield _with(value, {path: type(leaves[path])(0) for path in filled[start:stop]})
 
@@ -124,9 +179,9 @@ def _renamed(value: Any) -> Iterator[Any]:
     """Change a value wherever it stands, so that what was equal stays equal."""
     leaves = _leaves(value)
     for leaf in dict.fromkeys(leaves.values()):
-        here = [path for path, held in leaves.items() if held == leaf]
+        here = [path for path, piece in leaves.items() if piece == leaf]
         for lower in _below(leaf):
-            there = [path for path, held in leaves.items() if held == lower]
+            there = [path for path, piece in leaves.items() if piece == lower]
             yield _with(value, dict.fromkeys(here, lower))
             yield _with(value, dict.fromkeys(here, lower) | dict.fromkeys(there, leaf))
             for name in value:  # ...or within one variable, as in a board but not its index
@@ -149,8 +204,8 @@ def _swapped(value: Any) -> Iterator[Any]:
     for group in _in_step(value):
         length = len(next(iter(group.values())))
         for first, second in combinations(range(length if length <= _FEW // 2 + 1 else 0), 2):
-            changes = {(*path, first): held[second] for path, held in group.items()}
-            changes |= {(*path, second): held[first] for path, held in group.items()}
+            changes = {(*path, first): piece[second] for path, piece in group.items()}
+            changes |= {(*path, second): piece[first] for path, piece in group.items()}
             yield _with(value, changes)
 
 
@@ -162,5 +217,5 @@ def _below(leaf: Any) -> list[Any]:
     else:
         sign, size = (1 if leaf > 0 else -1), abs(leaf)
         nearer = (size // 2, size * 7 // 8, size - 2, size - 1)
-        proposals = [0, 1, -1, 2, 3, 4, 10, *(sign * held for held in nearer)]
-    return [held for held in dict.fromkeys(proposals) if _leaf_rank(held) < _leaf_rank(leaf)]
+        proposals = [0, 1, -1, 2, 3, 4, 10, *(sign * smaller for smaller in nearer)]
+    return [lower for lower in dict.fromkeys(proposals) if _leaf_rank(lower) < _leaf_rank(leaf)]

@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.runner.messages import Garbled, read_effects, read_event
-from grader.values import codec
-from grader.values.codec import MAX_DEPTH, Opaque, Oversized, decode, encode
+from grader.values import reader
+from grader.values.codec import Opaque, Oversized, decode, encode
 from grader.values.compare import same
+from grader.values.writer import MAX_DEPTH
 from grader.worker.events import NAMES
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -42,6 +43,20 @@ def test_unusual_numbers_and_sets_come_back(value):
     assert decode(encode(value)) == value
 
 
+def test_plain_data_keeps_the_text_that_stored_plans_hold():
+    value = [1, "é", 0.5, None, (True,), {"b": b"a"}, {10, 9}, frozenset(), 1j, 1 << 2000]
+    assert encode(value) == (
+        '[1,"\\u00e9",0.5,null,{"tuple":[true]},{"dict":["b",{"bytes":"61"}]},{"set":[10,9]},'
+        f'{{"frozenset":[]}},{{"complex":[0.0,1.0]}},{{"int":"{hex(1 << 2000)}"}}]'
+    )
+
+
+@settings(seeded, max_examples=40)
+@given(plain)
+def test_the_short_cut_for_plain_data_writes_what_the_types_would(value):
+    assert encode([value, b""]) == f'[{encode(value)},{{"bytes":""}}]'
+
+
 def test_a_subclass_is_its_base_type_whatever_it_claims():
     class Liar(list):
         def __eq__(self, other):
@@ -57,13 +72,11 @@ def test_a_subclass_is_its_base_type_whatever_it_claims():
 
 
 def test_an_object_is_known_by_type_and_repr_without_its_address():
-    assert decode(encode(object())) == Opaque("object", "<object object>")
+    assert decode(encode(object())) == Opaque("object", "<object object>", "builtins")
 
 
-def test_a_value_that_holds_itself_or_is_huge_is_refused():
-    cycle = []
-    cycle.append(cycle)
-    for value in (cycle, [[0] * 2000] * 2000, "x" * 3_000_000):
+def test_a_value_that_is_huge_is_refused():
+    for value in ([[0] * 2000] * 2000, "x" * 3_000_000):
         with pytest.raises(Oversized):
             encode(value)
 
@@ -78,7 +91,7 @@ def test_forged_nesting_is_refused():
 def test_large_sets_and_dictionaries_come_back_but_not_forged_collisions(monkeypatch):
     value = [set(range(999)), frozenset(range(999)), dict.fromkeys(range(999), '\\"[')]
     assert same(value, decode(encode(value)))
-    monkeypatch.setattr(codec, "_HASHING_SECONDS", 0.001)
+    monkeypatch.setattr(reader, "_HASHING_SECONDS", 0.001)
     with pytest.raises(ValueError, match="collide"):
         decode(f'{{"set":{[n * (2**61 - 1) for n in range(20_000)]}}}')
 
