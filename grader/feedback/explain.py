@@ -8,7 +8,7 @@ from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
 from grader.feedback.snippet import snippet
 from grader.feedback.unready import Readiness
-from grader.feedback.wrong_answer import Words, wrong_text, wrong_value
+from grader.feedback.wrong_answer import Words, sides, wrong_text, wrong_value
 from grader.findings import Failure, FailureKind, Frame, Grid
 from grader.plan.case import Case
 from grader.plan.display import call_text, clipped
@@ -85,8 +85,10 @@ class Explainer:
             return "wrong", Words(clipped(miss.refusal, 2000) or f"{subject} gave a wrong answer.")
         if statement.as_repr and actual.value is not None:
             return "wrong", wrong_text(subject, "returned", expected.shown, actual.shown)
-        answers = (case.expected_effects()[miss.statement].value for case in planned.cases[:200])
-        return "wrong", wrong_value(subject, expected.value, actual, set(map(type, answers)))
+        types = {
+            type(case.expected_effects()[miss.statement].value) for case in planned.cases[:200]
+        }
+        return "wrong", wrong_value(subject, expected.value, actual, types, miss.options)
 
 
 def fails_after_other_calls(failure: Failure) -> Failure:
@@ -116,6 +118,8 @@ def _steps_of(setup: str, case: Case, drawn: list[str]) -> list[str]:
 def _sides(planned: PlannedTest, miss: Mismatch) -> tuple[str | None, str | None]:
     """What was expected and what came, where each can be shown."""
     statement = planned.statements[miss.statement]
+    if miss.about == "value" and not statement.as_repr:
+        return sides(miss.expected.value, miss.actual.value, miss.options)
 
     def side(effect: Effect) -> str | None:
         if effect.halted or effect.raised:
@@ -124,7 +128,9 @@ def _sides(planned: PlannedTest, miss: Mismatch) -> tuple[str | None, str | None
             return effect.output
         if statement.compare == "output":
             return None
-        return effect.shown if statement.as_repr and effect.shown else literal(effect.value)
+        return (
+            effect.shown if statement.as_repr and effect.shown else literal(effect.value, _MAX_TEXT)
+        )
 
     # A validator accepts many answers, of which the reference's is only one.
     expected, actual = None if miss.checked else side(miss.expected), side(miss.actual)

@@ -44,7 +44,7 @@ _HALTS = {
         "never stopped calling itself{at}.",
         "Check that there is a base case, and that every call moves towards it.",
     ),
-    "size": Words("returned a value that is huge, very deeply nested or inside itself."),
+    "size": Words("returned a value that is too large to compare."),
     "disk": Words("wrote too much to files."),
 }
 

@@ -23,7 +23,7 @@ from grader.spec.names import globals_bound, names_in
 from grader.spec.python_shapes import EXPRESSION
 from grader.spec.scalars import COUNT, EXCEPTION, choice
 from grader.spec.shapes import Key
-from grader.values.codec import opaque_within
+from grader.values.contents import why_incomparable
 
 
 @dataclass(frozen=True)
@@ -115,14 +115,8 @@ class CallTest(CaseTest):
             return "" if wanted else _unwanted_error(effect.raised, planning)
         if self.check:
             return self._refused_by_check(planned, case, result, planning.support)
-        if self.compare != "output" and b'{"opaque":' in result.line:
-            for opaque in opaque_within(effect.value):
-                if opaque.text.startswith("<") and ":" not in opaque.text:
-                    return (
-                        f"the reference gives {opaque.text}, which cannot be compared. "
-                        "Make the call give plain data, such as a list or an attribute."
-                    )
-        return ""
+        cause = "" if self.compare == "output" else why_incomparable(effect.value, self.objects)
+        return f"the reference gives {cause}" if cause else ""
 
     def _refused_by_check(
         self, planned: PlannedTest, case: Case, result: Result, support: Support

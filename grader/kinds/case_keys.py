@@ -11,6 +11,7 @@ SETUP = {"setup": Key(STATEMENTS, "Statements that run before each case, among t
 COMPARISON = {
     "order": Key(ORDER, "Whether the order of a list or tuple matters."),
     "tolerance": Key(MARGIN, "How far a float may be off."),
+    "objects": Key(choice("attributes", "repr"), "What of an object must match the reference's."),
 }
 GENERATION = {
     "for": Key(LOOP, "`NAMES in EXPRESSION`: one case for each item."),

@@ -24,7 +24,7 @@ from grader.spec.names import globals_bound, names_in, names_read
 from grader.spec.snippets import free_names
 from grader.spec.trusted_names import DEFINE_IT
 from grader.values.codec import decode
-from grader.values.compare import Order, same
+from grader.values.compare import Objects, Options, Order, same
 
 _CHECK_ADVICE = f"The student's answer is `result`, and the reference's is `expected`. {DEFINE_IT}"
 _NO_EFFECT = Effect(halted=Halted("garbled", []))
@@ -38,7 +38,7 @@ class CaseTest(TestKind):
     # The fields that may go into a handout. One that is added later is left out until named here.
     PUBLIC: ClassVar[tuple[str, ...]] = (
         *("name", "show", "weight", "hint", "limits"),
-        *("setup", "order", "tolerance", "check"),
+        *("setup", "order", "tolerance", "objects", "check"),
     )
 
     loop: Loop | None = None
@@ -46,12 +46,17 @@ class CaseTest(TestKind):
     setup: str = ""
     order: Order = "fixed"
     tolerance: float = 0.0
+    objects: Objects = "either"
     check: str = ""
     domain: str = ""
 
     @property
     def variables(self) -> tuple[str, ...]:
         return self.loop.names if self.loop else ()
+
+    @property
+    def options(self) -> Options:
+        return Options(self.order, self.tolerance, self.objects)
 
     def check_names(self, written: WrittenTest) -> None:
         """Refuse the names that its trusted expressions use and nothing defines."""
@@ -145,7 +150,16 @@ class CaseTest(TestKind):
                 printed = about == "output" or (about == "refused" and self._checks_output)
                 checked = bool(self.check)
                 return Mismatch(
-                    case, index, about, expected, actual, wanted, checked, printed, refusal
+                    case,
+                    index,
+                    about,
+                    expected,
+                    actual,
+                    wanted,
+                    checked,
+                    printed,
+                    refusal,
+                    self.options,
                 )
         return None
 
@@ -176,7 +190,7 @@ class CaseTest(TestKind):
             if statement.as_repr:
                 alike = expected.shown == actual.shown
             else:
-                alike = same(expected.value, actual.value, self.order, self.tolerance)
+                alike = same(expected.value, actual.value, self.order, self.tolerance, self.objects)
             if not alike:
                 return "value"
         if statement.compare != "value" and expected.output != actual.output:

@@ -6,11 +6,11 @@ so that an expression that never ends is an error and not a hang.
 
 import random
 import sys
+from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
-from operator import length_hint
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -21,10 +21,12 @@ from grader.source.text import decode as decode_text
 from grader.spec.course import SUPPORT_FILE
 from grader.spec.inputs import READY_MADE
 from grader.values.codec import Oversized, decode, encode
+from grader.values.contents import form
 from grader.worker.channel import Channel
 
 MAX_CASES = 100_000
 _CASES_PER_LINE = 500  # lines are capped in size
+_ANSWERS = ("result", "expected")  # the names in them may not choose among support.py's classes
 
 
 @dataclass(frozen=True)
@@ -83,25 +85,31 @@ class Evaluator:
         return Reply(cases)
 
     def case_within(self, recipe_json: str, domain: str, variables: str) -> Reply:
-        if domain and not self._evaluate(domain, decode(variables)):
+        if domain and not self._evaluate(domain, decode(variables, self._names)):
             return Reply()
-        return Reply((self._case(_recipe(recipe_json), decode(variables)),))
+        return Reply((self._case(_recipe(recipe_json), decode(variables, self._names)),))
 
     def cells(self, highlight: str, variables: str) -> Reply:
-        cells = self._evaluate(highlight, decode(variables))
+        cells = self._evaluate(highlight, decode(variables, self._names))
         return Reply(cells=tuple(sorted((int(row), int(column)) for row, column in cells)))
 
     def check(self, check: str, encoded: dict[str, str]) -> Reply:
-        variables = {name: decode(text) for name, text in encoded.items()}
-        result, expected = variables["result"], variables["expected"]
-        unforeseen = _shape(result) != _shape(expected)
-        other_length = length_hint(result) != length_hint(expected)
+        variables = {
+            name: decode(text, self._names)
+            for name, text in encoded.items()
+            if name not in _ANSWERS
+        }
+        variables["expected"] = decode(encoded["expected"], {})
+        try:
+            variables["result"] = decode(encoded["result"], {})
+        except (ValueError, ImportError):
+            return Reply()  # it is forged, or needs a package that the reference does without
         try:
             verdict = self._evaluate(check, variables)
         except AssertionError as refusal:
             return Reply(refusal=str(refusal))
         except Exception as error:
-            if unforeseen or (isinstance(error, IndexError | ValueError) and other_length):
+            if _is_unforeseen(error, *(decode(encoded[name]) for name in _ANSWERS)):
                 return Reply()
             raise
         return _verdict(verdict)
@@ -148,25 +156,25 @@ def _crash(error: BaseException) -> Reply:
     return Reply(fault=f"{name}: {error}", error=name, support_line=lines[-1] if lines else 0)
 
 
+def _is_unforeseen(error: Exception, result: Any, expected: Any) -> bool:
+    """Whether a `check` crashed on an answer that is not even of the right form."""
+    if form(result) != form(expected):
+        return True
+    is_sized = type(result) in (list, tuple, str, bytes, dict, set, frozenset, deque)
+    other_length = is_sized and len(result) != len(expected)
+    return other_length and isinstance(error, IndexError | ValueError)
+
+
 def _verdict(verdict: object) -> Reply:
     if isinstance(verdict, str):
         return Reply(refusal=verdict)
     if callable(verdict):
         return Reply(fault="`check` must call its function, as in `is_sorted(result)`.")
-    if isinstance(verdict, Iterable) and verdict:  # Python takes `(False, "why")` for true
+    # Python takes `(False, "why")` for true, and an array for neither true nor false.
+    if isinstance(verdict, Iterable) and (getattr(verdict, "ndim", 0) or verdict):
         kind = type(verdict).__name__
         return Reply(fault=f"`check` gave a {kind}. It must give True, False or a sentence.")
     return Reply(accepted=bool(verdict))
-
-
-def _shape(value: Any) -> object:
-    """The types in a value, and the lengths of its inner sequences."""
-    if isinstance(value, dict):
-        return dict, frozenset(map(_shape, value.items()))
-    if type(value) in (list, tuple, set, frozenset):
-        inner = {(_shape(item), len(item) if type(item) in (list, tuple) else 0) for item in value}
-        return type(value), frozenset(inner)
-    return type(value)
 
 
 @cache
@@ -181,14 +189,14 @@ def _compiled(expression: str) -> CodeType:
 
 def _plain(variables: dict[str, Any]) -> str:
     try:
-        text = encode(variables)
+        text = encode(variables, stored=True)
     except Oversized:
         raise TypeError("a case is too large, or too deeply nested, to send") from None
     if '{"opaque":["' in text:
         kind = text.partition('{"opaque":["')[2].partition('"')[0]
         raise TypeError(
-            f"a case holds a {kind}, but only plain data can be sent to the student's code. "
-            "Turn it into a list, or build it inside `call`"
+            f"a case holds a {kind}, which cannot be sent to the student's code. "
+            "Turn it into a list, or build it in `setup`"
         )
     return text
 

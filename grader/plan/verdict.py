@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from grader.plan.case import Case
 from grader.runner.messages import Effect
+from grader.values.compare import Options
 
 About = Literal["halted", "raised", "not raised", "value", "output", "refused"]
 
@@ -20,3 +21,4 @@ class Mismatch(NamedTuple):
     checked: bool = False  # by a `check`, so `expected` is only one of many right answers
     shows_output: bool = False  # the fault is in what was printed
     refusal: str = ""  # the `check`'s own words
+    options: Options = Options()  # how the values were compared

@@ -4,11 +4,11 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from grader.values.contents import is_plain, needs_reviving, opaque_within
+from grader.values.contents import needs_reviving
 from grader.values.protocol import Classes, Oversized
 from grader.values.reader import read
 from grader.values.types.opaque import Opaque, describe
-from grader.values.writer import flatten
+from grader.values.writer import NotCommon, flatten, flatten_common
 
 __all__ = [
     "Opaque",
@@ -16,8 +16,7 @@ __all__ = [
     "decode",
     "describe",
     "encode",
-    "is_plain",
-    "opaque_within",
+    "encode_common",
     "revived",
 ]
 
@@ -30,7 +29,15 @@ def encode(value: object, *, stored: bool = False) -> str:
 
     With `stored` it is written as an argument: all that it stores, with none of its code run.
     """
-    return _dumps(flatten(value, stored))
+    return encode_common(value) or _dumps(flatten(value, stored))
+
+
+def encode_common(value: object) -> str:
+    """The text of nested lists, tuples, dictionaries and scalars, or "" for any other value."""
+    try:
+        return _dumps(flatten_common(value))
+    except NotCommon:
+        return ""
 
 
 def decode(text: str, classes: Classes | None = None) -> Any:

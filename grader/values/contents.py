@@ -37,6 +37,23 @@ def needs_reviving(value: Any) -> bool:
     return any(type(member).revive is not ValueType.revive for member in members)
 
 
+def form(value: Any) -> frozenset[object]:
+    """What a `check` may take for granted: which types hold which, and how long rows are."""
+    facts = {_form_of(value, 0)}
+    for number, outer in enumerate(walk(value)):
+        where = type(outer), number == 0
+        for inner in type_of(outer).parts(outer):
+            facts.add((where, _form_of(inner, len(inner) if type(inner) in (list, tuple) else 0)))
+        if type(outer) is dict:
+            facts |= {(where, type(key), type(item)) for key, item in outer.items()}
+    return frozenset(facts)
+
+
+def _form_of(value: Any, length: int) -> object:
+    member = type_of(value)
+    return type(value), member.name(value), member.form(value), length
+
+
 def opaque_within(value: Any) -> list[Opaque]:
     return [part for part in walk(value) if type(part) is Opaque]
 
@@ -47,6 +64,8 @@ def outermost_objects(value: Any) -> list[Instance]:
 
 def why_incomparable(value: Any, objects: Objects) -> str:
     """Why no answer could be told right or wrong by comparing it with this one, if that is so."""
+    if type(value) in EXACT:
+        return ""
 
     def by_attributes(part: Any) -> bool:
         return type(part) is not Instance or objects == "attributes" or not part._text

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from grader.values.contents import walk
 from grader.values.members import type_of
 from grader.values.protocol import MAX_SIZE
 
@@ -24,6 +25,12 @@ def fits(value: Any) -> bool:
     printer = _Printer(_ROOM)
     printer.show(value)
     return printer.room >= 0
+
+
+def imports_for(value: Any) -> list[str] | None:
+    """The lines that its literal needs before it, or None if no literal can make it."""
+    lines = {type_of(part).import_line(part) for part in walk(value)}
+    return None if None in lines else sorted(filter(None, lines))
 
 
 def type_name(value: Any) -> str:

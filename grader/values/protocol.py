@@ -149,12 +149,20 @@ class ValueType:
     def outline(self, value: Any, options: Options) -> Outline:
         return Outline()
 
+    def form(self, value: Any) -> object:
+        """What code that handles such a value may take for granted. It must be hashable."""
+        return None
+
     def name(self, value: Any) -> str:
         """What a student calls its type."""
         return type(value).__name__
 
     def show(self, value: Any, printer: Printer) -> str:
         return repr(value)
+
+    def import_line(self, value: Any) -> str | None:
+        """What must be imported for `show`'s text to run, or None if it is not meant to run."""
+        return ""
 
     def picture(self, value: Any) -> str | None:
         """An SVG image, for a value that text cannot show."""

@@ -24,22 +24,23 @@ class _TooDeep(Exception):
     pass
 
 
-class _NotPlain(Exception):
+class NotCommon(Exception):
     pass
 
 
+def flatten_common(value: object) -> object:
+    """Raises NotCommon for any but the commonest values."""
+    return _CommonWriter().write(value, 0)
+
+
 def flatten(value: object, stored: bool) -> object:
-    try:
-        return _PlainWriter().write(value, 0)
-    except _NotPlain:
-        pass
     try:
         return _Writer(stored, link_all=False).whole(value)
     except _TooDeep:
         return _Writer(stored, link_all=True).whole(value)
 
 
-class _PlainWriter:
+class _CommonWriter:
     """A short cut for the commonest values, which gives what `_Writer` would in half the time."""
 
     _room = MAX_SIZE
@@ -53,10 +54,10 @@ class _PlainWriter:
         if kind is dict:
             value = [item for pair in value.items() for item in pair]
         elif not (kind is str or kind is list or kind is tuple):
-            raise _NotPlain
+            raise NotCommon
         self._room -= len(value) + 1
         if self._room < 0 or depth >= MAX_DEPTH:
-            raise _NotPlain
+            raise NotCommon
         if kind is str:
             return value
         items = [

@@ -8,7 +8,7 @@ from grader.plan.display import clipped
 from grader.plan.model import PlannedTest
 from grader.plan.support import BrokenValidator
 from grader.runner.messages import Effect
-from grader.values.codec import opaque_within
+from grader.values.contents import is_plain
 from grader.values.display import literal
 from grader.verify.context import VerifyContext, wins_all_tests
 from grader.verify.model import Finding
@@ -67,7 +67,7 @@ def _promising(context: VerifyContext, planned: PlannedTest) -> Iterator[Effect]
     else:
         ends = [case.expected_effects()[0] for case in (planned.cases[0], planned.cases[-1])]
         candidates = [effect for effect in ends if _fits_every_case(context, planned, effect)]
-    return (effect for effect in candidates if not opaque_within(effect.value))
+    return (effect for effect in candidates if is_plain(effect.value))
 
 
 def _fits_every_case(context: VerifyContext, planned: PlannedTest, effect: Effect) -> bool:

@@ -15,6 +15,7 @@ from grader.planner.build import ReferenceMismatch, build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets, load_materials
 from grader.verify.baseline import check_reference, check_second_plan, check_starter
+from grader.verify.comparisons import check_comparisons
 from grader.verify.constants import check_constants
 from grader.verify.context import VerifyContext
 from grader.verify.equivalents import load_equivalents
@@ -71,6 +72,7 @@ def verify(
     tasks = [
         *(_Task(each.name, partial(check_variant, variant=each)) for each in variants),
         *(_Task(id, partial(check_fairness, id=id)) for id in context.parts),
+        *(_Task(id, partial(check_comparisons, id=id)) for id in context.parts),
         *(_Task(id, partial(check_validators, id=id)) for id in context.parts),
         *(_Task(f"a constant for {id}", partial(check_constants, id=id)) for id in context.parts),
         *(_Task(each.name, partial(check_mutant, suspect=each)) for each in suspects),

@@ -1,9 +1,12 @@
 """Runs a batch of cases against a loaded program, and streams back an outcome for each."""
 
 from collections.abc import Callable
+from typing import Any
 
 from grader.values.codec import decode
-from grader.worker.changes import ChangeTracer, changed_variable
+from grader.values.reader import is_plain_text
+from grader.values.snapshot import Snapshot
+from grader.worker.changes import ChangeTracer
 from grader.worker.drivers import DRIVERS, Driver
 from grader.worker.events import Changed, Report, Seen, Steps, Use
 from grader.worker.program import Program
@@ -63,22 +66,33 @@ class CaseRunner:
             if meter.reason:
                 return
 
+    def _arguments(self, call: Call) -> dict[str, Any]:
+        if is_plain_text(call.variables):
+            return dict(decode(call.variables))
+        with self._program.meter.aside(call.budget):
+            try:
+                return dict(decode(call.variables, vars(self._program.module)))
+            except BaseException:  # such as the student's class, refusing to go into a set
+                return dict(decode(call.variables, {}))
+
     def _run_case(self, driver: Driver, call: Call, request: Run) -> tuple[bytes, Changed | None]:
         program, place = self._program, ("", 0)
-        variables = decode(call.variables)
+        variables = self._arguments(call)
+        watched = request.unchanged or request.trace_change
+        snapshot = Snapshot(variables, call.variables) if watched else None
         program.console.reset(call.typed, request.output)
         program.meter.start(call.budget)
         if request.probe:
             self._spy.start(forced=request.forced, products=request.products)
-        if request.trace_change:
-            with ChangeTracer(variables, decode(call.variables), program.files) as tracer:
+        if snapshot and request.trace_change:
+            with ChangeTracer(snapshot, program.files) as tracer:
                 outcome = driver.run(call, variables)
             place = tracer.place
         else:
             outcome = driver.run(call, variables)
         if request.probe:
             self._spy.stop()
-        if not request.unchanged or program.meter.reason:
+        if not (snapshot and request.unchanged) or program.meter.reason:
             return outcome, None
-        variable = changed_variable(variables, decode(call.variables))
+        variable = snapshot.changed_variable()
         return outcome, Changed(variable, *place) if variable else None

@@ -5,26 +5,14 @@ from collections.abc import Container
 from types import FrameType
 from typing import Any
 
-
-def changed_variable(variables: dict[str, Any], pristine: dict[str, Any]) -> str:
-    """The name of the first variable that differs."""
-    for name, value in pristine.items():
-        try:
-            if variables[name] is not value and variables[name] != value:
-                return name
-        except BaseException:
-            return name
-    return ""
+from grader.values.snapshot import Snapshot
 
 
 class ChangeTracer:
     """Follows the student's code line by line, until a variable differs."""
 
-    def __init__(
-        self, variables: dict[str, Any], pristine: dict[str, Any], files: Container[str]
-    ) -> None:
-        self._variables = variables
-        self._pristine = pristine
+    def __init__(self, snapshot: Snapshot, files: Container[str]) -> None:
+        self._snapshot = snapshot
         self._files = files
         self.place = "", 0
 
@@ -38,7 +26,7 @@ class ChangeTracer:
     def _trace(self, frame: FrameType, event: str, argument: object) -> Any:
         if frame.f_code.co_filename not in self._files:
             return None
-        if changed_variable(self._variables, self._pristine):
+        if self._snapshot.changed_variable():
             sys.settrace(None)
             return None
         current = frame.f_back if event == "return" else frame

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from itertools import chain, repeat
 from operator import length_hint
 from types import FrameType
@@ -38,6 +39,17 @@ class Meter:
     @property
     def used(self) -> int:
         return self._budget - length_hint(self._allowance) + self._charged
+
+    @contextmanager
+    def aside(self, budget: int) -> Iterator[None]:
+        """For code that the grader runs for its own ends. The case is not charged for it."""
+        state, step = dict(vars(self)), self._builtins[STEP]
+        self.start(budget)
+        try:
+            yield
+        finally:
+            vars(self).update(state)
+            self._builtins[STEP] = step
 
     def halt(self, reason: str) -> NoReturn:
         if not self.reason:

@@ -101,7 +101,7 @@ class Spy:
         question = name, encode(arguments)
         if question not in self._answers:
             self._answers[question] = self._ask(*question)
-        error, answer = decode(self._answers[question])
+        error, answer = decode(self._answers[question], vars(self._program.module))
         if error:
             raise getattr(builtins, error, Exception)(f"{name} cannot use what it was given")
         return answer

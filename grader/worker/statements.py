@@ -1,15 +1,19 @@
 """The driver that runs a test's statements among the names of the student's module."""
 
 import builtins
+import io
+from contextlib import redirect_stdout
 from types import CodeType
 from typing import Any
 
-from grader.values.codec import describe, encode
+from grader.values.codec import describe, encode, encode_common
+from grader.worker.meter import Halt
 from grader.worker.outcomes import caught, effect, outcome_line
 from grader.worker.program import Program
 from grader.worker.requests import Call
 
 _MAX_REPR = 100_000
+_READING_STEPS = 2_000_000
 _BUILTINS = dict(vars(builtins))
 
 
@@ -36,6 +40,7 @@ class StatementDriver:
         self._codes = [_compile(source) for source in statements]
         self._setup = compile(setup, "<test>", "exec") if setup else None
         self._keep_repr = keep_repr
+        self._reading_ends = True
 
     def run(self, call: Call, variables: dict[str, Any]) -> bytes:
         program = self._program
@@ -59,10 +64,19 @@ class StatementDriver:
             result = eval(code, scope)
             if self._keep_repr and result is not None:
                 shown = describe(result)[:_MAX_REPR]
-            value = encode(result)
+            value = encode_common(result) or self._encode_aside(result)
         except BaseException as raised:
             error = caught(self._program, raised)
         return effect(self._program, value, shown, error)
+
+    def _encode_aside(self, result: object) -> str:
+        """Reading an object runs its properties and its repr, which the test did not ask for."""
+        with self._program.meter.aside(_READING_STEPS), redirect_stdout(io.StringIO()):
+            try:
+                return encode(result, stored=not self._reading_ends)
+            except Halt:
+                self._reading_ends = False  # nor would it in the next case
+                return encode(result, stored=True)
 
 
 def _compile(source: str) -> CodeType:

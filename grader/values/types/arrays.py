@@ -109,6 +109,9 @@ class Arrays(ValueType):
     def outline(self, value: Array, options: Options) -> Outline:
         return Outline(value.shape)
 
+    def form(self, value: Array) -> object:
+        return value.shape
+
     def name(self, value: Array) -> str:
         return "ndarray"
 
@@ -116,6 +119,9 @@ class Arrays(ValueType):
         usual = value.items and value.dtype in ("int64", "float64", "complex128", "bool", "str")
         dtype = "" if usual else f", dtype={value.dtype!r}"
         return f"np.array({printer.show(value.nested())}{dtype})"
+
+    def import_line(self, value: Any) -> str | None:
+        return "import numpy as np"
 
     def view(self, value: Array) -> View:
         def rebuild(rows: list[Any]) -> Array:

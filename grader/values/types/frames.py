@@ -143,6 +143,9 @@ class Frames(ValueType):
     def outline(self, value: Table, options: Options) -> Outline:
         return Outline((value.kind, len(value.labels)))
 
+    def form(self, value: Table) -> object:
+        return tuple(map(key_text, value.names)), tuple(map(key_text, value.labels))
+
     def name(self, value: Table) -> str:
         return value.kind
 
@@ -157,6 +160,9 @@ class Frames(ValueType):
             cells = f"{{{', '.join(f'{name}: {column}' for name, column in named)}}}"
         index = "" if value.numbered else f", index={printer.show(list(value.labels))}"
         return f"pd.{value.kind}({cells}{index})"
+
+    def import_line(self, value: Any) -> str | None:
+        return "import pandas as pd"
 
     def view(self, value: Table) -> View:
         return View(value.rows(labelled=not value.numbered), value.with_rows)

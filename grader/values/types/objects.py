@@ -130,6 +130,9 @@ class Instances(LinkedType):
     def outline(self, value: Instance, options: Options) -> Outline:
         return Outline(value._name)
 
+    def form(self, value: Instance) -> object:
+        return frozenset(vars(value))
+
     def name(self, value: Instance) -> str:
         return value._name
 
@@ -140,6 +143,9 @@ class Instances(LinkedType):
             return f"{value._name}(...)"
         shown = zip(vars(value), printer.each(vars(value).values()), strict=False)
         return f"{value._name}({', '.join(f'{name}={text}' for name, text in shown)})"
+
+    def import_line(self, value: Any) -> str | None:
+        return None  # its class may not take its attributes as arguments
 
     def view(self, value: Instance) -> View | None:
         link, nodes = _chain(value)

@@ -141,6 +141,9 @@ class Deques(_Sequence, LinkedType):
         bound = "" if value.maxlen is None else f", maxlen={value.maxlen}"
         return f"deque([{', '.join(printer.each(value))}]{bound})"
 
+    def import_line(self, value: Any) -> str | None:
+        return "from collections import deque"
+
     def view(self, value: Any) -> View:
         return View(list(value), lambda items: deque(items, value.maxlen))
 
@@ -194,6 +197,9 @@ class DictViews(_Sequence):
 
     def show(self, value: DictView, printer: Printer) -> str:
         return f"{value.name}([{', '.join(printer.each(value))}])"
+
+    def import_line(self, value: Any) -> str | None:
+        return None
 
     def view(self, value: DictView) -> View:
         return View(list(value), lambda items: self.read(value.name, items))

@@ -70,6 +70,9 @@ class ExactNumbers(ValueType):
             return repr(value)
         return f"Fraction({printer.show(value.numerator)}, {printer.show(value.denominator)})"
 
+    def import_line(self, value: Any) -> str | None:
+        return f"from {type(value).__module__} import {type(value).__name__}"
+
     def view(self, value: Any) -> View | None:
         if not _is_decimal(value):
             return View((value.numerator, value.denominator), lambda t: self.read("", t[:2]))
@@ -102,6 +105,9 @@ class Times(ValueType):
 
     def outline(self, value: Any, options: Options) -> Outline:
         return Outline(value)
+
+    def import_line(self, value: Any) -> str | None:
+        return "import datetime"
 
     def view(self, value: Any) -> View:
         tag, (offset, *numbers) = self.write(value, Writing(stored=True))
