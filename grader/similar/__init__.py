@@ -1,0 +1,1 @@
+"""Ranks pairs of hand-ins by what they share. It runs no student code."""

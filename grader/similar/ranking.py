@@ -1,0 +1,73 @@
+"""Scores pairs of hand-ins, in time that grows with the class and not with its square."""
+
+import itertools
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from grader.similar.profile import Profile
+from grader.similar.weights import Weights
+
+_NEIGHBOURS = 20  # that each hand-in is scored against
+_MOST_LOOKED_AT = 3000  # holders of its features, in the search for one hand-in's neighbours
+# A score is shared weight over the pair's size, of which the smaller hand-in decides the most,
+# so that adding code to a copy gains little.
+_SMALLER_SHARE = 0.7
+# No pair counts as smaller than these, so that two nearly empty hand-ins do not score high.
+_LEAST_SIZE = 20.0
+_LEAST_SHARE_OF_USUAL = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    first: int  # places in the list of profiles; the first is the lower
+    second: int
+    score: float  # from 0 to 1
+    shared: float  # the weight of the features that both have
+
+
+def rank(
+    profiles: Sequence[Profile], weights: Weights, may_pair: Callable[[int, int], bool]
+) -> list[Pair]:
+    """Each hand-in with those that are most like it, the most alike first."""
+    holders: dict[int, list[int]] = defaultdict(list)
+    sizes = []
+    for index, profile in enumerate(profiles):
+        features = sorted(profile.features & weights.keys())
+        sizes.append(sum(map(weights.__getitem__, features)))
+        for feature in features:
+            holders[feature].append(index)
+    shareable: list[list[int]] = [[] for _ in profiles]  # the rarest first
+    for feature in sorted(holders, key=lambda feature: (len(holders[feature]), feature)):
+        if len(holders[feature]) > 1:
+            for index in holders[feature]:
+                shareable[index].append(feature)
+
+    least = max(_LEAST_SIZE, _LEAST_SHARE_OF_USUAL * statistics.median(sizes or [0]))
+    pairs: dict[tuple[int, int], Pair] = {}
+    for index, features in enumerate(shareable):
+        own = set(features)
+        others = (other for other in _by_likeness(features, holders) if may_pair(index, other))
+        for other in itertools.islice(others, _NEIGHBOURS):
+            first, second = sorted((index, other))
+            if (first, second) not in pairs:
+                shared = math.fsum(map(weights.__getitem__, own.intersection(shareable[other])))
+                smaller, larger = sorted((sizes[first], sizes[second]))
+                size = _SMALLER_SHARE * smaller + (1 - _SMALLER_SHARE) * larger
+                score = round(shared / max(size, least), 4)
+                pairs[first, second] = Pair(first, second, score, shared)
+    return sorted(pairs.values(), key=lambda pair: (-pair.score, -pair.shared, pair.first, pair.second))
+
+
+def _by_likeness(features: Sequence[int], holders: dict[int, list[int]]) -> list[int]:
+    """The hand-ins that have the rarest of these features, those with the most first."""
+    counts: Counter[int] = Counter()
+    looked_at = 0
+    for feature in features:
+        counts.update(holders[feature][:_MOST_LOOKED_AT])
+        looked_at += len(holders[feature])
+        if looked_at > _MOST_LOOKED_AT:
+            break
+    return [index for index, _ in counts.most_common()]
