@@ -3,6 +3,7 @@
 import ast
 import builtins
 import copy
+import itertools
 import random
 from collections.abc import Callable, Iterator, Sequence
 
@@ -70,7 +71,9 @@ def pad_with_dead_code(tree: ast.Module, chance: random.Random) -> None:
         if isinstance(function.body[-1], ast.Return):
             function.body += ast.parse(f"print({chance.randrange(99)})").body
     for _ in range(3):
-        unused = f"def {_new_name(chance)}(a, b):\n return [a * k for k in b if k > {chance.random()}]"
+        unused = (
+            f"def {_new_name(chance)}(a, b):\n return [a * k for k in b if k > {chance.random()}]"
+        )
         tree.body.insert(chance.randrange(len(tree.body) + 1), ast.parse(unused).body[0])
 
 
@@ -83,7 +86,9 @@ def flip_conditions(tree: ast.Module, chance: random.Random) -> None:
                 node.test = _not(ast.BoolOp(dual, list(map(_not, values))))
             case ast.If(test, body, orelse):
                 node.test, node.body, node.orelse = _not(test), orelse or [ast.Pass()], body
-            case ast.Compare(left, [operator], [right]) if not isinstance(operator, ast.In | ast.NotIn):
+            case ast.Compare(left, [operator], [right]) if not isinstance(
+                operator, ast.In | ast.NotIn
+            ):
                 mirrored = _MIRRORED.get(type(operator), type(operator))
                 node.left, node.ops, node.comparators = right, [mirrored()], [left]
             case ast.BinOp(left, ast.Add() | ast.Mult(), ast.Constant(int()) as right):
@@ -96,7 +101,9 @@ def respell_assignments(tree: ast.Module, _: random.Random) -> None:
         for index, node in enumerate(block):
             match node:
                 case ast.AugAssign(target, operator, value):
-                    block[index] = _assign(target, ast.BinOp(copy.deepcopy(target), operator, value))
+                    block[index] = _assign(
+                        target, ast.BinOp(copy.deepcopy(target), operator, value)
+                    )
                 case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(left), operator, value)):
                     if name == left:
                         block[index] = ast.AugAssign(_name(name), operator, value)
@@ -115,7 +122,7 @@ def add_temporaries(tree: ast.Module, chance: random.Random) -> None:
 
 def remove_temporaries(tree: ast.Module, _: random.Random) -> None:
     for function, block in _blocks(tree):
-        for node, following in list(zip(block, block[1:], strict=False)):
+        for node, following in list(itertools.pairwise(block)):
             match node, following:
                 case ast.Assign([ast.Name(name)], value), ast.Return() | ast.Assign() | ast.Expr():
                     if _count(function, name) == 2 and _count(following, name) == 1:
@@ -152,7 +159,9 @@ def extract_helpers(tree: ast.Module, chance: random.Random) -> None:
             field = {ast.If: "test", ast.Return: "value"}.get(type(node))
             if field and getattr(node, field) and chance.random() < 0.5:
                 value = getattr(node, field)
-                call = f"{_new_name(chance)}({', '.join(sorted(_names(value) - set(dir(builtins))))})"
+                call = (
+                    f"{_new_name(chance)}({', '.join(sorted(_names(value) - set(dir(builtins))))})"
+                )
                 tree.body += ast.parse(f"def {call}:\n    return {ast.unparse(value)}").body
                 setattr(node, field, ast.parse(call, mode="eval").body)
 

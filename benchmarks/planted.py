@@ -55,7 +55,7 @@ def read_programs(data: Path) -> list[list[str]]:
 def planted_class(
     exercises: Sequence[Sequence[str]], size: int, copies: int, *, starter: bool, seed: int
 ) -> PlantedClass:
-    """Each hand-in joins one real program for each exercise. None is used twice, if enough exist."""
+    """A hand-in joins one real program for each exercise. None is used twice if enough exist."""
     chance = random.Random(seed)
     columns = []
     for programs in exercises:

@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import io
+import keyword
 import sys
 import traceback
 from typing import Any
@@ -13,21 +14,19 @@ import click
 from grader import __version__
 from grader.errors import GraderError, UserError
 
-# Each is a module of this package with a `command` in it.
-COMMANDS = (
-    "new",
-    "verify",
-    "grade",
-    "check",
-    "pack",
-    "handout",
-    "review",
-    "marks",
-    "report",
-    "export",
-    "package",
-    "schema",
-)
+# By who uses them, in the order of use. Each is a module of this package with a `command` in it.
+SECTIONS = {
+    "For authors of assignments": ("new", "verify", "handout", "package", "schema"),
+    "For instructors and markers": ("grade", "review", "marks", "similar", "report", "export"),
+    "For students": ("check", "pack"),
+}
+COMMANDS = tuple(name for names in SECTIONS.values() for name in names)
+
+
+def _load(name: str) -> click.Command:
+    module = f"{name}_" if keyword.iskeyword(name) else name  # `import` is in import_.py
+    command: click.Command = importlib.import_module(f"grader.cli.{module}").command
+    return command
 
 
 class Commands(click.Group):
@@ -35,10 +34,14 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"grader.cli.{cmd_name}").command
-        return command
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in SECTIONS.items():
+            rows = [(name.ljust(width), _load(name).get_short_help_str(200)) for name in names]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         # Few of our objects are garbage, so looking for it often, or on the way out, is wasted.

@@ -145,6 +145,11 @@ class ReportFolder:
             )
             write_file(self._record, to_json(stamped(sheet, page)))
 
+    def link_similar(self, assignment: Assignment) -> None:
+        """Draw the class page again from its stored rows, with a link to staff/similar.html."""
+        record = self.record()
+        _write(self._page, class_page(assignment, record.rows, record.missing, has_similar=True))
+
     def record(self) -> ClassRecord:
         """That of the last `finish`; an empty one if there was none, or it is damaged."""
         try:

@@ -104,7 +104,9 @@ def _live_steps(block: Sequence[Step], sources: Sources, top_level: bool) -> set
     """Those that do something visible, and all that these depend on."""
     needs: dict[Step | None, list[Step]] = defaultdict(list)  # None stands for the block itself
 
-    def note(steps: Sequence[Step], parent: Step | None, loop: Step | None, scope: Step | None) -> None:
+    def note(
+        steps: Sequence[Step], parent: Step | None, loop: Step | None, scope: Step | None
+    ) -> None:
         for step in steps:
             if parent:
                 needs[step].append(parent)

@@ -1,4 +1,4 @@
-"""Cuts a hand-in's code into pieces (functions, methods, top-level statements) and describes each."""
+"""Cuts code into pieces (functions, methods, top-level statements) and describes each."""
 
 import ast
 import contextlib
@@ -124,7 +124,9 @@ def _constants(top_level: Sequence[Step], module: Sequence[ast.stmt]) -> dict[st
         if isinstance(node, ast.Global):
             for name in node.names:
                 values.pop(name, None)
-    return {name: each[0] for name, each in values.items() if len(each) == 1 and is_literal(each[0])}
+    return {
+        name: each[0] for name, each in values.items() if len(each) == 1 and is_literal(each[0])
+    }
 
 
 def _vocabulary(module: Sequence[ast.stmt]) -> Vocabulary:
@@ -135,8 +137,8 @@ def _vocabulary(module: Sequence[ast.stmt]) -> Vocabulary:
         match node:
             case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
                 defined.add(name)
-    for node in _statements_within(module):
-        match node:
+    for inner in _statements_within(module):
+        match inner:
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):
                 imported |= {alias.asname or alias.name: alias.name for alias in aliases}
             case ast.Assign([ast.Attribute(ast.Name(), name)]) | ast.FunctionDef(name):

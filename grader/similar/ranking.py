@@ -58,7 +58,9 @@ def rank(
                 size = _SMALLER_SHARE * smaller + (1 - _SMALLER_SHARE) * larger
                 score = round(shared / max(size, least), 4)
                 pairs[first, second] = Pair(first, second, score, shared)
-    return sorted(pairs.values(), key=lambda pair: (-pair.score, -pair.shared, pair.first, pair.second))
+    return sorted(
+        pairs.values(), key=lambda pair: (-pair.score, -pair.shared, pair.first, pair.second)
+    )
 
 
 def _by_likeness(features: Sequence[int], holders: dict[int, list[int]]) -> list[int]:

@@ -59,7 +59,7 @@ def rarity(holders: int, class_size: int) -> float:
     # The chance that someone outside a pair has it, and the least that this chance can be.
     chance = (holders - 1.5) / (class_size - 1)
     least = 0.5 / (class_size - 1)
-    return (math.log(chance) / math.log(least)) ** _STEEPNESS
+    return math.pow(math.log(chance) / math.log(least), _STEEPNESS)
 
 
 def _identity(piece: PieceProfile) -> str:

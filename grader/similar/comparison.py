@@ -1,0 +1,100 @@
+"""Reads a class and its archive, and ranks the pairs."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from grader.grading.classroom import Progress
+from grader.grading.pool import share
+from grader.intake.handin import HandIn
+from grader.similar.files import Code, code_in
+from grader.similar.profile import Profile, profile_of
+from grader.similar.ranking import Pair, rank
+from grader.similar.teams import teams_of
+from grader.similar.weights import Weights, weigh
+from grader.spec.model import Assignment
+
+
+@dataclass(frozen=True)
+class Work:
+    """A hand-in of the class, or one from the archive."""
+
+    hand_in: HandIn
+    archived: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.hand_in.receipt.id
+
+
+@dataclass(frozen=True)
+class Reader:
+    assignment: Assignment
+    provided: tuple[str, ...]  # the names of the files that the course provides
+
+    def code(self, work: Work) -> Code:
+        submission = work.hand_in.open()
+        if submission.receipt.refusal:
+            return Code({}, {}, (submission.receipt.refusal,))
+        code = code_in(submission.files, self.assignment, self.provided)
+        if not code.texts and not code.notes:
+            return Code({}, {}, ("It holds no Python code.",))
+        return code
+
+    def profile(self, work: Work) -> tuple[str, Profile]:
+        return work.id, profile_of(self.code(work))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    reader: Reader
+    works: Sequence[Work]
+    profiles: Sequence[Profile]  # one for each work
+    starter_words: frozenset[int]
+    weights: Weights
+    pairs: Sequence[Pair]  # the most alike first
+
+    def notes(self) -> list[tuple[int, str]]:
+        """What could not be compared, with the place of its work."""
+        return [(index, note) for index, each in enumerate(self.profiles) for note in each.notes]
+
+
+def compare(
+    reader: Reader,
+    works: Sequence[Work],
+    starters: Sequence[Code],
+    groups: Mapping[str, str],
+    jobs: int | None,
+    progress: Progress,
+) -> Comparison:
+    profiles = _profiles(reader, works, jobs, progress)
+    given = [profile_of(starter) for starter in starters]
+    teams = teams_of([work.hand_in.receipt for work in works], groups)
+    by_team = defaultdict(list)
+    for team, profile in zip(teams, profiles, strict=True):
+        if profile.pieces:
+            by_team[team].append(profile)
+
+    def may_pair(first: int, second: int) -> bool:
+        both_archived = works[first].archived and works[second].archived
+        return teams[first] != teams[second] and not both_archived
+
+    starter_features = set().union(*[profile.features for profile in given])
+    starter_words = frozenset().union(*[profile.words for profile in given])
+    weights = weigh(list(by_team.values()), starter_features, reader.assignment.functions)
+    pairs = rank(profiles, weights, may_pair)
+    return Comparison(reader, works, profiles, starter_words, weights, pairs)
+
+
+def _profiles(
+    reader: Reader, works: Sequence[Work], jobs: int | None, progress: Progress
+) -> list[Profile]:
+    def give_up(work: Work) -> tuple[str, Profile]:
+        return work.id, Profile(notes=("The process that was reading it died.",))
+
+    found = {}
+    with progress(len(works)) as advance:
+        for id, profile in share(reader.profile, works, jobs, give_up):
+            found[id] = profile
+            advance()
+    return [found[work.id] for work in works]
