@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.grading.classroom import Progress
-from grader.grading.pool import share
+from grader.grading.pool import map_unordered
 from grader.intake.handin import HandIn
 from grader.similar.files import Code, code_in
 from grader.similar.profile import Profile, profile_of
@@ -94,7 +94,7 @@ def _profiles(
 
     found = {}
     with progress(len(works)) as advance:
-        for id, profile in share(reader.profile, works, jobs, give_up):
+        for id, profile in map_unordered(reader.profile, works, jobs, give_up):
             found[id] = profile
             advance()
     return [found[work.id] for work in works]

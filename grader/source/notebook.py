@@ -112,7 +112,7 @@ def _cell(stored: Any, number: int) -> Cell:
     if not isinstance(stored, dict) or not isinstance(stored.get("cell_type"), str):
         raise DamagedNotebook(f"cell {number} does not say what kind of cell it is")
     source = stored.get("source", stored.get("input", ""))  # format 3 calls code `input`
-    pieces = source if isinstance(source, list) else [source]
+    pieces: list[Any] = source if isinstance(source, list) else [source]
     if not all(isinstance(piece, str) for piece in pieces):
         raise DamagedNotebook(f"the source of cell {number} is not text")
     # JSON can spell half of a surrogate pair, which no file can hold.
