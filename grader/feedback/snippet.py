@@ -1,4 +1,4 @@
-"""Code with which a student can see a failure for themselves."""
+"""The calls with which a student can see a failure. `reports.script` loads their file first."""
 
 import ast
 
@@ -18,9 +18,22 @@ def snippet(sources: list[str], miss: Mismatch, drawn: list[str], prints: bool) 
     lines = []
     for name in drawn:
         lines += [f"{name} = [", *(f"    {literal(row)}," for row in scope[name]), "]"]
-    *earlier, last = (call_text(source, miss.case, drawn) for source in sources)
-    is_expression = isinstance(ast.parse(sources[-1].strip()).body[-1], ast.Expr)
-    if is_expression and not prints and not last.startswith("print("):
-        last = f"print(repr({last}))"
-    code = "\n".join([*imports, *lines, *earlier, last])
+    lines += [call_text(source, miss.case, drawn) for source in sources]
+    if not prints:
+        lines[-1] = _printing_its_value(lines[-1])
+    code = "\n".join(lines)
     return code if len(code) < _LONGEST else ""
+
+
+def _printing_its_value(code: str) -> str:
+    """Of its last statement, if that is an expression that does not print already."""
+    try:
+        *earlier, last = ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return code  # it holds a value that has no literal, or too deep a one
+    expression = ast.get_source_segment(code, last) or ""
+    if not isinstance(last, ast.Expr) or expression.startswith("print("):
+        return code
+    if isinstance(last.value, ast.Tuple):
+        expression = ast.unparse(last.value)  # which puts it in brackets
+    return "\n".join([*map(ast.unparse, earlier), f"print(repr({expression}))"])

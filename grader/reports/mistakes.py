@@ -50,9 +50,7 @@ def group_mistakes(by_student: Mapping[str, Sequence[Mistake]]) -> list[MistakeG
     alike: dict[tuple[str, str], dict[str, Mistake]] = defaultdict(dict)
     for student, mistakes in by_student.items():
         for mistake in mistakes:
-            # A rule is broken in the same way whichever part it is in.
-            part = "" if mistake.failure.kind == "misuse" else mistake.part
-            alike[part, mistake.behaviour].setdefault(student, mistake)
+            alike[_key(mistake)].setdefault(student, mistake)
     further_parts: dict[tuple[str, str], list[str]] = defaultdict(list)
     for key, members in list(alike.items()):
         if root := _root(members, by_student):
@@ -154,6 +152,11 @@ def _signature(violation: Violation) -> str:
     return wording.shortened(f"{violation.rule}: {message}", LONGEST_TEXT)
 
 
+def _key(mistake: Mistake) -> tuple[str, str]:
+    """A rule is broken in the same way whichever part it is in."""
+    return "" if mistake.failure.kind == "misuse" else mistake.part, mistake.behaviour
+
+
 def _root(
     members: dict[str, Mistake], by_student: Mapping[str, Sequence[Mistake]]
 ) -> tuple[str, str] | None:
@@ -163,7 +166,7 @@ def _root(
         if not mistake.kin:
             return None
         kin = next(each for each in by_student[student] if each.part == mistake.kin)
-        roots.add((kin.part, kin.behaviour))
+        roots.add(_key(kin))
     return roots.pop() if len(roots) == 1 else None
 
 
@@ -184,25 +187,25 @@ def _size(mistake: Mistake) -> int:
 def _title(example: Mistake, members: dict[str, Mistake]) -> str:
     failure = example.failure
     if failure.kind == "misuse":
-        title = failure.message
-        if any(mistake.failure.message != title for mistake in members.values()):
-            return re.sub(r"^`\w+`", "A function", title)
+        title = re.split(r"(?<=\.) (?=[A-Z])", failure.message)[0]  # the rest is advice
+        if any(mistake.failure.message != failure.message for mistake in members.values()):
+            title = re.sub(r"^`\w+`", "A function", title)
     else:
         title = _case_title(failure)
-    if f"`{example.part}`" in title or f"{example.part}(" in title:
-        return title
-    return f"In `{example.part}`: {title}"
+    in_one_part = all(mistake.part == example.part for mistake in members.values())
+    names_part = f"`{example.part}`" in title or f"{example.part}(" in title
+    return f"In `{example.part}`: {title}" if in_one_part and not names_part else title
 
 
 def _case_title(failure: Failure) -> str:
     """Many wrong answers have the same message, so the case itself tells them apart."""
     if failure.kind != "wrong" or not failure.call or failure.actual is None:
         return failure.message
-    call = _code(failure.call.rpartition("\n")[2], 70)
+    call = _code(failure.call.rpartition("\n")[2], 100)
     expected, actual = failure.expected, failure.actual
-    if expected is None:
-        if failure.about == "output":
-            return failure.message
+    if expected is None and failure.about == "output":
+        return failure.message
+    if expected is None or actual == "None":  # then the message says more than the values can
         return f"{call} gives {_code(actual, 40)}. {failure.message}"
     verb = "gives"
     if failure.about == "output":

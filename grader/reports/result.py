@@ -4,7 +4,8 @@ import json
 from fractions import Fraction
 from typing import Any
 
-from grader.findings import TestFindings, Violation
+from grader.findings import Failure, Findings, PartFindings, TestFindings, Violation
+from grader.reports.script import script
 from grader.reports.view.model import DeductionView
 from grader.reports.view.totals import part_deductions, total_deductions
 from grader.reports.visibility import student_view
@@ -45,7 +46,7 @@ def result(grade: Grade) -> dict[str, Any]:
         "confinement": findings.confinement or None,
         "deductions": list(map(_deduction, total_deductions(grade))),
         "notes": notes,
-        "parts": list(map(_part, grade.parts)),
+        "parts": [_part(graded, findings) for graded in grade.parts],
     }
 
 
@@ -62,7 +63,7 @@ def _points(points: Fraction | None) -> int | float | None:
     return None if points is None else number(points)
 
 
-def _part(graded: PartGrade) -> dict[str, Any]:
+def _part(graded: PartGrade, hand_in: Findings) -> dict[str, Any]:
     findings = graded.findings
     return {
         "id": graded.part.id,
@@ -76,7 +77,7 @@ def _part(graded: PartGrade) -> dict[str, Any]:
         "comment": graded.comment or None,
         "deductions": list(map(_deduction, part_deductions(graded))),
         "violations": list(map(_violation, findings.violations)),
-        "tests": list(map(_test, findings.tests)),
+        "tests": [_test(test, findings, hand_in) for test in findings.tests],
     }
 
 
@@ -95,13 +96,18 @@ def _violation(violation: Violation) -> dict[str, Any]:
     }
 
 
-def _test(test: TestFindings) -> dict[str, Any]:
+def _test(test: TestFindings, part: PartFindings, hand_in: Findings) -> dict[str, Any]:
     return {
         "name": test.name,
         "show": test.show,
         "verdict": test.verdict,
         "followed_through": test.followed_through,
         "hint": test.hint if test.hint and test.verdict == "failed" else None,
-        # Through JSON, so that the failure's tuples become the lists that a reader will get.
-        "failure": json.loads(json.dumps(test.failure, default=vars)) if test.failure else None,
+        "failure": _failure(test.failure, part, hand_in) if test.failure else None,
     }
+
+
+def _failure(failure: Failure, part: PartFindings, hand_in: Findings) -> dict[str, Any]:
+    # Through JSON, so that the failure's tuples become the lists that a reader will get.
+    fields: dict[str, Any] = json.loads(json.dumps(failure, default=vars))
+    return fields | {"script": script(failure, part, hand_in)}

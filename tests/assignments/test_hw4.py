@@ -12,6 +12,7 @@ from grader.reports.fixes import to_fix
 from grader.reports.folder import ReportFolder
 from grader.scoring.score import score
 from grader.spec.course import locate
+from tests.reports.scripts import check_every_script
 
 COURSE = Path(__file__).parents[2]
 FULL = {
@@ -206,3 +207,9 @@ def test_the_starter_earns_nothing(tmp_path):
     run = grader("check", "hw4", "specs/hw4/starter", "--json", tmp_path / "result.json")
     assert run.returncode == 1, run.stdout + run.stderr
     assert by_part(read(tmp_path / "result.json"), "score") == NOTHING
+
+
+@pytest.mark.parametrize("student", SCORES)
+def test_see_it_for_yourself_works(out, results, student, tmp_path):
+    sources = ReportFolder(out).load(student).judged.findings.sources
+    check_every_script(sources, results[student], COURSE / "specs/hw4/provided", tmp_path)

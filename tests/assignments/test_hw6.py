@@ -14,6 +14,7 @@ from grader.reports.fixes import to_fix
 from grader.reports.folder import ReportFolder
 from grader.scoring.score import score
 from grader.spec.course import locate
+from tests.reports.scripts import check_every_script
 
 COURSE = Path(__file__).parents[2]
 SUDOKU = ["areLegalValues", "isLegalRow", "isLegalCol", "isLegalBlock", "isLegalSudoku"]
@@ -307,3 +308,9 @@ def test_the_sudoku_game_can_be_won():
     moves = "".join(f"{cell // 9} {cell % 9} {value}\n" for cell, value in enumerate(solved))
     shown = python("reference/hw6/mysteryCode2.py", typed="0 2 5\n" + moves).stdout
     assert shown.endswith("3 4 5 | 2 8 6 | 1 7 9\nSolved!\n")
+
+
+@pytest.mark.parametrize("student", SCORES)
+def test_see_it_for_yourself_works(out, results, student, tmp_path):
+    sources = ReportFolder(out).load(student).judged.findings.sources
+    check_every_script(sources, results[student], COURSE / "specs/hw6/provided", tmp_path)

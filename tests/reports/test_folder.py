@@ -162,7 +162,7 @@ def test_a_costly_rule_is_one_mistake_whatever_the_function_s_name():
         return row_of(grade(part("total", violations=(broken, broken, VAGUE)), id=id))
 
     page = Page(class_page(ASSIGNMENT, [breaks("ada", "total"), breaks("bo", "add")], ()))
-    assert page.texts("summary")[-1] == "2 A function uses sum."
+    assert page.texts("summary")[-1] == "2 In total: A function uses sum."
     assert "says nothing" not in page.section("mistakes")
 
 

@@ -90,7 +90,7 @@ def test_the_sheet_holds_no_formula(written):
 def test_json_and_records_keep_the_text_exactly(written):
     result = json.loads((written.root / "students" / HOSTILE.id / "result.json").read_bytes())
     assert result["parts"][1]["tests"][0]["failure"]["printed"] == NASTY
-    assert written.load(HOSTILE.id) == HOSTILE.judged
+    assert written.load(HOSTILE.id).judged == HOSTILE.judged
 
 
 def test_the_terminal_gets_no_control_code_and_no_command(written, capsys):

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from grader.findings import Failure, TestFindings
+from grader.findings import Failure, Findings, TestFindings
 from grader.reports import wording
 from grader.reports.fixes import Standing, free_violations, lead_test, standing, violations
 from grader.reports.view.costs import Costs
@@ -19,6 +19,7 @@ _KEPT = "You keep this test's points: it passes once the functions that it calls
 
 def part_view(
     graded: PartGrade,
+    hand_in: Findings,
     listings: Listings,
     *,
     number: int,
@@ -28,7 +29,7 @@ def part_view(
 ) -> PartView:
     findings, stands = graded.findings, standing(graded)
     broken = _violations(graded, listings, with_points)
-    tests = tuple(_test(test, graded, listings) for test in findings.tests)
+    tests = tuple(_test(test, graded, hand_in, listings) for test in findings.tests)
     lead = None if stands == "passed" else lead_test(findings)
     answer = findings.answer.text if findings.answer else ""
     has_details = bool(graded.comment or answer or broken) or stands == "failed"
@@ -81,7 +82,7 @@ def _violations(
     return tuple(views)
 
 
-def _test(test: TestFindings, graded: PartGrade, listings: Listings) -> TestView:
+def _test(test: TestFindings, graded: PartGrade, hand_in: Findings, listings: Listings) -> TestView:
     if test.verdict == "passed":
         return TestView(test.name, test.show, test.verdict, _summary(test))
     return TestView(
@@ -89,7 +90,7 @@ def _test(test: TestFindings, graded: PartGrade, listings: Listings) -> TestView
         test.show,
         test.verdict,
         _summary(test),
-        failure=_failure(test.failure, graded, listings) if test.failure else None,
+        failure=_failure(test.failure, graded, hand_in, listings) if test.failure else None,
         hint=test.hint if test.verdict == "failed" else "",
         kept=_KEPT if test.followed_through else "",
         rerun=wording.rerun_command(graded.part.id) if test.show == "public" else "",
@@ -107,7 +108,9 @@ def _summary(test: TestFindings) -> str:
     return f"{words}, but you keep its points" if test.followed_through else words
 
 
-def _failure(failure: Failure, graded: PartGrade, listings: Listings) -> FailureView:
+def _failure(
+    failure: Failure, graded: PartGrade, hand_in: Findings, listings: Listings
+) -> FailureView:
     place = None
     if failure.traceback:
         last = failure.traceback[-1]
@@ -120,5 +123,5 @@ def _failure(failure: Failure, graded: PartGrade, listings: Listings) -> Failure
         failure.advice,
         failure.call,
         place,
-        script_view(failure, graded.findings),
+        script_view(failure, graded.findings, hand_in),
     )

@@ -74,6 +74,7 @@ def _parts(
     return tuple(
         part_view(
             graded,
+            shown.judged.findings,
             listings,
             number=number,
             share_of_total=share_of[graded.part.id] if shown.status == "graded" else Fraction(0),
