@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from grader.export.model import ExportRequest
 from grader.export.warnings import Warnings
 from grader.intake.duplicates import by_student, shared_identifiers
-from grader.intake.matching import identified, match
+from grader.intake.matching import match
 from grader.intake.model import Person, Receipt
 from grader.scoring.model import Grade
 from grader.tables import Record
@@ -69,9 +69,10 @@ def label(person: Person) -> str:
 
 
 def _receipts(request: ExportRequest) -> dict[str, Receipt]:
-    """By ID, with what the roster knows. One system's number is someone else's in another."""
+    """By ID. One system's number is someone else's in another."""
     receipts = {}
-    for receipt in identified(request.roster, (grade.judged.receipt for grade in request.grades)):
+    for grade in request.grades:
+        receipt = grade.judged.receipt
         if receipt.system == request.system:
             receipts[receipt.id] = receipt
         else:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from grader.errors import UserError
 from grader.gradebook import spec_changes
 from grader.gradebook.cautions import cautions
+from grader.gradebook.identities import identities_of, with_identity
 from grader.gradebook.marked_work import likely_ids, stamp_typed_marks
 from grader.identity import code_digest
 from grader.intake.model import Person, Receipt
@@ -133,7 +134,9 @@ class Gradebook:
             self.marks, self.settings = self.marks_file.read(), self.folder.settings()
             yield
 
-    def begin(self, origins: Mapping[str, Origin], cases: str = "") -> None:
+    def begin(
+        self, origins: Mapping[str, Origin], cases: str = "", receipts: Iterable[Receipt] = ()
+    ) -> None:
         """Start a run on these IDs' hand-ins. `cases` is a digest of the plan's cases."""
         with locked(self.folder.staff):
             earlier = self.folder.settings()
@@ -143,9 +146,9 @@ class Gradebook:
             if self._given_due:
                 dues |= dict.fromkeys(origins, self._given_due)
             unfinished = tuple(sorted({*earlier.unfinished, *origins}))
-            self._keep(
-                Settings(self.roster, dues, {**earlier.origins, **origins}, cases, unfinished)
-            )
+            all_origins = {**earlier.origins, **origins}
+            identities = identities_of(self.roster, self.folder, receipts)
+            self._keep(Settings(self.roster, dues, all_origins, cases, unfinished, identities))
             self._stamps_at_start = self.folder.record().stamps
 
     def is_current(self, id: str, work: str) -> bool:
@@ -178,7 +181,7 @@ class Gradebook:
                 try:
                     rows[id], stamps[id] = self._rewrite(id)
                 except NeedsRegrade as error:
-                    rows[id] = self._error_row(Receipt(id, rows[id].people), error)
+                    rows[id] = self._error_row(Receipt(id, rows[id].own_people), error)
                     stamps.pop(id, None)
             everyone = self._publish(rows, stamps)
             self._keep(self.settings)  # last, since until now the run has not ended
@@ -187,7 +190,10 @@ class Gradebook:
     def _with_given_flags(self, settings: Settings, rows: Iterable[Row]) -> Settings:
         if self._given_due:
             settings = replace(settings, dues={row.id: self._given_due for row in rows})
-        return replace(settings, roster=self._given_roster or settings.roster)
+        roster = self._given_roster or settings.roster
+        if roster != settings.roster or not settings.identities:
+            settings = replace(settings, identities=identities_of(roster, self.folder))
+        return replace(settings, roster=roster)
 
     def _keep(self, settings: Settings) -> None:
         self.settings = settings
@@ -207,6 +213,7 @@ class Gradebook:
 
     def _score(self, judged: Judged) -> Grade:
         id = judged.receipt.id
+        judged = with_identity(judged, self.settings.identities)
         return score(self.assignment, judged, self.marks.of(id), due=self.settings.dues.get(id))
 
     def _rescore(self, stored: StoredHandIn) -> tuple[Grade, bool]:
@@ -244,7 +251,7 @@ class Gradebook:
         """Of a student's files, and of all that they are made from."""
         settings = self.settings
         inputs = self._shared_inputs, settings.cases, settings.dues.get(id), self.marks.of(id)
-        return digest_of(inputs, checksums)
+        return digest_of(inputs, settings.identities.get(id), checksums)
 
     def _fits(self, id: str, stamp: Stamp) -> bool:
         return stamp.outputs == self._outputs_digest(id, self.folder.checksums(id))

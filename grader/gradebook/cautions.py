@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from grader.intake.duplicates import shared_identifiers
 from grader.marks.row import student_key
 from grader.marks.sheet import MarkSheet
 from grader.reports.class_record import ClassRecord
@@ -39,6 +40,8 @@ def cautions(record: ClassRecord, marks: MarkSheet, policy: Policy) -> list[str]
         ],
         "A run of `grader grade` on these has not ended. If it was stopped, run it again, or "
         "delete the reports' folder to start afresh": settings.unfinished,
+        "The roster lists these twice, for students who differ otherwise, so they can match "
+        "nobody": shared_identifiers(settings.roster),
         "These IDs share their marks, since they differ only in case. Delete the reports' folder "
         "and grade them in one run": [row.id for row in rows if namesakes[student_key(row.id)] > 1],
     }

@@ -19,6 +19,7 @@ def likely_ids(person: Person) -> list[str]:
     email = person.email
     return [
         person.username,
+        person.github,
         email,
         email.partition("@")[0],
         person.student_id,

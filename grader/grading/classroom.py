@@ -68,7 +68,8 @@ def grade_class(
         stack.enter_context(book.only_run())
         if (latest := book.previous_rows()) != previous:  # another run came first
             previous, found = latest, _find(location, book, paths, latest)
-        book.begin(found.origins, cases_digest(plan))
+        receipts = [hand_in.receipt for hand_in in found.hand_ins]
+        book.begin(found.origins, cases_digest(plan), receipts)
 
         local = LocalJudging(plan, ReplaceableRunner(hidden, level))
         stack.callback(local.close)
@@ -91,7 +92,7 @@ def grade_class(
 def _find(
     location: Location, book: Gradebook, paths: Sequence[Path], rows: Sequence[Row]
 ) -> Identified:
-    people = {row.id: row.people for row in rows}
+    people = {row.id: row.own_people for row in rows}
     hand_ins = discover(paths, book.assignment, book.deadline, people)
     found = identify(hand_ins, paths, location.course, rows, book.settings.origins)
     book.check_marks(found.origins)

@@ -116,7 +116,7 @@ class _Matcher:
     @staticmethod
     def _both_named(hand_in: HandIn, row: Row) -> bool:
         """Then discovery has compared the people, and the IDs can be trusted."""
-        return bool(hand_in.receipt.people and row.people)
+        return bool(hand_in.receipt.people and row.own_people)
 
     def _is_namesake(self, id: str, origin: Origin, earlier_id: str, before: Origin | None) -> bool:
         if before is None:  # the first release did not note where hand-ins lay

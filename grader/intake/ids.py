@@ -43,49 +43,29 @@ def respecting(
 
     A plain hand-in names no people, so it may replace the absent student whose ID it bears.
     """
-    holders = {names.fold(id): people for id, people in earlier.items() if people}
+    holders = {names.fold(id): _identity(people) for id, people in earlier.items() if people}
     if not holders:
         return [choices for choices, _ in students]
-    present: set[str] = set()  # the earlier IDs whose people are in this run too
-    for choices, people in students:
-        present.update(key for key in map(_key, choices) if _are_same(people, holders.get(key, ())))
+    present = {_identity(people) for _, people in students}
     changed: list[Sequence[str]] = []
     for choices, people in students:
+        own = _identity(people)
         kept, free = [], []
         for choice in choices:
-            key = _key(choice)
-            if _are_same(people, holders.get(key, ())):
+            holder = holders.get(names.fold(safe_id(choice)))
+            if holder == own:
                 kept.append(choice)
-            elif key not in holders or not (people or key in present):
+            elif holder is None or (not people and holder not in present):
                 free.append(choice)
-        changed.append([*kept, *free] or [f"{choices[-1]}-{_people_fingerprint(people)}"])
+        changed.append([*kept, *free] or [f"{choices[-1]}-{fingerprint(repr(sorted(own)))}"])
     return changed
 
 
-def _key(choice: str) -> str:
-    return names.fold(safe_id(choice))
-
-
-def _are_same(people: Sequence[Person], earlier: Sequence[Person]) -> bool:
-    """A roster may have completed `earlier`, so only what the download gives is compared."""
-    if not people or len(people) != len(earlier):
-        return False
-    for person in people:
-        field = _surest_field(person)
-        known = {names.fold(getattr(other, field)) for other in earlier}
-        if names.fold(getattr(person, field)) not in known:
-            return False
-    return True
-
-
-def _surest_field(person: Person) -> str:
-    fields = ("system_id", "email", "username", "student_id")
-    return next((field for field in fields if getattr(person, field)), "name")
-
-
-def _people_fingerprint(people: Sequence[Person]) -> str:
-    values = {names.fold(getattr(person, _surest_field(person))) for person in people}
-    return fingerprint(repr(sorted(values)))
+def _identity(people: Sequence[Person]) -> frozenset[str]:
+    return frozenset(
+        names.fold(one.system_id or one.email or one.username or one.student_id or one.name)
+        for one in people
+    )
 
 
 def unique_ids(choices: Sequence[Sequence[str]]) -> list[str]:

@@ -36,7 +36,7 @@ _COMMON_WORDS = _PARTS | frozenset(
     updated version work zip
     """.split()  # noqa: SIM905
 )
-_VERSION = re.compile(r"(?<![^\W_])(v|version)[ _-]?\d\d?(?!\d)")
+_VERSION = re.compile(r"(?<![^\W_])(v|version|copy|untitled)[ _-]?\d\d?(?!\d)")
 _PROBLEM = re.compile(r"(?<![^\W_])(p|part|prob|problem|q|question|ex|task)[ _-]?\d\d?(?!\d)")
 _COPY_NUMBER = re.compile(r"\(\d+\)|(?<=copy )\d+")
 _COPY_SUFFIXES = re.compile(r"( ?\(\d+\)|[ -]+copy( ?\d+)?|\.py|\.ipynb)+\Z")

@@ -15,11 +15,11 @@ class _Author:
 
     receipt: Receipt
     person: Person
-    # All that a plain folder gives is a name, which could be any kind of identifier.
-    labels: tuple[str, ...] = ()
+    # All that a plain folder gives is a name. These are what it could stand for.
+    guesses: tuple[Person, ...] = ()
 
     def keys(self, kind: Identifier) -> set[str]:
-        return kind(self.person).union(*(kind(_any_kind(label)) for label in self.labels))
+        return kind(self.person).union(*map(kind, self.guesses))
 
 
 def match(people: Sequence[Person], receipts: Iterable[Receipt]) -> list[tuple[Receipt, ...]]:
@@ -61,10 +61,9 @@ def _with_listed(receipt: Receipt, listed: dict[Person, Person]) -> Receipt:
 
 
 def _completed(own: Person, listed: Person) -> Person:
-    """The course system's identifiers stand. Its name, such as "doejane", gives way if it can."""
-    only_named = own == Person(name=own.name)
+    """The course system's identifiers stand, and its name, such as "doejane", gives way."""
     return Person(
-        name=(own.name or listed.name) if only_named else (listed.name or own.name),
+        name=listed.name or own.name,
         email=own.email or listed.email,
         username=own.username or listed.username,
         student_id=own.student_id or listed.student_id,
@@ -96,18 +95,34 @@ class _Matching:
     def _authors_of(self, receipts: Sequence[Receipt]) -> list[_Author]:
         plain = [_entry_name(receipt) for receipt in receipts if not receipt.people]
         usernames = clones.usernames(plain, self._is_listed)
+        labels = [usernames.get(entry, entry) for entry in plain]
+        on_github = sum(self._knows(Person(github=label)) for label in labels)
+        at_school = sum(self._knows(_at_school(label)) for label in labels)
+        # In a tie, the prefix shows them to be clones.
+        github_first = on_github > at_school or (on_github == at_school and bool(usernames))
         authors = []
         for receipt in receipts:
             authors += [_Author(receipt, person) for person in receipt.people]
             if not receipt.people:
                 entry = _entry_name(receipt)
-                labels = {receipt.id, entry, usernames.get(entry, entry)}
-                authors.append(_Author(receipt, Person(), tuple(labels)))
+                own = {receipt.id, entry, usernames.get(entry, entry)}
+                guesses = tuple(self._guess(label, github_first) for label in own)
+                authors.append(_Author(receipt, Person(), guesses))
         return authors
 
+    def _guess(self, label: str, github_first: bool) -> Person:
+        """One student's name on GitHub can be another's at school, so the class decides."""
+        first, second = _at_school(label), Person(github=label)
+        if github_first:
+            first, second = second, first
+        return first if self._knows(first) else second
+
     def _is_listed(self, label: str) -> bool:
-        guess = _any_kind(label)
-        return any(self._look_up(kind, kind(guess)) for kind in SUREST_FIRST)
+        return self._knows(Person(github=label)) or self._knows(_at_school(label))
+
+    def _knows(self, person: Person) -> bool:
+        kinds = (kind for kind in SUREST_FIRST if self._positions[kind])
+        return any(not self._positions[kind].keys().isdisjoint(kind(person)) for kind in kinds)
 
     def _look_up(self, kind: Identifier, keys: set[str]) -> set[int]:
         return set().union(*(self._positions[kind].get(key, ()) for key in keys))
@@ -156,8 +171,8 @@ class _Matching:
         return not namesakes or any(position in positions for positions in namesakes)
 
 
-def _any_kind(label: str) -> Person:
-    return Person(name=label, email=label, username=label, student_id=label, github=label)
+def _at_school(label: str) -> Person:
+    return Person(name=label, email=label, username=label, student_id=label)
 
 
 def _entry_name(receipt: Receipt) -> str:

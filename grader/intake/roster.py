@@ -6,11 +6,11 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.intake.duplicates import by_student
-from grader.intake.matching import identified, missing
+from grader.intake.matching import missing
 from grader.intake.model import Person
 from grader.tables import Record, Table, read_table
 
-__all__ = ["HEADINGS", "identified", "listed_in", "missing", "people_in", "read_roster"]
+__all__ = ["HEADINGS", "listed_in", "missing", "people_in", "read_roster"]
 
 _COLUMNS = {
     "name": ("Full name", "Name", "Student", "Student name", "Display name"),

@@ -24,6 +24,7 @@ class Settings:
     origins: dict[str, Origin] = field(default_factory=dict)
     cases: str = ""  # a digest of the last run's cases and expected outcomes
     unfinished: tuple[str, ...] = ()  # the IDs of runs that have begun and not ended
+    identities: dict[str, tuple[Person, ...]] = field(default_factory=dict)  # from the roster
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,12 @@ class Row:
     confinement: str = ""
     flags: tuple[Flag, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
+    people_as_given: tuple[Person, ...] | None = None  # as in a receipt
+
+    @property
+    def own_people(self) -> tuple[Person, ...]:
+        """Without what a roster has added."""
+        return self.people if self.people_as_given is None else self.people_as_given
 
 
 def row_of(grade: Grade) -> Row:
@@ -85,6 +91,7 @@ def row_of(grade: Grade) -> Row:
         correct=tuple(graded.part.id for graded in grade.parts if standing(graded) == "passed"),
         name=wording.names(grade),
         people=receipt.people,
+        people_as_given=receipt.people_as_given,
         waiting=grade.waiting if grade.status == "graded" else Fraction(0),
         deducted=sum((deduction.points for deduction in total_deductions(grade)), Fraction(0)),
         would_earn=grade.would_earn,

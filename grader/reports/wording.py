@@ -69,7 +69,8 @@ def names(grade: Grade) -> str:
 
 def roster_id(person: Person) -> str:
     """What to call someone who handed nothing in, and so has no ID."""
-    return person.username or person.email or person.student_id or person.system_id or person.name
+    known = (person.username, person.github, person.email, person.student_id, person.system_id)
+    return next(filter(None, known), person.name)
 
 
 def stale_marks(grade: Grade) -> list[str]:

@@ -101,7 +101,8 @@ def _distance(attachment: int, usual: int) -> int:
 def _past_group_number(readings: Sequence[_Reading], numbered_groups: bool) -> _Reading:
     """With no other entry to go by: a group's number is small, and the real ones grow."""
     for reading, following in pairwise(readings):
-        may_be_group = numbered_groups or len(reading.user) == 3
+        shrinks = 100 <= reading.attachment < int(reading.user)
+        may_be_group = numbered_groups or len(reading.user) == 3 or shrinks
         grows = not following.attachment or following.attachment > int(following.user)
         if len(reading.user) > 2 and not (may_be_group and grows):
             return reading

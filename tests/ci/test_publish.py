@@ -50,6 +50,20 @@ def test_junit_has_totals_places_and_details(monkeypatch, tmp_path):
     assert skipped.find("skipped").get("message") == "Later."
 
 
+def test_junit_has_only_the_schema_s_attributes_and_no_names_that_gitlab_would_merge():
+    allowed = {
+        "testsuites": {"name", "time", "tests", "failures", "errors"},
+        "testsuite": {"name", "time", "tests", "failures", "errors", "skipped", "file"},
+        "testcase": {"name", "time", "classname"},
+        "failure": {"message"},
+    }
+    names = ["f(1)", "f(-1)", "f(1) (2)", "f(1)"]
+    outcomes = [Outcome("mean", name, "failed", "No.", "", "a.py", 3) for name in names]
+    root = ElementTree.fromstring(junit_xml("Homework", outcomes).encode())
+    assert all(set(each.keys()) <= allowed[each.tag] for each in root.iter())
+    assert len({re.sub(r"\W", "", case.get("name")) for case in root.iter("testcase")}) == 4
+
+
 @seeded
 @given(hostile)
 def test_junit_is_well_formed_whatever_the_text(text):

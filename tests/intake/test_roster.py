@@ -3,7 +3,7 @@
 import pytest
 
 from grader.errors import UserError
-from grader.intake.matching import match
+from grader.intake.matching import identified, match
 from grader.intake.model import Person, Receipt
 from grader.intake.roster import missing, read_roster
 
@@ -156,3 +156,39 @@ def test_clones_match_without_their_prefix():
 def test_a_moodle_team_s_number_is_not_a_participant_s(name, matched):
     receipt = Receipt("x", (Person(name, system_id="12"),), "moodle")
     assert match([Person("Zed Other", system_id="12")], [receipt]) == [(receipt,) * matched]
+
+
+@pytest.mark.parametrize(
+    ("entries", "matched"),
+    [
+        (["hw1-ann-a"], ["ann-a"]),
+        (["hw1-ann-a", "hw1-ann-b"], ["ann-a", "ann-b"]),
+        (["loops-ann-a", "loops-jane", "emailed", "starter", "x"], ["ann-a", "jane"]),
+        (["am-ann-a", "am-ann-b", "pm_jane", "pm_b"], ["ann-a", "ann-b", "jane", "b"]),
+        (["hw1-ann-a", "hw1-mary-jane"], ["ann-a"]),
+        (["mary-jane", "ann-a"], ["ann-a"]),
+    ],
+)
+def test_where_a_clone_s_prefix_ends(entries, matched):
+    roster = [Person(github=name) for name in ("ann-a", "ann-b", "jane", "b")]
+    found = identified(roster, map(Receipt, entries))
+    assert [one.people[0].github for one in found if one.people] == matched
+
+
+def test_a_roster_completes_what_a_download_says():
+    given = Receipt("x", (Person("doejane", system_id="1042"),), "canvas")
+    (found,) = identified([JANE], [given])
+    assert (found.people, found.as_given()) == ((JANE,), given)
+    assert identified([RICH], [found]) == [given]
+
+
+def test_rows_that_share_an_identifier_are_one_student(tmp_path):
+    text = f"Name,Email,SID\nJane Doe,{EMAIL},\nDoe Jane,DOE@example.edu,7\nA B,,n/a\nC D,,n/a"
+    jane, *others = roster_of(tmp_path, text)
+    assert (jane, len(others)) == (Person("Jane Doe", EMAIL, student_id="7"), 2)
+
+
+@pytest.mark.parametrize(("entries", "owner"), [("bo fen", "Ada"), ("bo ada", "Bo")])
+def test_the_class_shows_whether_its_folders_bear_names_from_github_or_school(entries, owner):
+    roster = [Person("Ada", username="ada", github="bo"), Person("Bo", username="bo", github="fen")]
+    assert identified(roster, map(Receipt, entries.split()))[0].people[0].name == owner

@@ -85,7 +85,7 @@ class Course:
         book = Gradebook(self.location, self.assignment, **options)
         origins = {judged.receipt.id: Origin() for judged in handins}
         book.check_marks(origins)
-        book.begin(origins)
+        book.begin(origins, receipts=[judged.receipt for judged in handins])
         return book.finish(origins, [book.record(judged) for judged in handins])
 
     def reopen(self, **options):

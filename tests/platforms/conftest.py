@@ -156,6 +156,9 @@ class Autolab(Site):
         formatted = self.line(-2)
         assert formatted["_presentation"] == "semantic"
         stages = [formatted[name] for name in formatted["stages"]]
+        # Autolab prints a stage as raw Ruby unless its entries are all objects, or none is.
+        for stage in stages:
+            assert len({isinstance(stage[name], dict) for name in stage["_order"]}) == 1
         entries = ((name, stage[name]) for stage in stages for name in stage["_order"])
         return {name: entry for name, entry in entries if isinstance(entry, dict)}
 
