@@ -25,6 +25,7 @@ _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _CONFLICT = re.compile(r"(<{7}|>{7}|\|{7})( |$)|={7}$")
 _FORMULA = re.compile(r"'*(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_TO_ASCII = str.maketrans("\u2212\uff0d\uff0e\uff0c", "--.,")  # a minus, and full-width signs
 _DECIMAL = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})([eE][+-]?\d\d?)?")
 
 
@@ -104,7 +105,7 @@ def from_text(cell: str) -> str:
 
 def parse_number(cell: str) -> Fraction:
     """A number with a decimal point or a decimal comma. Raises ValueError for anything else."""
-    cell = cell.strip().replace("\u2212", "-")
+    cell = cell.strip().translate(_TO_ASCII)
     if not _DECIMAL.fullmatch(cell):
         raise ValueError(f"not a number: {cell!r}")
     return Fraction(cell.replace(",", "."))

@@ -125,7 +125,8 @@ def _is_rewritten(gone: Entry, added: Iterable[Entry]) -> bool:
         new = entry.mark
         if (entry.slot.student, new.part) != (gone.slot.student, old.part):
             continue
-        if old.comment and new.comment == old.comment:
+        lost_its_points = old.action in WITH_POINTS and new.action not in WITH_POINTS
+        if old.comment and new.comment == old.comment and not lost_its_points:
             return True
         if (new.action, new.points) == (old.action, old.points):
             return True

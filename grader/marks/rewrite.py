@@ -20,7 +20,9 @@ class Rewrite:
             name: self._add_column(name) if column is None else column
             for name, column in columns.items()
         }
-        self._blank = [row for row in self._rows if self._is_blank(row)]
+        self._blank: dict[tuple[str, str], list[_Row]] = {}  # by student and part
+        for row in self._rows:
+            self._note_if_blank(row)
 
     def replace(self, line: int, old: Entry, new: Entry | None) -> None:
         row = self._by_line[line]
@@ -31,7 +33,7 @@ class Rewrite:
             for name in DECISION_COLUMNS:
                 row[self._columns[name]] = ""
             row[self._columns["stamp"]] = _removal_stamp(old)
-            self._blank.append(row)
+            self._note_if_blank(row)
         else:
             self._rows = [other for other in self._rows if other is not row]
 
@@ -69,15 +71,16 @@ class Rewrite:
 
     def _take_blank_row(self, entry: Entry) -> _Row | None:
         """The row that such a mark was removed from, or else one that staff laid out for it."""
-        subject = (entry.slot.student, entry.slot.part.casefold())
+        rows = self._blank.get((entry.slot.student, entry.slot.part.casefold()), [])
         for stamp in (_removal_stamp(entry), ""):
-            for index, row in enumerate(self._blank):
-                if self._subject(row) == subject and self._text(row, "stamp") == stamp:
-                    return self._blank.pop(index)
+            for index, row in enumerate(rows):
+                if self._text(row, "stamp") == stamp:
+                    return rows.pop(index)
         return None
 
-    def _is_blank(self, row: _Row) -> bool:
-        return not any(self._text(row, name) for name in DECISION_COLUMNS)
+    def _note_if_blank(self, row: _Row) -> None:
+        if not any(self._text(row, name) for name in DECISION_COLUMNS):
+            self._blank.setdefault(self._subject(row), []).append(row)
 
     def _subject(self, row: _Row) -> tuple[str, str]:
         return student_key(self._text(row, "student")), self._text(row, "part").casefold()

@@ -1,6 +1,7 @@
 """One row of the marks file: what it may say, and how a mark is written in it."""
 
 import hashlib
+import re
 import typing
 import unicodedata
 from collections.abc import Mapping
@@ -30,6 +31,7 @@ DECISION_COLUMNS = ("points", "comment", "action", "time")  # all blank in a row
 
 _ACTIONS: dict[str, Action] = {heading_key(action): action for action in typing.get_args(Action)}
 _WITH_TIME = ("extend", "handed in")
+_DAY_COUNT = re.compile(r"\d{5}([.,]\d+)?")
 _WITHOUT_PART = ("waive late", "waive format", *_WITH_TIME)
 
 
@@ -193,6 +195,11 @@ def _time(text: str, action: Action, assignment: Assignment) -> datetime | None:
         return None
     if not text:
         raise BadMark(f"{quoted(action)} needs a time. Give one like 2030-01-31T22:00.")
+    if _DAY_COUNT.fullmatch(text):
+        raise BadMark(
+            f"{quoted(text)} is how a spreadsheet counts days. "
+            "Format the column as a date and time, and save it again."
+        )
     try:
         return parse_time(text, assignment.policy.timezone, near=assignment.policy.due)
     except ValueError as error:

@@ -62,6 +62,7 @@ def test_a_time_is_in_the_course_s_zone(course, marks):
     [
         ("bo,puzle,1", "no part `puzle`. Did you mean `puzzle`"),
         ("bo,puzzle,2.5", "out of range for puzzle. Give a number from 0 to 2"),
+        ("bo,puzzle,\uff12\uff0e\uff15", "out of range"),
         ("bo,puzzle,-1", "out of range"),
         ("bo,puzzle,two", "not a number"),
         ("bo,puzzle,1,5", "is 1,5 one number"),
@@ -74,6 +75,7 @@ def test_a_time_is_in_the_course_s_zone(course, marks):
         ("bo,total,,,waive late", "whole hand-in"),
         ("bo,,,,extend", "needs a time"),
         ("bo,,,,extend,03/04/2030", "Write the year first"),
+        ("bo,,,,extend,47539.39", "how a spreadsheet counts days"),
         ("bo,,,,,2030-03-04", "needs the action"),
         ("bo,puzzle,1,a,,,b", "more cells than the header"),
         ("Ada,puzzle,1", "disagrees with line 2"),

@@ -64,6 +64,13 @@ def test_edits_by_hand_are_no_loss(course, marks):
     assert lost(marks) == []
 
 
+def test_points_that_are_blanked_beside_a_comment_are_missed(course, marks):
+    course.type_marks("ada,puzzle,1,Why?")
+    marks.lost()
+    course.type_marks("ada,puzzle,,Why?")
+    assert lost(marks) == ['ada, puzzle: mark 1 "Why?"']
+
+
 def test_the_warning_lasts_until_staff_settle_it(course, marks):
     course.grade(handin("ada"), handin("bo"))
     course.type_marks("ada,puzzle,1")

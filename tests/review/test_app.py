@@ -126,6 +126,17 @@ def test_a_second_marker_cannot_overwrite_a_mark_unseen(course, client):
     assert course.scores()["ada"] == "8"
 
 
+def test_a_deduction_is_added_only_in_sight_of_the_others(course, client):
+    first = {"points": "1", "comment": "No working."}
+    second = change(part="total", action="deduct", points="2", comment="No tests.")
+    post(client, change(part="total", action="deduct", **first))
+    assert post(client, second).status_code == 409
+    same_reason = change(part="total", action="deduct", **first) | {"beside": [first]}
+    assert "has that reason" in post(client, same_reason).text
+    post(client, second | {"beside": [first]})
+    assert course.scores()["ada"] == "5"
+
+
 def test_a_mark_on_an_answer_that_was_regraded_meanwhile_is_flagged(course, client):
     seen = client.get(f"{ROOT}class").json["students"][0]["parts"]["puzzle"]["work"]
     course.grade(handin("ada", answer="Something else."))

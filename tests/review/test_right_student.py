@@ -30,7 +30,7 @@ def test_after_a_conflict_the_marker_is_on_that_answer_and_can_replace_its_mark(
     keys(page, "kcMine.\n0")
     assert (author(page), page.input_value("#points")) == (first, "2")
     assert f"the answer of {first}" in page.inner_text("#problem")
-    assert "2, “Well put.”" in page.inner_text("#problem")
+    assert "2 points, “Well put.”" in page.inner_text("#problem")
     keys(page, "0")
     assert saved(course) == {first: (0, "Mine."), second: (1, "")}
     assert page.is_hidden("#problem")
@@ -72,7 +72,7 @@ def test_the_dialog_shows_the_other_s_values_and_keeps_the_marker_s(course, page
     course.type_marks("ada,total,3,Agreed in class.")
     fill_dialog(page, "5", "Nearly.")
     page.locator("#editor-problem").wait_for()
-    assert "3, “Agreed in class.”" in page.inner_text("#editor-problem")
+    assert "3 points, “Agreed in class.”" in page.inner_text("#editor-problem")
     keys(page, "\n")
     assert saved(course, "override") == {"ada": (5, "Nearly.")}
 

@@ -57,7 +57,7 @@ function drawDialog(part) {
   if (reason) commentLabel = points ? "Reason" : "Comment";
   $("editor-title").textContent = `${nameOf(student)}: ${title}`;
   $("editor-help").textContent = help;
-  say($("editor-others"), beside.length && !was ? `This adds to: ${presentValues([change])}.` : "");
+  say($("editor-others"), beside.length && !was ? `Already taken off: ${presentValues([change])}` : "");
   field("points", points && (part ? `${points} (0 to ${part.points})` : points), was?.points, !!points);
   field("time", time && `${time} (${store.assignment.timezone})`, was?.time, !!time);
   field("comment", `${commentLabel} (the student sees it)`, was?.comment, !!reason);

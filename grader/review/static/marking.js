@@ -15,7 +15,7 @@ const READING_TIME = 600; // ms in which nobody reads an answer and decides on i
 const REACTION_TIME = 500; // ms in which nobody notices that the answer has been swapped
 
 let moves = 0; // counts the marker's own moves and marks
-let pausedUntil = 0;
+let pauseTimer;
 let cameFromPoints = false; // the comment is being typed straight after the points
 
 export const byDigit = (part) => part.points <= MOST_BUTTONS;
@@ -61,14 +61,13 @@ export function nextUnmarked(anywhere) {
 
 /** For when the page swaps the answer by itself: a key that is on its way was meant for the old. */
 function pause() {
-  pausedUntil = performance.now() + REACTION_TIME;
-  if (isTyping()) document.activeElement.blur();
-  $("marking").setAttribute("aria-busy", true);
-  setTimeout(() => $("marking").setAttribute("aria-busy", performance.now() < pausedUntil), REACTION_TIME + 10);
+  clearTimeout(pauseTimer);
+  $("marking").ariaBusy = "true";
+  pauseTimer = setTimeout(() => ($("marking").ariaBusy = "false"), REACTION_TIME);
 }
 
 function isPaused() {
-  if (performance.now() >= pausedUntil) return false;
+  if ($("marking").ariaBusy !== "true") return false;
   store.status = "That was ignored, since the answer on screen had only just changed.";
   store.onChange();
   return true;
@@ -218,6 +217,7 @@ export function answerKey(key) {
 
 for (const cell of ["points", "comment"]) $(cell).oninput = () => type(cell, $(cell).value);
 $("unmark").onclick = unmark;
+// Leaving for another window and coming back blurs and focuses too, and must change nothing.
 $("comment").onfocus = (event) => {
   if (event.relatedTarget) cameFromPoints = event.relatedTarget === $("points");
 };

@@ -86,7 +86,7 @@ export function save(step, onRefused = () => {}) {
 /** Why a step was refused, as things stand now. */
 export function refusal(step, error) {
   if (!error.isConflict) return error.message;
-  return `Someone else has just changed this. What is saved now: ${presentValues(step.changes)}.`;
+  return `Someone else has just changed this (it now has ${presentValues(step.changes)}).`;
 }
 
 export const nextToUndo = () => steps.findLast((step) => !undoing.has(step));
@@ -99,7 +99,6 @@ export function undo() {
     ...replacing(student, part, action, now),
     now: was,
   }));
-  step.revisit();
   send(reversed, {
     isWanted: () => undoing.has(step),
     onSaved: () => {
@@ -109,6 +108,7 @@ export function undo() {
     // The step stays the next to undo, and the undos that were asked for after it are called off.
     onRefused: () => undoing.clear(),
   }).catch((error) => explainFailedUndo(step, error));
+  step.revisit();
 }
 
 function explainFailedUndo(step, error) {

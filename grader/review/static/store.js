@@ -1,6 +1,8 @@
 // The class as the server last gave it, and the changes that are on their way there.
 // Requests go one at a time, in order, so a fast marker never waits for a save.
 
+import { counted } from "./dom.js";
+
 export const store = {
   assignment: null,
   students: new Map(),
@@ -87,6 +89,6 @@ export function withCommonComments(marks) {
 /** A mark's values in a few words. */
 export function summary(mark) {
   if (!mark) return "nothing";
-  const values = [mark.points, mark.time, mark.comment && `“${mark.comment}”`];
+  const values = [mark.points && counted(mark.points, "point"), mark.time, mark.comment && `“${mark.comment}”`];
   return values.filter(Boolean).join(", ") || "given";
 }
