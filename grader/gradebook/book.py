@@ -109,7 +109,8 @@ class Gradebook:
 
     def cautions(self) -> list[str]:
         """Why the scores, as last written, may not be final."""
-        return cautions(self.folder.record(), self.marks, self.assignment.policy)
+        of_class = cautions(self.folder.record(), self.marks, self.assignment.policy)
+        return [*of_class, *self.marks_file.cautions()]
 
     def refresh(self, ids: Iterable[str] | None = None) -> list[Row]:
         """Rewrite the outputs of `ids` (default: all), of anyone out of date, and of the class."""

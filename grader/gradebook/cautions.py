@@ -9,7 +9,7 @@ from grader.marks.sheet import MarkSheet
 from grader.reports.class_record import ClassRecord
 from grader.reports.rows import Row
 from grader.scoring.marks import WITH_POINTS
-from grader.scoring.policy import another_attempt_counts, deadline
+from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early
 from grader.spec.policy import Policy
 
 _MOST_NAMED = 50
@@ -23,6 +23,9 @@ def cautions(record: ClassRecord, marks: MarkSheet, policy: Policy) -> list[str]
         due = deadline(policy, marks.of(row.id), settings.dues.get(row.id))
         return another_attempt_counts(row.attempts, due)
 
+    def early_extension(row: Row) -> bool:
+        return extension_is_early(policy, marks.of(row.id), settings.dues.get(row.id))
+
     ids_by_cause: dict[str, Sequence[str]] = {
         "Marks that do not count, since no hand-in in these reports has the ID": [
             entry.student
@@ -31,6 +34,9 @@ def cautions(record: ClassRecord, marks: MarkSheet, policy: Policy) -> list[str]
         ],
         "Under the present deadline another attempt counts, so run `grader grade` again": [
             row.id for row in rows if wrong_attempt(row)
+        ],
+        "These have an extension that ends before the class's deadline, so it changes nothing": [
+            row.id for row in rows if early_extension(row)
         ],
         "The tests have changed since these were judged, so run `grader grade` on them again": [
             row.id for row in rows if any(flag.need == "outdated" for flag in row.flags)

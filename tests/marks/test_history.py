@@ -1,6 +1,7 @@
 """Marks that go from the file, as when a spreadsheet saves an old copy over it."""
 
 from fractions import Fraction as F
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -69,6 +70,26 @@ def test_points_that_are_blanked_beside_a_comment_are_missed(course, marks):
     marks.lost()
     course.type_marks("ada,puzzle,,Why?")
     assert lost(marks) == ['ada, puzzle: mark 1 "Why?"']
+
+
+def test_every_command_names_a_lost_mark_and_an_early_extension(course, monkeypatch):
+    (course.root / "class" / "bo").mkdir(parents=True)
+    (course.root / "class" / "bo" / "shop.py").write_text("def total(prices): return 3\n")
+    course.type_marks("ada,puzzle,0", "ada,,,,extend,2030-02-03")
+    course.grade(handin("ada"))
+    course.type_marks("ada,,,,extend,2030-02-03")
+    server = SimpleNamespace(serve_forever=lambda: None)
+    monkeypatch.setattr("grader.review.server.listen", lambda *_: (server, "nowhere"))
+    for command in (
+        ["report"],
+        ["export", "--to", "canvas"],
+        ["review", "--no-browser"],
+        ["grade", str(course.root / "class"), "--jobs", "1"],
+    ):
+        warnings = run(course, *command).stderr
+        assert "1 mark has gone" in warnings
+        assert "ada, puzzle: mark 0" in warnings
+        assert "before the class's deadline, so it changes nothing: ada" in warnings
 
 
 def test_the_warning_lasts_until_staff_settle_it(course, marks):
