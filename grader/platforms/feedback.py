@@ -12,7 +12,7 @@ from grader.reports.plain import located, one_line
 from grader.reports.view.model import PartView, ReportView
 from grader.reports.view.report import student_report
 from grader.scoring.model import Grade
-from grader.scoring.points import display
+from grader.scoring.points import display, rounded_to_add_up
 from grader.spec.model import Part
 
 UNFINISHED = "The grader could not finish, so there is no score yet. Please tell the course staff."
@@ -54,13 +54,13 @@ def sections(grade: Grade) -> Iterator[Section]:
         for outcome in report_outcomes(report, Path(os.devnull))
         if outcome.state != "skipped"
     ]
-    for part in report.parts:
-        if part.spec.manual:
-            continue
+    tested = [part for part in report.parts if not part.spec.manual]
+    scores = [part.exact_score if report.status == "graded" else Fraction(0) for part in tested]
+    for part, points in zip(tested, rounded_to_add_up(scores), strict=True):
         own = tuple(outcome for outcome in outcomes if outcome.suite == part.id)
         failed = [outcome.name for outcome in own if outcome.state == "failed"]
         lead = part.lead.name if failed and part.lead else next(iter(failed), "")
-        yield Section(part.spec, part.share_of_total, _account(report, part), own, lead)
+        yield Section(part.spec, points, _account(report, part, points), own, lead)
 
 
 def notes(grade: Grade) -> list[str]:
@@ -76,25 +76,25 @@ def notes(grade: Grade) -> list[str]:
     return list(map(_note, dict.fromkeys(said)))[:_MOST_NOTES]
 
 
-def _account(report: ReportView, part: PartView) -> str:
+def _account(report: ReportView, part: PartView, points: Fraction) -> str:
     if report.is_unreadable:
         return "The hand-in could not be read, so nothing was tested."
-    lines = [f"{part.outcome}."]
+    lines = [f"{part.row.outcome}."]
     if report.status == "rejected":
         lines.append("The hand-in was not accepted, so this earns no points.")
     else:
-        lines += _sums(part)
+        lines += _sums(part, points)
     lines += (f"Note: {located(note.message, note.place)}" for note in part.notes[:_MOST_NOTES])
     return "\n".join(map(_note, lines))
 
 
-def _sums(part: PartView) -> list[str]:
+def _sums(part: PartView, points: Fraction) -> list[str]:
     lines = []
     if part.earned and part.deductions:
         lines.append(f"The tests earn {wording.counted(part.earned, 'point')}.")
         lines += (f"{each.reason} (-{display(each.points)})" for each in part.deductions)
-    if part.score and part.score != part.share_of_total:
-        exact, shown = display(part.score), display(part.share_of_total)
+    if part.score and part.score != points:
+        exact, shown = display(part.score), display(points)
         lines.append(f"Its {exact} is given as {shown}, so that the rounded parts make the total.")
     return lines
 

@@ -1,12 +1,11 @@
 """`index.html`: the whole class, for staff."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from grader.intake.model import Person
 from grader.reports.rows import Row
 from grader.reports.templating import render
-from grader.reports.view.class_view import TableCell, class_view
+from grader.reports.view.class_view import class_view
 from grader.spec.model import Assignment
 
 
@@ -20,9 +19,4 @@ def class_page(
     """With `has_similar`, the page links to staff/similar.html."""
     view = class_view(assignment, rows, missing, has_similar)
     title = f"{assignment.title}: the class"
-    return str(render("class.html", title=title, view=view, draw_cell=_draw_cell))
-
-
-@lru_cache(maxsize=4096)  # a large class has many cells, and few that differ
-def _draw_cell(cell: TableCell) -> str:
-    return render("class/cell.html", cell=cell)
+    return str(render("class.html", title=title, view=view))

@@ -4,9 +4,10 @@ import base64
 import contextlib
 import hashlib
 import re
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import jinja2
@@ -58,6 +59,8 @@ def environment() -> jinja2.Environment:
         shortened=wording.shortened,
         numbered=enumerate,
         stretches=stretches,
+        drawn=_drawn,
+        each_drawn=_each_drawn,
     )
     engine.globals.update(asset=_asset, difference=difference, symbols=_SYMBOLS)
     return engine
@@ -87,7 +90,23 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         with contextlib.suppress(OSError):
+            Path(self.directory).mkdir(exist_ok=True)
             super().dump_bytecode(bucket)
+
+
+def _drawn(record: Hashable, template: str) -> Markup:
+    """A record as a template draws it, which knows it as `it`."""
+    return Markup(_remembered(record, template))
+
+
+def _each_drawn(records: Iterable[Hashable], template: str) -> Markup:
+    return Markup("".join([_remembered(record, template) for record in records]))
+
+
+# Most rows and failures come again: lower down, on the staff's page, and for classmates.
+@lru_cache(maxsize=1024)
+def _remembered(record: Hashable, template: str) -> str:
+    return environment().get_template(template).render(it=record)
 
 
 def _prose(message: str) -> Markup:

@@ -21,6 +21,7 @@ from grader.reports.view.evidence import ComparisonEvidence, Evidence
 from grader.reports.view.model import (
     FixView,
     NoteView,
+    PartRow,
     PartView,
     ReportView,
     ScriptView,
@@ -45,7 +46,7 @@ def show_check(grade: Grade, *, public_only: bool) -> None:
         _paragraph(report.reason)
         return
     if not report.is_unreadable:
-        _show_parts(report.parts, public_only)
+        _show_parts(report.parts)
     fixes = [fix for fix in report.fixes if fix.urgency != Urgency.PENALTY]
     if fixes:
         _show_first(fixes[0], report)
@@ -105,10 +106,10 @@ def show_class(
     _say(f"Open {one_line(str(out / 'index.html'))}", bold=True)
 
 
-def _show_parts(parts: Sequence[PartView], public_only: bool) -> None:
+def _show_parts(parts: Sequence[PartView]) -> None:
     _say()
     width = max((len(part.id) for part in parts), default=0)
-    points = ["" if public_only else _points(part) for part in parts]
+    points = [_points(part.row) for part in parts]
     points_width = max(map(len, points), default=0)
     for part, earned in zip(parts, points, strict=True):
         sign, colour = "-", None
@@ -117,13 +118,12 @@ def _show_parts(parts: Sequence[PartView], public_only: bool) -> None:
         elif part.standing == "passed":
             sign, colour = "ok", "green"
         _say(f"  {sign:<4}  ", fg=colour, end="")
-        columns = (part.id.ljust(width), earned.rjust(points_width), part.outcome)
+        columns = (part.id.ljust(width), earned.rjust(points_width), part.row.outcome)
         _say(one_line("  ".join(filter(None, columns))))
 
 
-def _points(part: PartView) -> str:
-    earned = "?" if part.score is None else display(part.score)
-    return f"{earned} / {display(part.spec.points):<2}"
+def _points(row: PartRow) -> str:
+    return f"{row.points} / {row.out_of:<2}" if row.points else ""
 
 
 def _score(report: ReportView) -> str:
@@ -181,7 +181,7 @@ def _encodable_test(test: TestView) -> TestView:
     if not test.failure:
         return test
     evidence = tuple(map(_encodable, test.failure.evidence))
-    return replace(test, failure=replace(test.failure, evidence=evidence))
+    return test._replace(failure=test.failure._replace(evidence=evidence))
 
 
 def _encodable(piece: Evidence) -> Evidence:

@@ -9,8 +9,12 @@ def number(points: Fraction) -> int | float:
     return hundredths / 100 if hundredths % 100 else hundredths // 100
 
 
+def is_round(points: Fraction) -> bool:
+    return 100 % points.denominator == 0
+
+
 def rounded(points: Fraction) -> Fraction:
-    return points if 100 % points.denominator == 0 else Fraction(_hundredths(points), 100)
+    return points if is_round(points) else Fraction(_hundredths(points), 100)
 
 
 def display(points: Fraction) -> str:

@@ -1,15 +1,14 @@
 """The graded files as a report shows them, and places in them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.reports import wording
 
 _MOST_MESSAGES = 3  # beside one line: tests that end there differ mostly in their inputs
 
 
-@dataclass(frozen=True)
-class PlaceView:
+class PlaceView(NamedTuple):
     file: str
     line: int
     text: str  # as in "shop.py, line 4, in total"
@@ -18,8 +17,7 @@ class PlaceView:
     anchor: str = ""  # of the line in the page's listing; empty if it is not there
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(NamedTuple):
     """A line that something links to, and what to say beside it."""
 
     line: int
@@ -28,8 +26,7 @@ class Remark:
     costly: bool
 
 
-@dataclass(frozen=True)
-class FileView:
+class FileView(NamedTuple):
     path: str
     source: str
     about: str  # as in "40 lines, 2 to look at"

@@ -1,11 +1,11 @@
 """What a report says, whatever draws it. In messages, `backticks` surround code.
 
-Points are in hundredths here, and those that are shown together add up.
+Points are in hundredths here, and those that are shown together add up. The records are named
+tuples, since a class makes and hashes a great many of them.
 """
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from grader.findings import FailureKind, Verdict
 from grader.reports.fixes import Standing, Urgency
@@ -17,8 +17,7 @@ from grader.spec.model import Part, Show
 Tone = Literal["good", "mixed", "bad", "none"]
 
 
-@dataclass(frozen=True)
-class ScriptView:
+class ScriptView(NamedTuple):
     """A program with which a student can see a failure happen."""
 
     instruction: str
@@ -26,8 +25,7 @@ class ScriptView:
     warning: str = ""
 
 
-@dataclass(frozen=True)
-class FailureView:
+class FailureView(NamedTuple):
     kind: FailureKind
     message: str
     evidence: tuple[Evidence, ...]
@@ -37,10 +35,7 @@ class FailureView:
     script: ScriptView | None
 
 
-@dataclass(frozen=True)
-class TestView:
-    __test__ = False  # not a class for pytest to collect
-
+class TestView(NamedTuple):
     name: str
     show: Show
     verdict: Verdict
@@ -51,8 +46,7 @@ class TestView:
     rerun: str = ""  # the command that runs it again
 
 
-@dataclass(frozen=True)
-class ViolationView:
+class ViolationView(NamedTuple):
     message: str
     place: PlaceView | None  # None when only a secret test reached it
     cost: str  # a sentence
@@ -64,26 +58,34 @@ class ViolationView:
         return (PlacesEvidence((self.place,)),) if self.place else ()
 
 
-@dataclass(frozen=True)
-class DeductionView:
+class DeductionView(NamedTuple):
     kind: str
     points: Fraction
     reason: str
 
 
-@dataclass(frozen=True)
-class PartView:
-    spec: Part
+class PartRow(NamedTuple):
+    """A part's line in the table of parts. Its figures are empty where no points are shown."""
+
+    id: str
+    about: str
     anchor: str  # of its details on the page; empty when it has none
-    standing: Standing
-    is_untried_bonus: bool  # secret tests have a say in this, as they do in `check`'s exit code
     tone: Tone
     outcome: str  # how it went, in a few words
-    earned: Fraction | None
+    earned: str  # empty too when nothing is deducted from it
     deductions: tuple[DeductionView, ...]
+    points: str
+    out_of: str
+
+
+class PartView(NamedTuple):
+    spec: Part
+    row: PartRow
+    standing: Standing
+    is_untried_bonus: bool  # secret tests have a say in this, as they do in `check`'s exit code
+    earned: Fraction | None
     score: Fraction | None  # None while it waits for a marker
-    share_of_total: Fraction  # the score, a hundredth off where that makes the parts add up
-    overridden: bool
+    exact_score: Fraction  # for those who must add the parts up themselves
     file: str
     knock_on: str  # says which part this one fails through
     tests: tuple[TestView, ...]
@@ -97,8 +99,8 @@ class PartView:
         return self.spec.id
 
     @property
-    def test_names(self) -> list[str]:
-        return [test.name for test in self.tests]
+    def deductions(self) -> tuple[DeductionView, ...]:
+        return self.row.deductions
 
     @property
     def design_faults(self) -> list[ViolationView]:
@@ -109,14 +111,12 @@ class PartView:
         return [violation for violation in self.violations if violation.is_note]
 
 
-@dataclass(frozen=True)
-class NoteView:
+class NoteView(NamedTuple):
     message: str
     place: PlaceView | None = None
 
 
-@dataclass(frozen=True)
-class FixView:
+class FixView(NamedTuple):
     """One thing to do. It is shown by its test, its violation, or its message and place."""
 
     urgency: Urgency
@@ -130,8 +130,7 @@ class FixView:
     also_breaks: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Adjustment:
+class Adjustment(NamedTuple):
     """A line between the parts' scores and the total."""
 
     label: str
@@ -139,8 +138,7 @@ class Adjustment:
     reason: str
 
 
-@dataclass(frozen=True)
-class ReportView:
+class ReportView(NamedTuple):
     title: str
     who: str
     status: Status
@@ -162,6 +160,19 @@ class ReportView:
     adjustments: tuple[Adjustment, ...]  # those deductions, rounding, and a rejection's loss
     notes: tuple[NoteView, ...]
     files: tuple[FileView, ...]
+
+    @property
+    def rows(self) -> list[PartRow]:
+        return [part.row for part in self.parts]
+
+    @property
+    def passed_tests(self) -> list[tuple[str, tuple[str, ...]]]:
+        """Each part of which there is no more to say than that it passed, with its tests' names."""
+        return [
+            (part.id, tuple([test.name for test in part.tests]))
+            for part in self.parts
+            if part.standing == "passed" and not part.row.anchor
+        ]
 
     @property
     def first_fix(self) -> FixView | None:

@@ -8,12 +8,13 @@ from grader.reports.fixes import Standing, free_violations, lead_test, standing,
 from grader.reports.view.costs import Costs
 from grader.reports.view.evidence import evidence_of
 from grader.reports.view.files import Listings
-from grader.reports.view.model import FailureView, PartView, TestView, Tone, ViolationView
+from grader.reports.view.model import FailureView, PartRow, PartView, TestView, Tone, ViolationView
 from grader.reports.view.scripts import script_view
 from grader.reports.view.totals import part_deductions
 from grader.scoring.model import PartGrade
-from grader.scoring.points import rounded
+from grader.scoring.points import display, rounded
 
+_NOTHING = Fraction(0)
 _KEPT = "You keep this test's points: it passes once the functions that it calls are right."
 
 
@@ -23,7 +24,6 @@ def part_view(
     listings: Listings,
     *,
     number: int,
-    share_of_total: Fraction,
     is_untried_bonus: bool,
     with_points: bool,
 ) -> PartView:
@@ -33,18 +33,15 @@ def part_view(
     lead = None if stands == "passed" else lead_test(findings)
     answer = findings.answer.text if findings.answer else ""
     has_details = bool(graded.comment or answer or broken) or stands == "failed"
+    anchor = f"part{number}" if has_details else ""
     return PartView(
         spec=graded.part,
-        anchor=f"part{number}" if has_details else "",
+        row=_row(graded, anchor, _tone(graded, stands, broken), with_points),
         standing=stands,
         is_untried_bonus=is_untried_bonus,
-        tone=_tone(graded, stands, broken),
-        outcome=wording.outcome(graded),
         earned=None if graded.earned is None else rounded(graded.earned),
-        deductions=part_deductions(graded),
         score=None if graded.score is None else rounded(graded.score),
-        share_of_total=share_of_total,
-        overridden=graded.overridden,
+        exact_score=graded.score or _NOTHING,
         file=findings.file,
         knock_on=wording.knock_on(findings.caused_by) if findings.caused_by else "",
         tests=tests,
@@ -53,6 +50,23 @@ def part_view(
         answer=answer,
         comment=graded.comment,
     )
+
+
+def _row(graded: PartGrade, anchor: str, tone: Tone, with_points: bool) -> PartRow:
+    part, outcome = graded.part, wording.outcome(graded)
+    about = part.title
+    if part.bonus:
+        about = f"{about}, bonus" if about else "bonus"
+    if graded.overridden and not part.manual:
+        outcome += ". Points set by staff"
+    earned = points = out_of = ""
+    if with_points:
+        points = "?" if graded.score is None else display(graded.score)
+        out_of = display(part.points)
+        if graded.deductions and graded.earned is not None:
+            earned = display(graded.earned)
+    deductions = part_deductions(graded)
+    return PartRow(part.id, about, anchor, tone, outcome, earned, deductions, points, out_of)
 
 
 def _tone(graded: PartGrade, stands: Standing, broken: tuple[ViolationView, ...]) -> Tone:

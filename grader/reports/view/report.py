@@ -12,7 +12,7 @@ from grader.reports.view.totals import adjustments, total_deductions
 from grader.reports.visibility import student_view
 from grader.reports.wording import counted
 from grader.scoring.model import Grade
-from grader.scoring.points import rounded, rounded_to_add_up
+from grader.scoring.points import rounded
 
 _LONGEST_BRIEF = 240
 
@@ -62,10 +62,6 @@ def _report(shown: Grade, whole: Grade, public_only: bool) -> ReportView:
 def _parts(
     shown: Grade, whole: Grade, listings: Listings, public_only: bool
 ) -> tuple[PartView, ...]:
-    # Manual parts go last, since a platform adds up the tested ones alone.
-    ordered = sorted(shown.parts, key=lambda graded: graded.part.manual is not None)
-    shares = rounded_to_add_up(graded.score or Fraction(0) for graded in ordered)
-    share_of = {graded.part.id: share for graded, share in zip(ordered, shares, strict=True)}
     untried = {
         graded.part.id
         for graded in whole.parts
@@ -77,7 +73,6 @@ def _parts(
             shown.judged.findings,
             listings,
             number=number,
-            share_of_total=share_of[graded.part.id] if shown.status == "graded" else Fraction(0),
             is_untried_bonus=graded.part.id in untried,
             with_points=not public_only,
         )

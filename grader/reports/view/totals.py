@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from grader.reports.view.model import Adjustment, DeductionView
 from grader.scoring.model import Deduction, Grade, PartGrade
-from grader.scoring.points import rounded
+from grader.scoring.points import is_round, rounded
 
 ROUNDING = "Rounding"
 
@@ -13,7 +13,7 @@ _LABELS = {"late": "Late", "staff": "From the staff"}
 
 
 def part_deductions(graded: PartGrade) -> tuple[DeductionView, ...]:
-    return _deductions(graded.earned or Fraction(0), graded.deductions)
+    return _deductions(graded.earned or Fraction(0), graded.deductions) if graded.deductions else ()
 
 
 def total_deductions(grade: Grade) -> tuple[DeductionView, ...]:
@@ -23,8 +23,12 @@ def total_deductions(grade: Grade) -> tuple[DeductionView, ...]:
 def adjustments(grade: Grade) -> tuple[Adjustment, ...]:
     """Together with the parts' rounded scores, these make the rounded total."""
     lines = []
-    left = rounded(_subtotal(grade))
-    shown = sum(rounded(graded.score) for graded in grade.parts if graded.score)
+    scores = [graded.score for graded in grade.parts if graded.score]
+    errors = [rounded(score) - score for score in scores if not is_round(score)]
+    if not errors and not grade.deductions and grade.status != "rejected":
+        return ()
+    exact = _subtotal(grade)
+    left, shown = rounded(exact), exact + sum(errors)
     if left != shown:
         reason = "The total is worked out from the parts' exact points."
         lines.append(Adjustment(ROUNDING, left - shown, reason))
@@ -43,8 +47,6 @@ def _subtotal(grade: Grade) -> Fraction:
 
 def _deductions(before: Fraction, deductions: Sequence[Deduction]) -> tuple[DeductionView, ...]:
     """Where rounding would spoil the sum, one gives way: 6.75 less 0.675 is 6.08, so 0.67."""
-    if not deductions:
-        return ()
     amounts = [rounded(deduction.points) for deduction in deductions]
     after = before - sum(deduction.points for deduction in deductions)
     if gap := rounded(before) - rounded(after) - sum(amounts):
