@@ -30,17 +30,19 @@ def discover(
     assignment: Assignment,
     deadline: Callable[[str], datetime | None],
     earlier: Mapping[str, Sequence[Person]] | None = None,
+    last_day: Callable[[str], datetime | None] = lambda id: None,
 ) -> list[HandIn]:
     """Every hand-in under `paths`, by ID. `deadline(id)` decides among a student's attempts.
 
     `earlier` says whose each ID was in earlier runs. They keep it, and no namesake gets it.
+    Among attempts that are all late, one by `last_day(id)` counts before any that is later.
     """
     students = list(_Search(assignment).students(paths))
     expected = expected_files(assignment)
     wishes = [(student.ids, student.pieces[0].owner.people) for student in students]
     chosen = ids.unique_ids(ids.respecting(earlier or {}, wishes))
     hand_ins = (
-        hand_in_of(id, student, deadline, expected)
+        hand_in_of(id, student, deadline(id), last_day(id), expected)
         for id, student in zip(chosen, students, strict=True)
     )
     return sorted(hand_ins, key=lambda hand_in: hand_in.receipt.id)

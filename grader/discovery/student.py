@@ -1,6 +1,6 @@
 """All that was found of one student's work, and the attempt among it that counts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
@@ -36,10 +36,11 @@ def plain_student(entry: Entry, place: str, given_name: str | None = None) -> St
 def hand_in_of(
     id: str,
     student: Student,
-    deadline: Callable[[str], datetime | None],
+    due: datetime | None,
+    last_day: datetime | None,
     expected: tuple[str, ...],
 ) -> HandIn:
-    pieces, other_times = _attempt_that_counts(student.pieces, deadline(id))
+    pieces, other_times = _attempt_that_counts(student.pieces, due, last_day)
     first = pieces[0]
     uploads = tuple(chain.from_iterable(piece.uploads for piece in pieces))
     receipt = Receipt(
@@ -61,13 +62,14 @@ def hand_in_of(
 
 
 def _attempt_that_counts(
-    pieces: Sequence[Piece], due: datetime | None
+    pieces: Sequence[Piece], due: datetime | None, last_day: datetime | None
 ) -> tuple[list[Piece], tuple[datetime, ...]]:
-    """The latest attempt on time, or else the latest; and the times of the others."""
+    """The latest attempt on time, else by the `last_day`, else of all; and the others' times."""
 
-    def rank(piece: Piece) -> tuple[bool, float, int]:
+    def rank(piece: Piece) -> tuple[bool, bool, float, int]:
         instant = piece.time.timestamp() if piece.time else 0.0
-        return not is_late(piece.time, due), instant, piece.version
+        on_time = not is_late(piece.time, due)
+        return on_time, not is_late(piece.time, last_day), instant, piece.version
 
     # A later comment, README or picture does not replace an attempt with code.
     with_files = [piece for piece in pieces if piece.uploads] or pieces

@@ -29,7 +29,7 @@ from grader.reports.folder import Basis, NeedsRegrade, ReportFolder, StoredHandI
 from grader.reports.rows import Flag, Row, row_of
 from grader.scoring.model import Grade, Judged
 from grader.scoring.points import display
-from grader.scoring.policy import deadline
+from grader.scoring.policy import deadline, last_day
 from grader.scoring.score import score
 from grader.spec.course import Location, load_materials
 from grader.spec.model import Assignment
@@ -95,6 +95,10 @@ class Gradebook:
     def deadline(self, id: str) -> datetime | None:
         """Of a hand-in that this command is about to grade."""
         return deadline(self.assignment.policy, self.marks.of(id), self._given_due)
+
+    def last_day(self, id: str) -> datetime | None:
+        """For late work, of a hand-in that this command is about to grade."""
+        return last_day(self.assignment.policy, self.marks.of(id), self._given_due)
 
     def previous_rows(self) -> list[Row]:
         """The class as it stands, with any students whom the class record has lost."""

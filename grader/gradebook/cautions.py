@@ -9,7 +9,7 @@ from grader.marks.sheet import MarkSheet
 from grader.reports.class_record import ClassRecord
 from grader.reports.rows import Row
 from grader.scoring.marks import WITH_POINTS
-from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early
+from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early, last_day
 from grader.spec.policy import Policy
 
 _MOST_NAMED = 50
@@ -20,8 +20,8 @@ def cautions(record: ClassRecord, marks: MarkSheet, policy: Policy) -> list[str]
     namesakes = Counter(student_key(row.id) for row in rows)
 
     def wrong_attempt(row: Row) -> bool:
-        due = deadline(policy, marks.of(row.id), settings.dues.get(row.id))
-        return another_attempt_counts(row.attempts, due)
+        terms = (policy, marks.of(row.id), settings.dues.get(row.id))
+        return another_attempt_counts(row.attempts, deadline(*terms), last_day(*terms))
 
     def early_extension(row: Row) -> bool:
         return extension_is_early(policy, marks.of(row.id), settings.dues.get(row.id))

@@ -93,7 +93,7 @@ def _find(
     location: Location, book: Gradebook, paths: Sequence[Path], rows: Sequence[Row]
 ) -> Identified:
     people = {row.id: row.own_people for row in rows}
-    hand_ins = discover(paths, book.assignment, book.deadline, people)
+    hand_ins = discover(paths, book.assignment, book.deadline, people, book.last_day)
     found = identify(hand_ins, paths, location.course, rows, book.settings.origins)
     book.check_marks(found.origins)
     return found

@@ -10,7 +10,7 @@ from grader.reports import wording
 from grader.scoring.marks import WITH_POINTS, Mark, StudentMarks, is_stale, work_digest
 from grader.scoring.model import Deduction, Grade, PartGrade
 from grader.scoring.points import number
-from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early
+from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early, last_day
 from grader.spec.model import Part
 from grader.spec.policy import Policy
 from grader.spec.times import find_zone
@@ -19,12 +19,14 @@ View = dict[str, Any]
 
 
 def part_view(part: Part, model_answer: str) -> View:
-    manual = part.manual and {
-        "kind": part.manual.answer,
-        "question": part.manual.question,
-        "optional": part.manual.optional,
-        "model": model_answer,
-    }
+    manual = None
+    if part.manual:
+        manual = {
+            "kind": part.manual.answer,
+            "question": part.manual.question,
+            "optional": part.manual.optional,
+            "model": model_answer,
+        }
     return {
         "id": part.id,
         "title": part.title,
@@ -36,7 +38,8 @@ def part_view(part: Part, model_answer: str) -> View:
 
 def student_view(grade: Grade, marks: StudentMarks, policy: Policy) -> View:
     findings, timezone = grade.judged.findings, policy.timezone
-    on_time_until = deadline(policy, marks, grade.class_due)
+    terms = (policy, marks, grade.class_due)
+    attempts = grade.judged.receipt.attempts
     return {
         "id": grade.id,
         "name": wording.names(grade),
@@ -46,8 +49,8 @@ def student_view(grade: Grade, marks: StudentMarks, policy: Policy) -> View:
         "wouldEarn": _points(grade.would_earn),
         "waiting": number(grade.waiting),
         "late": grade.late,
-        "regrade": another_attempt_counts(grade.judged.receipt.attempts, on_time_until),
-        "earlyExtension": extension_is_early(policy, marks, grade.class_due),
+        "regrade": another_attempt_counts(attempts, deadline(*terms), last_day(*terms)),
+        "earlyExtension": extension_is_early(*terms),
         "time": _moment(grade.time, timezone),
         "due": _moment(grade.due, timezone),
         "work": work_digest(findings),

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone, tzinfo
 from fractions import Fraction
 
 from grader.intake.model import Receipt, is_late
@@ -37,6 +37,18 @@ def deadline(policy: Policy, marks: StudentMarks, due: datetime | None) -> datet
     return _with_grace(policy, own_due) if own_due else None
 
 
+def last_day(policy: Policy, marks: StudentMarks, due: datetime | None) -> datetime | None:
+    """The last minute in which this student's late work is accepted, if there is one."""
+    own_due = _own_due(policy, marks, due)
+    if own_due is None or marks.waives("waive late"):
+        return None
+    if policy.late_days is None:
+        return _with_grace(policy, policy.late_until) if policy.late_until else None
+    start, days = _with_grace(policy, own_due), policy.late_days * _DAY
+    ends = [start.astimezone(zone) + days for zone in _zones(policy, start)]
+    return max(ends, key=datetime.timestamp)
+
+
 def extension_is_early(policy: Policy, marks: StudentMarks, due: datetime | None) -> bool:
     """Whether this student's extension ends before the class's deadline, and so does nothing."""
     extension, class_due = marks.time("extend"), due or policy.due
@@ -49,11 +61,9 @@ def rule(policy: Policy, receipt: Receipt, marks: StudentMarks, due: datetime | 
     own_due = _own_due(policy, marks, due)
     time = marks.time("handed in") or receipt.time
     excused = marks.waives("waive late")
-    closed = ""
     if time and own_due:
         days = _days_begun(policy, time, own_due)
         how_late = f"It was handed in {_span(_delay(policy, time, own_due))} after the deadline"
-        closed = _closed_to_late_work(policy, time, days)
     else:
         days = int(receipt.marked_late and not marks.find("handed in"))
         how_late = "The course system marked it as late"
@@ -64,8 +74,8 @@ def rule(policy: Policy, receipt: Receipt, marks: StudentMarks, due: datetime | 
     ruling = Ruling(own_due, days > 0, wrong_format, class_due=due or policy.due)
     if not days or excused:
         return ruling
-    if policy.late == "reject" or closed:
-        too_late = f"{how_late}, and {closed or 'late work is not accepted'}."
+    if policy.late == "reject" or is_late(time, last_day(policy, marks, due)):
+        too_late = f"{how_late}, and {_limit_on_late_work(policy)}."
         return replace(ruling, rejection=f"{wrong_format} {too_late}".strip())
     if policy.late == "flag":
         return ruling
@@ -74,10 +84,14 @@ def rule(policy: Policy, receipt: Receipt, marks: StudentMarks, due: datetime | 
     return replace(ruling, late_share=share, late_reason=reason)
 
 
-def another_attempt_counts(attempts: Sequence[datetime], due: datetime | None) -> bool:
-    """Whether a deadline that has moved now favours another than the first of `attempts`."""
-    on_time = [time for time in attempts if not is_late(time, due)]
-    return bool(on_time) and max(on_time) != attempts[0]
+def another_attempt_counts(
+    attempts: Sequence[datetime], due: datetime | None, last: datetime | None = None
+) -> bool:
+    """Whether a deadline or a `last` day that has moved favours another than the first attempt."""
+    best = [time for time in attempts if not is_late(time, due)]
+    if last and not best:
+        best = [time for time in attempts if not is_late(time, last)]
+    return bool(best) and max(best) != attempts[0]
 
 
 def _own_due(policy: Policy, marks: StudentMarks, due: datetime | None) -> datetime | None:
@@ -97,13 +111,12 @@ def _wrong_format(policy: Policy, form: Form) -> str:
     return f"It was handed in as {_FORMS[form]}, but it must be {' or '.join(wanted)}."
 
 
-def _closed_to_late_work(policy: Policy, time: datetime, days: int) -> str:
-    """Why work that is `days` late is past the last day for late work, if it is."""
-    if policy.late_days is not None and days > policy.late_days:
+def _limit_on_late_work(policy: Policy) -> str:
+    if policy.late_days is not None:
         return f"late work is accepted for only {_span(policy.late_days * _DAY)}"
-    if policy.late_until and is_late(time, _with_grace(policy, policy.late_until)):
+    if policy.late_until:
         return f"late work was accepted only until {policy.late_until:%Y-%m-%d %H:%M}"
-    return ""
+    return "late work is not accepted"
 
 
 def _days_begun(policy: Policy, time: datetime, due: datetime) -> int:
@@ -119,11 +132,15 @@ def _delay(policy: Policy, time: datetime, due: datetime) -> timedelta:
     elapsed = time - due.astimezone(timezone.utc)
     if elapsed < _DAY:
         return elapsed
-    zones = [due.tzinfo]
+    return min(time.astimezone(zone) - due.astimezone(zone) for zone in _zones(policy, due))
+
+
+def _zones(policy: Policy, due: datetime) -> list[tzinfo]:
+    """Those in which days are counted. Within a zone, datetimes add and subtract by its clock."""
+    zones: list[tzinfo] = [timezone.utc, due.tzinfo or timezone.utc]
     with contextlib.suppress(ValueError):  # an autograder's machine may have no zone database
         zones.append(find_zone(policy.timezone))
-    # Within one zone, datetimes subtract by the clock on the wall.
-    return min(elapsed, *(time.astimezone(zone) - due.astimezone(zone) for zone in zones))
+    return zones
 
 
 def _span(delay: timedelta) -> str:

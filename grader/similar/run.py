@@ -79,7 +79,8 @@ def _class(
     """The attempts that `grade` would choose, under the IDs that it would give them."""
     for path in paths:
         refuse_own_reference(path, location)
-    hand_ins = discover(paths, book.assignment, book.deadline, {row.id: row.people for row in rows})
+    people = {row.id: row.people for row in rows}
+    hand_ins = discover(paths, book.assignment, book.deadline, people, book.last_day)
     found = identify(hand_ins, paths, location.course, rows, book.settings.origins)
     return [Work(hand_in) for hand_in in found.hand_ins]
 

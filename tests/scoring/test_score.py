@@ -13,7 +13,7 @@ from grader.intake.model import Receipt
 from grader.scoring.marks import Mark, StudentMarks, work_digest
 from grader.scoring.model import Judged
 from grader.scoring.points import display, number
-from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early
+from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early, last_day
 from grader.scoring.score import score
 from grader.spec.model import Assignment, Header, Manual, Part, Problem
 from grader.spec.policy import Policy
@@ -227,6 +227,13 @@ def test_work_after_the_last_day_is_rejected(late, last, words):
     assert (grade.status, grade.score, words in grade.reason) == ("rejected", 0, True)
     for excuse in (Mark("waive late"), Mark("extend", time=DUE + 3 * DAY)):
         assert score(closing, too_late, marks(excuse)).score == 20
+
+
+def test_the_last_day_ends_by_the_clock_when_it_goes_back():
+    due = datetime.fromisoformat("2026-10-31 20:00-04:00")
+    policy = replace(PER_DAY, due=due, timezone="America/New_York", late_days=1)
+    assert last_day(policy, marks(), None).isoformat() == "2026-11-01T20:00:00-05:00"
+    assert another_attempt_counts([due + 3 * DAY, due + HOUR], due, due + DAY)
 
 
 def test_an_extension_never_brings_a_deadline_forward():
