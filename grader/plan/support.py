@@ -11,7 +11,7 @@ from grader.records import from_json, to_json
 from grader.runner.runner import Runner
 from grader.sandbox.process import Stopped, Worker
 from grader.spec.model import Materials, Test
-from grader.values.codec import encode
+from grader.values.codec import Oversized, encode
 
 _MEGABYTES = 4096
 _PREPARING_SECONDS = 60  # to load support.py, or to make one test's cases
@@ -95,7 +95,10 @@ class Support:
 
     def check(self, test: Test, check: str, variables: Mapping[str, Any]) -> Reply:
         """Whether the answer is `accepted`, or else the `refusal`. Raises BrokenValidator."""
-        encoded = {name: encode(value) for name, value in variables.items()}
+        try:
+            encoded = {name: encode(value) for name, value in variables.items()}
+        except Oversized:
+            return Reply()  # no honest worker sends so much
         about = f"`check` of the test {test.name!r}"
         try:
             reply = self._ask(test.limits.seconds, "check", check, encoded)

@@ -112,6 +112,10 @@ class Evaluator:
             if _is_unforeseen(error, *(decode(encoded[name]) for name in _ANSWERS)):
                 return Reply()
             raise
+        if getattr(verdict, "ndim", 0):
+            # `result == expected` on arrays or frames, which would stretch a result to fit.
+            result, expected = (decode(encoded[name]) for name in _ANSWERS)
+            return Reply(accepted=form(result) == form(expected) and bool(verdict.all(axis=None)))
         return _verdict(verdict)
 
     def _evaluate(self, expression: str, variables: Mapping[str, Any]) -> Any:
@@ -170,8 +174,7 @@ def _verdict(verdict: object) -> Reply:
         return Reply(refusal=verdict)
     if callable(verdict):
         return Reply(fault="`check` must call its function, as in `is_sorted(result)`.")
-    # Python takes `(False, "why")` for true, and an array for neither true nor false.
-    if isinstance(verdict, Iterable) and (getattr(verdict, "ndim", 0) or verdict):
+    if isinstance(verdict, Iterable) and verdict:  # Python takes `(False, "why")` for true
         kind = type(verdict).__name__
         return Reply(fault=f"`check` gave a {kind}. It must give True, False or a sentence.")
     return Reply(accepted=bool(verdict))

@@ -10,9 +10,7 @@ from grader.values.contents import is_plain, opaque_within
 from grader.values.display import fits
 from grader.values.members import type_of
 from grader.values.protocol import Oversized
-from grader.values.types.opaque import Opaque, describe
-
-_LONGEST_REPR = 2000
+from grader.values.types.opaque import LONGEST_IN_FORMAT_1, Opaque, describe
 
 
 def is_from_format_1(expected: Any) -> bool:
@@ -34,4 +32,4 @@ def _reduced(value: Any) -> Any:
     if type(value) is dict:
         return {_reduced(key): _reduced(item) for key, item in value.items()}
     text = describe(revived({"value": value}, {})["value"])
-    return Opaque(type_of(value).name(value), text[:_LONGEST_REPR])
+    return Opaque(type_of(value).name(value), text[:LONGEST_IN_FORMAT_1])

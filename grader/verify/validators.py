@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import islice
 from typing import Any
 
@@ -42,12 +41,8 @@ def _examine(
         right = case.expected_effects()[0]._replace(raised=None)
         for wrong, is_near in _wrong_answers(planned, right, functions):
             try:
-                refused = (
-                    case_test(planned.test).examine(
-                        planned, case, [deepcopy(wrong)], context.support
-                    )
-                    is not None
-                )
+                miss = case_test(planned.test).examine(planned, case, [wrong], context.support)
+                refused = miss is not None
             except BrokenValidator as error:
                 detail = (
                     f"{_shown(planned, case, right, wrong)}\n"

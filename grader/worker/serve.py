@@ -15,7 +15,9 @@ from grader.worker.requests import Load, unpacked
 def serve(channel: Channel) -> None:
     def report(event: Event) -> None:
         try:
-            channel.write(b"!" + encode([NAMES[type(event)], *event]).encode("ascii"))
+            # Stored, since a property that was run here might cause another event.
+            line = encode([NAMES[type(event)], *event], stored=True)
+            channel.write(b"!" + line.encode("ascii"))
         except Oversized:
             return  # no rule is about a value of that size
 

@@ -98,7 +98,7 @@ class Spy:
         return helper
 
     def _judge_says(self, name: str, arguments: tuple[Any, ...]) -> Any:
-        question = name, encode(arguments)
+        question = name, encode(arguments, stored=True)
         if question not in self._answers:
             self._answers[question] = self._ask(*question)
         error, answer = decode(self._answers[question], vars(self._program.module))

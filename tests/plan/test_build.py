@@ -27,7 +27,7 @@ def spec(*tests):
         ("{call: double(1), check: 'divmod(result, 1)'}", SpecError, "gave a tuple"),
         ("{call: double(1), check: bool}", SpecError, "must call its function"),
         ("{call: double(n), for: 'n in []'}", SpecError, "gives no cases"),
-        ("{call: double(n), for: 'n in [range(2)]'}", SpecError, "holds a range"),
+        ("{call: double(n), for: 'n in [map(int, [])]'}", SpecError, "holds a map"),
         ("{call: double(n), for: 'n in [1 / 0]'}", SpecError, "ZeroDivisionError"),
     ],
 )

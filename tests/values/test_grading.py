@@ -19,7 +19,7 @@ parts:
     points: 1
     unchanged: 100%
     tests:
-      - {call: double(a), for: "a in [np.eye(3)]", check: (result == 2 * a).all()}
+      - {call: double(a), for: "a in [np.eye(3)]", check: result == 2 * a}
   stack:
     points: 1
     tests:

@@ -218,6 +218,17 @@ def test_the_repr_decides_only_when_chosen_or_when_the_attributes_are_others():
         assert [alike(reference, s, objects=objects) for s in (other, wrong, unprinted)] == verdicts
 
 
+def test_a_function_in_an_attribute_leaves_the_verdict_to_the_repr():
+    assert alike(an("Heap", "Heap(1)", key=abs), an("Heap", "Heap(1)", key=lambda n: n))
+    assert not alike(an("Heap", "Heap(1)", key=abs), an("Heap", "Heap(2)", key=lambda n: n))
+
+
+def test_a_check_can_compare_a_result_with_a_value_of_its_own():
+    point, colour = decode(encode([Point(1.0, 2.0), Colour.RED]), {})
+    assert point == Point(1.0, 2.0) and point != Point(1.0, 3.0)
+    assert colour in {Colour.RED} and colour != Colour.GREEN
+
+
 def test_a_property_that_makes_objects_without_end_is_cut_short():
     class Number:
         def __init__(self, n):
@@ -233,6 +244,7 @@ def test_plans_of_format_1_compare_by_repr():
     for value in (an("Stack", "Stack(1)", top=1), np.arange(3), frame(), deque([1]), Colour.RED):
         expected = [Opaque(type(value).__name__, repr(value)), 1]
         assert same(expected, sent([1, value]), "any")
+        assert expected[0] == revived({"result": sent(value)}, {})["result"]
         assert not same(expected, sent([1, an("Stack", "Stack(2)")]), "any")
 
 

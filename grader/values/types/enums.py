@@ -24,10 +24,12 @@ class EnumMember:
         self.value = value
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, Enum):  # as when a `check` names a member of support.py's
+            return (self.enum, self.name) == (type(other).__name__, other.name)
         return type(other) is EnumMember and (self.enum, self.name) == (other.enum, other.name)
 
     def __hash__(self) -> int:
-        return hash((self.enum, self.name))
+        return hash(self.name)
 
     def __repr__(self) -> str:
         return self.text

@@ -53,12 +53,14 @@ class StandIn(Instance):
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     def __eq__(self, other: object) -> bool:
-        if self is other or type(self) is not type(other):
-            return self is other
-        assert isinstance(other, StandIn)
+        if type(other).__name__ != self._name:
+            return NotImplemented
+        if self is other:
+            return True
         if self._by_value:
-            return vars(self) == vars(other)
-        return bool(self._text) and self._text == other._text
+            absent = object()
+            return all(getattr(other, name, absent) == item for name, item in vars(self).items())
+        return bool(self._text) and self._text == describe(other)
 
     def __hash__(self) -> int:
         if self._by_value:

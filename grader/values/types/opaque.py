@@ -3,8 +3,17 @@
 import re
 from typing import Any
 
-from grader.values.protocol import Options, Outline, Printer, ValueType, Writing, checked
+from grader.values.protocol import (
+    Difference,
+    Options,
+    Outline,
+    Printer,
+    ValueType,
+    Writing,
+    checked,
+)
 
+LONGEST_IN_FORMAT_1 = 2000  # characters of a repr
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
@@ -26,7 +35,10 @@ class Opaque:
         return self.type_name, self.text, self.module
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is Opaque and self.fields() == other.fields()
+        if type(other) is Opaque:
+            return self.fields() == other.fields()
+        # In a plan of format 1, a `check` may compare one of these with a real value.
+        return not self.module and describe(other)[:LONGEST_IN_FORMAT_1] == self.text
 
     def __hash__(self) -> int:
         return hash(self.fields())
@@ -51,6 +63,13 @@ class Opaques(ValueType):
 
     def read(self, tag: str, content: Any) -> Opaque:
         return Opaque(*map(str.__str__, checked(content)))
+
+    def compare(self, expected: Any, actual: Any, options: Options) -> Difference | None:
+        if expected == actual:
+            return None
+        # A function in an attribute says nothing, so the repr of the object around it may decide.
+        says_nothing = type(expected) is Opaque and not expected.is_telling()
+        return Difference(expected, actual, other_attributes=says_nothing)
 
     def outline(self, value: Any, options: Options) -> Outline:
         return Outline(value if type(value) is Opaque else None)
