@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+# Imported so that their records can be read.
+import grader.kinds.registry
+import grader.rules.registry  # noqa: F401
 from grader.errors import UserError
 from grader.files import write_file
 from grader.findings import Findings

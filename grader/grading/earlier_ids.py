@@ -66,6 +66,7 @@ class _Matcher:
 
         self._kept = self._ids_kept(hand_ins)
         self._claimed = set(self._kept.values())
+        self._kept_in = Counter(origins[id].place for id in self._kept)
 
         self._size_now = Counter(origin.place for origin in origins.values())
         self._size_then = Counter(origin.place for origin in self._earlier.values())
@@ -77,6 +78,9 @@ class _Matcher:
     def final_id(self, hand_in: HandIn) -> str:
         id = hand_in.receipt.id
         if id in self._kept:
+            place = self._origins[id].place
+            if 2 * self._kept_in[place] < min(self._size_then[place], self._size_now[place]):
+                self._replaced.append(f"{self._kept[id]} (most others in {place} are new)")
             return self._kept[id]
         row = self._rows.get(names.fold(id))
         if row is None:
@@ -96,7 +100,7 @@ class _Matcher:
         causes = {
             "Taken for other students than their namesakes of an earlier run. If they are the "
             "same, delete the reports' folder and grade only the hand-ins that count": self._apart,
-            "Replaced by a hand-in of the same name from another place. If that is another "
+            "Replaced by a later hand-in of the same name. If that is another "
             "student's, delete the reports' folder and grade both in one run": self._replaced,
         }
         return [f"{cause}: {listed(ids)}" for cause, ids in causes.items() if ids]

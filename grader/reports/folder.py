@@ -84,7 +84,7 @@ class ReportFolder:
 
     def checksums(self, id: str) -> list[int | None]:
         """Of the findings and then the pages, as they are on disk now."""
-        return list(map(_checksum, (self._findings_file(id), *self._page_files(id))))
+        return list(map(_checksum, self._files(id)))
 
     def ids(self) -> set[str]:
         """Everyone who has findings or a result here, whatever the class record says."""
@@ -189,12 +189,21 @@ class ReportFolder:
         remove_drafts(self.root / "students")
         remove_drafts(self.staff)
 
-    def _findings_file(self, id: str) -> Path:
-        return self.judged / f"{_file_name(id)}.json"
+    def _files(self, id: str) -> list[str]:
+        """The findings, then the pages. Making a Path would take longer than reading its file."""
+        root, name = self.root, _file_name(id)
+        return [
+            f"{root}/staff/judged/{name}.json",
+            f"{root}/staff/reports/{name}.html",
+            f"{root}/students/{name}/report.html",
+            f"{root}/students/{name}/result.json",
+        ]
 
-    def _page_files(self, id: str) -> tuple[Path, ...]:
-        own = self.root / "students" / _file_name(id)
-        return self.staff / "reports" / f"{id}.html", own / "report.html", own / "result.json"
+    def _findings_file(self, id: str) -> Path:
+        return Path(self._files(id)[0])
+
+    def _page_files(self, id: str) -> list[Path]:
+        return [Path(file) for file in self._files(id)[1:]]
 
 
 @dataclass(frozen=True)
@@ -250,9 +259,10 @@ def _write(path: Path, content: str | bytes) -> int:
     return zlib.crc32(data)
 
 
-def _checksum(path: Path) -> int | None:
+def _checksum(path: str | Path) -> int | None:
     try:
-        return zlib.crc32(path.read_bytes())
+        with open(path, "rb", buffering=0) as file:
+            return zlib.crc32(file.read())
     except OSError:
         return None
 

@@ -242,3 +242,9 @@ def test_a_judging_process_that_dies_loses_no_student(course, in_mid_class):
     os.kill(descendants(in_mid_class.pid)[0], signal.SIGKILL)
     assert in_mid_class.wait() == 0
     assert scores(course) == everyone()
+
+
+def test_an_unchanged_spec_is_not_read_again(course, grade):
+    grade()
+    imported = grade(env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "grader.grading.cache" in imported and "grader.language.loader" not in imported

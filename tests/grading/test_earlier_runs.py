@@ -75,6 +75,12 @@ def test_late_work_replaces_and_says_so(course, grade):
     assert scores(course) == {"ann": 6, "jsmith": 6}
 
 
+def test_another_section_in_the_same_folder_replaces_nobody_in_silence(course, grade):
+    grade("class", jsmith=RIGHT, ann=RIGHT, bob=RIGHT)
+    shutil.rmtree(course / "class")
+    assert "jsmith (most others" in grade("class", jsmith=PARTLY, cyd=RIGHT, dee=RIGHT).stderr
+
+
 def test_ids_that_differ_in_case_share_no_mark(course, grade):
     grade("one", Ann=RIGHT)
     write_files(course, {"marks/hw.csv": "student,part,points,comment\nAnn,half,1,Agreed.\n"})

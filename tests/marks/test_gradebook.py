@@ -1,3 +1,4 @@
+import json
 import pickle
 import shutil
 from datetime import datetime, timedelta, timezone
@@ -129,6 +130,21 @@ def test_the_due_flag_and_the_roster_are_remembered(course):
     course.reopen().refresh()
     statuses = {id: row["status"] for id, row in course.sheet().items()}
     assert statuses == {"ada": "graded", "bo": "rejected", "cy@example.edu": "missing"}
+
+
+def test_the_first_releases_due_flag_and_roster_are_carried_over(course):
+    course.grade(handin("ada", time=LATE))
+    staff = course.out / "staff"
+    rows = json.loads((staff / "class.json").read_bytes())["rows"]
+    (staff / "class.json").write_text(json.dumps({"format": 1, "rows": rows}))
+    (staff / "settings.json").unlink()
+    students = {"ada": {"fingerprint": "0", "due": LATE.isoformat()}}
+    roster = [{"email": "cy@example.edu"}]
+    (staff / "scored.json").write_text(json.dumps({"students": students, "roster": roster}))
+    for _ in range(2):
+        course.reopen().refresh()
+        assert course.scores() == {"ada": "8", "cy@example.edu": ""}
+    assert not (staff / "scored.json").exists()
 
 
 def test_a_regrade_without_the_flag_goes_back_to_the_spec(course):
