@@ -103,6 +103,16 @@ def fails_after_other_calls(failure: Failure) -> Failure:
     )
 
 
+def wrong_message(failure: Failure, error: str, wanted: str, found: str) -> Failure:
+    return replace(
+        failure,
+        message=f"Your code raised `{error}`, as it should, but with the wrong message.",
+        advice=f"The message must hold the expected text: `raise {error}({wanted!r})`.",
+        expected=repr(wanted),
+        actual=repr(found),
+    )
+
+
 def changes_its_input(failure: Failure, line: int) -> Failure:
     advice = f"Line {line} changes the input while it is in use, which may be why. Work on a copy."
     return replace(failure, advice=failure.advice or advice)

@@ -1,9 +1,11 @@
 """`call`: an expression whose value or output must be what the reference's is."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from grader.feedback.explain import wrong_message
 from grader.feedback.grids import as_grid
 from grader.findings import Failure, Grid
 from grader.kinds.case_keys import COMPARISON, GENERATION, INPUT, SETUP
@@ -16,12 +18,12 @@ from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest, Statement
 from grader.plan.support import BrokenValidator, Support
 from grader.plan.verdict import Mismatch
-from grader.runner.messages import Raised, Result
+from grader.runner.messages import Effect, Raised, Result
 from grader.spec.inputs import READY_MADE
 from grader.spec.model import Compare
 from grader.spec.names import globals_bound, names_in
 from grader.spec.python_shapes import EXPRESSION
-from grader.spec.scalars import COUNT, EXCEPTION, choice
+from grader.spec.scalars import COUNT, EXCEPTION, TEXT, choice
 from grader.spec.shapes import Key
 from grader.values.contents import why_incomparable
 
@@ -37,6 +39,7 @@ class CallTest(CaseTest):
         **COMPARISON,
         "compare": Key(choice("value", "output", "both"), "What must match the reference's."),
         "raises": Key(EXCEPTION, "Where the reference raises this, the student's code must."),
+        "message": Key(TEXT, "With `raises`: text that the exception's message must hold."),
         "highlight": Key(
             EXPRESSION, "The (row, column) cells to mark in the failing input's grid."
         ),
@@ -44,11 +47,12 @@ class CallTest(CaseTest):
     }
     INHERITED = ("call", "domain", "highlight", "blocks", *SETUP, *COMPARISON)
     SHARED = ("blocks", *SETUP)
-    PUBLIC = (*CaseTest.PUBLIC, "call", "compare", "raises", "blocks")
+    PUBLIC = (*CaseTest.PUBLIC, "call", "compare", "raises", "message", "blocks")
 
     call: str = ""
     compare: Compare = "value"
     raises: str = ""
+    message: str = ""
     highlight: str = ""
     blocks: int = 0
 
@@ -68,6 +72,8 @@ class CallTest(CaseTest):
             for key in fields.written(*COMPARISON):
                 cause = f"`check` replaces the comparison, so `{key}` has no effect. Keep one."
                 fields.refuse(key, cause)
+        if "message" in fields and "raises" not in fields:
+            fields.refuse("message", "`message` is that of an exception. Name one in `raises`.")
         # A part's `domain` and `highlight` are about the part's own `call`.
         about_call = fields if "call" in fields else scope
         test = cls(
@@ -75,7 +81,7 @@ class CallTest(CaseTest):
             loop=fields.get("for"),
             **about_call.only("call", "domain", "highlight"),
             **scope.only("blocks", *SETUP, *COMPARISON),
-            **fields.only("input", "compare", "raises", "check"),
+            **fields.only("input", "compare", "raises", "message", "check"),
         )
         test.check_names(written)
         if test.loop:
@@ -87,6 +93,17 @@ class CallTest(CaseTest):
 
     def wanted_error(self, statement: int) -> str:
         return self.raises
+
+    def examine(
+        self, planned: PlannedTest, case: Case, effects: Sequence[Effect], support: Support
+    ) -> Mismatch | None:
+        miss, actual = super().examine(planned, case, effects, support), effects[0]
+        if miss or not self._lacks_message(actual):
+            return miss
+        return Mismatch(case, 0, "raised", case.expected_effects()[0], actual, self.raises)
+
+    def is_fit(self, planned: PlannedTest, effects: Sequence[Effect]) -> bool:
+        return super().is_fit(planned, effects) and not self._lacks_message(effects[0])
 
     def solve(self, cases: tuple[Case, ...], planning: Planning) -> PlannedTest:
         planned = PlannedTest(
@@ -103,13 +120,22 @@ class CallTest(CaseTest):
 
     def explain(self, planned: PlannedTest, miss: Mismatch, work: PartUnderTest) -> Failure:
         grids = self._grids(miss.case, work.support)
-        return work.explainer.explain(planned, miss, grids, self.setup)
+        failure = work.explainer.explain(planned, miss, grids, self.setup)
+        if failure.kind == "wrong" and miss.actual.raised and self._lacks_message(miss.actual):
+            return wrong_message(failure, self.raises, self.message, miss.actual.raised.message)
+        return failure
+
+    def _lacks_message(self, effect: Effect) -> bool:
+        raised = effect.raised
+        return bool(raised and self.raises in raised.types and self.message not in raised.message)
 
     def _unfit(self, planned: PlannedTest, case: Case, result: Result, planning: Planning) -> str:
         """Why the reference's outcome cannot serve as the expected one."""
         effect = self.settled(planned, 0, result.effects[0])
         if effect.halted:
             return f"the reference was stopped ({effect.halted.reason})."
+        if self._lacks_message(effect):
+            return f"the message of the reference's {self.raises} does not hold {self.message!r}."
         if effect.raised:
             wanted = self.raises in effect.raised.types
             return "" if wanted else _unwanted_error(effect.raised, planning)

@@ -107,6 +107,9 @@ class _Planner:
                 tests = _plan_tests(planning, continuing=True)
             except SpecError:
                 raise mismatch from None
+        for rule in rules_of(part.design):
+            if cause := rule.check_reference(self._reference.program(problem)):
+                raise SpecError([Fault(part.place, f"{part.id}: {cause}")])
         return PartPlan(tests, _plan_probe(planning), self._to_write(problem, part))
 
     def _to_write(self, problem: Problem, part: Part) -> tuple[str, ...]:

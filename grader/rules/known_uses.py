@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Collection
 from types import ModuleType
 
-from grader.spec.model import CONSTRUCTS
+from grader.spec.constructs import CONSTRUCTS
 from grader.spec.wording import listed, nearest, quoted, suggestion
 
 _TYPES = (str, list, dict, set, tuple, int, float)
@@ -42,7 +42,9 @@ def _respelling(use: str) -> str:
             return f"Write {listed([f'import {module}', f'{module}.{name}'])}."
         case [called] if _is_dotted(name := called.partition("(")[0]):
             return f"Write {quoted(name)}."
-    return f"Write a list of entries like `str.split`, `import re`, {listed(CONSTRUCTS)}."
+    if meant := nearest(use, sorted(CONSTRUCTS)):
+        return f"Did you mean {quoted(meant)}?"
+    return "Write a list of entries like `str.split`, `import re`, `while`, `slices` or `in`."
 
 
 def _is_module(name: str, provided: Collection[str]) -> bool:
@@ -64,7 +66,7 @@ def _bare_advice(name: str, rule: str, provided: Collection[str]) -> str:
         return f"For the method, write {listed(methods)}."
     if name in _MODULES or name in provided:
         return f"For the module, write `import {name}`."
-    known = [*CONSTRUCTS, *(known for known in dir(builtins) if known.islower())]
+    known = [*sorted(CONSTRUCTS), *(known for known in dir(builtins) if known.islower())]
     advice = suggestion(name, known, "Write a module's function in full, like `math.sqrt`.")
     if rule == "require":
         advice += " A function of the student's own belongs under `helpers`."

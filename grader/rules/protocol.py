@@ -9,6 +9,7 @@ from grader.findings import TestFindings, Violation
 from grader.plan.model import PartPlan
 from grader.rules.evidence import Evidence
 from grader.rules.written import WrittenPart
+from grader.runner.program import Program
 from grader.runner.requests import Setup
 from grader.spec.model import Design, Rule
 from grader.spec.scalars import COST
@@ -33,6 +34,10 @@ class RuleKind(Rule, ABC):
     @abstractmethod
     def read(cls, written: WrittenPart) -> Iterable["RuleKind"]:
         """The rules of this kind that a part has, if any."""
+
+    def check_reference(self, reference: Program) -> str:
+        """Why the rule cannot be judged, where only the reference's code can tell."""
+        return ""
 
     def observe(self, setup: Setup) -> Setup:
         """Add to what is observed while the tests run. Its `uses` are watched in any case."""

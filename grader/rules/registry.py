@@ -1,11 +1,12 @@
 """Every design rule, in the order in which its violations are told."""
 
-from grader.rules import abstract, functions, helpers, names, sequence, unchanged, uses
+from grader.rules import abstract, allow, functions, helpers, names, sequence, unchanged, uses
 from grader.rules.protocol import RuleKind
 
 RULES: tuple[type[RuleKind], ...] = (
     uses.Forbid,
     uses.Require,
+    allow.Allow,
     unchanged.Unchanged,
     functions.Functions,
     names.Names,

@@ -89,8 +89,14 @@ def read_event(line: bytes) -> Event:
         raise Garbled
     event = _record(_EVENTS[name], fields)
     if isinstance(event, Seen):
-        return Seen([_record(Use, [*use] if type(use) is tuple else use) for use in event.uses])
+        return Seen([_use(fields) for fields in event.uses])
     return typing.cast(Event, event)
+
+
+def _use(fields: Any) -> Use:
+    use: Use = _record(Use, [*fields] if type(fields) is tuple else fields)
+    _shaped([*use.within], (str,) * len(use.within))
+    return use
 
 
 def _record(kind: Any, fields: Any) -> Any:

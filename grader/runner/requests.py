@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from grader.runner.program import Program
-from grader.spec.model import CONSTRUCTS, AbstractType, Limits
-from grader.worker.requests import Call, Load, Products, Run
+from grader.spec.model import AbstractType, Limits
+from grader.worker.requests import Call, Load, Products, Region, Run
 
 # The statements that are no longer tried once loading has crashed so often, by their roles.
 _LEFT_OUT_AFTER = {"check": 3, "other": 6, "guard": 6}
@@ -23,6 +23,7 @@ class Setup:
     limits: Limits
     functions: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()  # to watch
+    regions: tuple[Region, ...] = ()
     helpers: tuple[str, ...] = ()  # to wrap
     answered: tuple[str, ...] = ()  # those of them that `answer` answers for
     answer: Answerer | None = field(default=None, compare=False)
@@ -72,7 +73,7 @@ def load_request(setup: Setup, imported: bool) -> Load:
         seed=setup.seed,
         functions=set(setup.functions),
         uses=setup.uses,
-        callables=tuple(use for use in setup.uses if use not in CONSTRUCTS and " " not in use),
+        regions=setup.regions,
         helpers=setup.helpers,
         answered=setup.answered,
         abstract=asdict(setup.abstract) if setup.abstract else None,

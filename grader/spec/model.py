@@ -16,9 +16,6 @@ Show = Literal["public", "graded", "secret"]
 Compare = Literal["value", "output", "both"]
 Python = Literal[2, 3]
 
-# What `forbid` and `require` take besides dotted names and "import MODULE".
-CONSTRUCTS = ("loops", "for", "while", "comprehensions", "recursion", "lambda", "global", "try")
-
 
 @dataclass(frozen=True)
 class Limits:

@@ -134,9 +134,13 @@ def _name(text: str) -> str:
     return text
 
 
+def _dotted_name(text: str) -> str:
+    return ".".join(map(_name, text.split(".")))
+
+
 def _exception(text: str) -> str:
     """Without its module, since exceptions are matched by their class's name."""
-    return [_name(part) for part in text.split(".")][-1]
+    return _dotted_name(text).rpartition(".")[2]
 
 
 def _part_id(text: str) -> str:
@@ -202,6 +206,7 @@ MINUTES = Scalar("a length of time", _minutes, _matching(_in_any_case(_PERIOD)))
 ZONE = Scalar("a time zone", zone_name, {"type": "string"})
 VERSION = _choice({"3": 3, "2": 2})
 NAME = Scalar("a Python name", _name, {"type": "string"})
+DOTTED_NAME = Scalar("a Python name", _dotted_name, {"type": "string"})
 EXCEPTION = Scalar("an exception's name", _exception, {"type": "string"})
 PART_ID = Scalar("a part's id", _part_id, {"type": "string"})
 FILE_NAME = Scalar("a file name", _file_name, {"type": "string"})

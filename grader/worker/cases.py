@@ -8,7 +8,7 @@ from grader.values.reader import is_plain_text
 from grader.values.snapshot import Snapshot
 from grader.worker.changes import ChangeTracer
 from grader.worker.drivers import DRIVERS, Driver
-from grader.worker.events import Changed, Report, Seen, Steps, Use
+from grader.worker.events import Changed, Report, Seen, Steps
 from grader.worker.program import Program
 from grader.worker.requests import Call, Load, Run
 from grader.worker.sealed import Sealer
@@ -30,7 +30,7 @@ class CaseRunner:
         self._write = write
         self._report = report
         self._program = program = Program(request, report)
-        self._watch = Watch(program, request.uses, request.callables)
+        self._watch = Watch(program, request.uses, request.regions)
         self._spy = Spy(program, report, ask)
         self._sealer = Sealer(program, report, request.abstract) if request.abstract else None
         program.intercept(request.helpers, self._spy.wrap)
@@ -56,7 +56,7 @@ class CaseRunner:
             outcome, change = self._run_case(driver, Call(*fields), request)
             if watch.seen and (uses := tuple(watch.seen)) not in reported:
                 reported.add(uses)
-                self._report(Seen([Use(*use) for use in uses]))
+                self._report(Seen(list(uses)))
             if request.count_steps:
                 self._report(Steps(meter.used))
             if change:

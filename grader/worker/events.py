@@ -31,6 +31,7 @@ class Use(NamedTuple):
     what: str
     file: str
     line: int
+    within: tuple[str, ...]  # the watched regions that were running
 
 
 class Seen(NamedTuple):

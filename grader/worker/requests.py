@@ -4,6 +4,8 @@ from typing import Any, Literal, NamedTuple
 
 # Which of the values that functions make are reported: none, lists and tuples, or all.
 Products = Literal["", "sequences", "all"]
+# A definition to which a rule is confined: its name, file, first line and last line.
+Region = tuple[str, str, int, int]
 
 
 class Load(NamedTuple):
@@ -19,7 +21,7 @@ class Load(NamedTuple):
     seed: int
     functions: set[str]
     uses: tuple[str, ...]
-    callables: tuple[str, ...]  # those of the uses that are functions or methods
+    regions: tuple[Region, ...]
     helpers: tuple[str, ...]
     answered: tuple[str, ...]
     abstract: dict[str, Any] | None

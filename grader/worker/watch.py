@@ -5,26 +5,60 @@ is, not by how it is spelt. So a student's own `split` is innocent, and an alias
 not. The standard library is not instrumented, so its inner use never counts.
 """
 
+import contextlib
+import functools
+import gc
 import importlib
 import operator
 import sys
 from collections.abc import Callable, Iterable
-from types import BuiltinMethodType, FrameType, MethodType, MethodWrapperType
+from types import (
+    BuiltinMethodType,
+    CodeType,
+    FrameType,
+    FunctionType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+)
 from typing import Any
 
+from grader.spec.constructs import ANY_IMPORT, constructs_within, functions_for
+from grader.worker.events import Use
 from grader.worker.program import Program
+from grader.worker.requests import Region
+from grader.worker.watched import Watched
 
 WATCH, SAW, IMPORTED = "<watch>", "<saw>", "<imported>"
+ENTERED, CALLEE = "<entered>", "<callee>"
+
+# A use that every case is said to have, where a function called itself while the file loaded.
+RECURSION_WHILE_LOADING = "recursion while loading"
 # The ways to reach a function without naming it.
 REFLECTORS = ("getattr", "attrgetter", "methodcaller", "eval", "exec")
 
 
+# They look at their caller's frame, so nothing may stand between.
+_NEED_THEIR_CALLER = (super, vars, dir)
+_BOUND = (MethodType, BuiltinMethodType, MethodWrapperType)
+_CACHE = type(functools.cache(abs))
+_ONLY_PARSE = 0x400  # a flag of `compile`
+
+
 class Watch:
-    def __init__(self, program: Program, uses: Iterable[str], callables: Iterable[str]) -> None:
+    def __init__(self, program: Program, uses: Iterable[str], regions: Iterable[Region]) -> None:
         self._program = program
         self._uses = set(uses)
-        self._targets = [(use, found) for use in callables if (found := self._resolve(use))]
+        self._regions = list(regions)
+        self._targets = [
+            (use, found)
+            for use in sorted(self._uses)
+            for found in map(self._resolve, functions_for(use))
+            if found
+        ]
         self._settled: set[str] = set()
+        self._loading = True
+        self._recursed_while_loading: dict[CodeType, Use] = {}
         self._stand_ins: dict[int, Callable[..., Any]] = {
             id(getattr): lambda *arguments: self._watch(getattr(*arguments)),
             id(operator.attrgetter): self._attrgetter,
@@ -34,81 +68,121 @@ class Watch:
             id(globals): lambda: self._caller().f_globals,
             id(locals): lambda: self._caller().f_locals,
         }
-        self.seen: dict[tuple[str, str, int], None] = {}  # the fields of each `Use`, in order
+        self.seen: dict[Use, None] = {}  # in order of first use
         self.on_call: Callable[[str, object], None] | None = None
-        program.builtins |= {WATCH: self._watch, SAW: self._saw, IMPORTED: self._imported}
+        program.builtins |= {
+            WATCH: self._watch,
+            SAW: self._saw,
+            IMPORTED: self._imported,
+            ENTERED: self._entered,
+            CALLEE: self._callee,
+        }
         program.on_import = self._saw_import
 
     def reset(self) -> None:
-        self.seen.clear()
+        """Get ready for a case."""
+        self._loading = False
+        self.seen = dict.fromkeys(self._recursed_while_loading.values())
         self._settled.clear()
 
-    def called(self, use: str, function: Any, arguments: tuple[Any, ...], site: str) -> None:
-        self._record(use)
-        if self.on_call is not None:
-            bound = isinstance(function, BuiltinMethodType | MethodType) and not isinstance(
-                function.__self__, type(sys) | type
-            )
-            self.on_call(use, function.__self__ if bound else next(iter(arguments), None))
-        elif site:
-            self._settled.add(site)
+    def _called(
+        self, uses: list[str], site: str, function: Any, arguments: tuple[Any, ...]
+    ) -> None:
+        for use in uses:
+            self._record(use)
+            if self.on_call is not None:
+                self.on_call(use, _subject(function, arguments))
+        if site and self.on_call is None:
+            self._settle(site)
+
+    def _settle(self, what: str) -> None:
+        """Stop watching it for the rest of the case, unless it matters from where it is reached."""
+        if not self._regions:
+            self._settled.add(what)
 
     def _watch(self, value: Any, site: str = "") -> Any:
         """A `site` is given where the value is called on the spot, and cannot be kept."""
         if site in self._settled:
             return value
         function = self._stand_ins.get(id(value), value)
-        if use := self._match(value):
-            return _Watched(self, use, function, site if function is value else "")
+        uses = self._matches(value)
+        if uses and site and any(value is special for special in _NEED_THEIR_CALLER):
+            self._called(uses, site, value, ())
+        elif uses:
+            return Watched(
+                function, functools.partial(self._called, uses, site if function is value else "")
+            )
         return function
 
-    def _match(self, value: Any) -> str:
-        for use, target in self._targets:
-            if value is target:
-                return use
-            if type(value) is MethodType and (value.__func__ is target or value == target):
-                return use
-            if type(value) in (BuiltinMethodType, MethodWrapperType) and (
-                value == target
-                or (
-                    value.__name__ == getattr(target, "__name__", None)
-                    and isinstance(value.__self__, getattr(target, "__objclass__", ()))
-                )
-            ):
-                return use
-        return ""
+    def _matches(self, value: Any) -> list[str]:
+        if type(value) not in _BOUND:
+            return [use for use, target in self._targets if value is target]
+        return [use for use, target in self._targets if _is_binding_of(value, target)]
 
     def _saw(self, construct: str) -> bool:
-        if construct in self._uses and (construct != "recursion" or self._recursing()):
+        if construct in self._uses:
             self._record(construct)
         return True
 
-    def _recursing(self) -> bool:
-        if "recursion" in self._settled:
-            return False
-        stack = self._program.meter.stack()
-        entered = next(stack).f_code
-        for frame in stack:
-            if frame.f_code is entered:
-                self._settled.add("recursion")
-                return True
-        return False
+    def _entered(self) -> bool:
+        if "recursion" in self._uses and "recursion" not in self._settled:
+            stack = self._program.meter.stack()
+            self._note_if_running(next(stack).f_code, stack)
+        return True
+
+    def _callee(self, function: Any) -> Any:
+        """A call that a cache answers never enters the function, but is a call of it."""
+        if type(function) is FunctionType and function.__code__.co_filename in self._program.files:
+            return function
+        if "recursion" in self._uses and "recursion" not in self._settled:
+            for code in _wrapped_codes(function):
+                self._note_if_running(code, self._program.meter.stack())
+        return function
+
+    def _note_if_running(self, code: CodeType, stack: Iterable[FrameType]) -> None:
+        if self._loading and code in self._recursed_while_loading:
+            return
+        if any(frame.f_code is code for frame in stack):
+            if self._loading:
+                # What it worked out then may be remembered, so that no case sees it recurse.
+                use = self._use(RECURSION_WHILE_LOADING, code.co_filename, code.co_firstlineno)
+                self._recursed_while_loading[code] = use
+            else:
+                self._record("recursion")
+                self._settle("recursion")
 
     def _saw_import(self, module: str) -> None:
+        if ANY_IMPORT in self._uses:
+            self._record(f"import {module}")
         while module:
             self._saw(f"import {module}")
             module = module.rpartition(".")[0]
 
     def _imported(self, value: Any, module: str, attribute: str) -> Any:
-        """A name that an import bound was read. It may since have come to mean something else."""
-        source = sys.modules.get(module)
-        if isinstance(value, type(sys)) or value is getattr(source, attribute, self):
+        """A name that an import may have bound was read. It may now mean something else."""
+        if type(value) is ModuleType:
+            self._saw_import(module or value.__name__)
+        elif module and (
+            isinstance(value, ModuleType)
+            or value is getattr(sys.modules.get(module), attribute, self)
+        ):
             self._saw_import(module)
         return value
 
-    def _record(self, use: str) -> None:
+    def _record(self, what: str) -> None:
         frame = self._caller()
-        self.seen[use, frame.f_code.co_filename, frame.f_lineno] = None
+        self.seen[self._use(what, frame.f_code.co_filename, frame.f_lineno)] = None
+
+    def _use(self, what: str, file: str, line: int) -> Use:
+        if not self._regions:
+            return Use(what, file, line, ())
+        within = {
+            name
+            for frame in self._program.meter.stack()
+            for name, path, first, last in self._regions
+            if path == frame.f_code.co_filename and first <= frame.f_lineno <= last
+        }
+        return Use(what, file, line, tuple(sorted(within)))
 
     def _caller(self) -> FrameType:
         return next(self._program.meter.stack(), None) or sys._getframe()
@@ -133,12 +207,17 @@ class Watch:
         return lambda owner: self._watch(getattr(owner, name))(*arguments, **options)
 
     def _evaluate(self, run: Any, source: Any, globals: Any = None, locals: Any = None) -> Any:
-        """Code in a string is not instrumented, so its calls are seen by the profiler."""
+        """Code in a string is not instrumented: it is read, and the profiler sees its calls."""
+        if isinstance(source, str | bytes):
+            with contextlib.suppress(SyntaxError, ValueError):  # running it will say so
+                tree = compile(source.strip(), "<string>", "exec", _ONLY_PARSE)
+                for construct in constructs_within(tree):
+                    self._saw(construct)
 
         def profile(frame: FrameType, event: str, function: Any) -> None:
             in_string = event == "c_call" and frame.f_code.co_filename == "<string>"
-            if in_string and (use := self._match(function)):
-                self.called(use, function, (), "")
+            if in_string and (uses := self._matches(function)):
+                self._called(uses, "", function, ())
 
         if globals is None:
             caller = self._caller()
@@ -151,43 +230,30 @@ class Watch:
             sys.setprofile(earlier)
 
 
-class _Watched:
-    """Passes for a function or class, and tells the watch when it is called."""
+def _subject(function: Any, arguments: tuple[Any, ...]) -> object:
+    """A method's object, or a function's first argument."""
+    owner = function.__self__ if isinstance(function, BuiltinMethodType | MethodType) else sys
+    return next(iter(arguments), None) if isinstance(owner, ModuleType | type) else owner
 
-    __slots__ = ("_site", "_use", "_value", "_watch")
 
-    def __init__(self, watch: Watch, use: str, value: Any, site: str) -> None:
-        self._watch, self._use, self._value, self._site = watch, use, value, site
+def _is_binding_of(value: Any, target: Any) -> bool:
+    if value == target:
+        return True
+    if type(value) is MethodType:
+        return value.__func__ is target
+    if value.__name__ != getattr(target, "__name__", None):
+        return False
+    return isinstance(value.__self__, getattr(target, "__objclass__", ()))
 
-    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
-        self._watch.called(self._use, self._value, arguments, self._site)
-        return self._value(*arguments, **options)
 
-    def __get__(self, instance: object, owner: type | None = None) -> Any:
-        if not hasattr(self._value, "__get__"):
-            return self
-        return _Watched(self._watch, self._use, self._value.__get__(instance, owner), "")
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(object.__getattribute__(self, "_value"), name)
-
-    def __eq__(self, other: object) -> bool:
-        return bool(self._value == other)
-
-    def __hash__(self) -> int:
-        return hash(self._value)
-
-    def __or__(self, other: object) -> Any:
-        return self._value | other
-
-    def __ror__(self, other: object) -> Any:
-        return other | self._value
-
-    def __instancecheck__(self, instance: object) -> bool:
-        return isinstance(instance, self._value)
-
-    def __subclasscheck__(self, subclass: type) -> bool:
-        return issubclass(subclass, self._value)
-
-    def __mro_entries__(self, bases: object) -> tuple[type]:
-        return (self._value,)
+def _wrapped_codes(function: Any) -> list[CodeType]:
+    """The code of the functions inside a cache or another decorator that is not the student's."""
+    if type(function) is MethodType:
+        function = function.__func__
+    if type(function) is FunctionType:
+        inner = gc.get_referents(*function.__closure__ or ())
+    elif type(function) is _CACHE:
+        inner = [function.__wrapped__]
+    else:
+        return []
+    return [each.__code__ for each in inner if type(each) is FunctionType]
