@@ -13,22 +13,20 @@ from grader.reports.wording import source_lines
 
 _KEYWORDS = "|".join(keyword.kwlist)
 
-# Runs on escaped text. Each group's name is its CSS class. A string need not be closed, so no
-# match is ever given up halfway and the time stays linear.
+# Runs on escaped text. A string need not be closed, so no match is ever given up halfway and the
+# time stays linear.
 _TOKEN = re.compile(
     rf"""
-    (?=[\#'"]|\b\w)(?:  # where most places are passed over at once
-    (?P<c>\#.*)
-    | (?P<s>
-        (?P<long>'''|\"\"\")(?:[^\\'"]+|\\[\s\S]?|(?!(?P=long))['"])*(?P=long)?
-        | '(?:[^\\'\n]+|\\[\s\S]?)*'?
-        | "(?:[^\\"\n]+|\\[\s\S]?)*"?
+    (?=[\#'"]|\b\w)(  # where most places are passed over at once
+    \#.*
+    | '''(?:[^\\']+|\\[\s\S]?|'(?!''))*(?:''')?
+    | \"\"\"(?:[^\\"]+|\\[\s\S]?|"(?!""))*(?:\"\"\")?
+    | '(?:[^\\'\n]+|\\[\s\S]?)*'?
+    | "(?:[^\\"\n]+|\\[\s\S]?)*"?
+    | (?:{_KEYWORDS})\b
+    | \d[\w.]*
+    | (?:(?<=\bdef\ )|(?<=\bclass\ ))\w+
     )
-    | \b(?:
-        (?P<k>{_KEYWORDS})\b
-        | (?P<n>\d[\w.]*)
-        | (?P<d>(?:(?<=\bdef\ )|(?<=\bclass\ ))\w+)
-    ))
     """,
     re.VERBOSE,
 )
@@ -51,9 +49,22 @@ def stretches(file: FileView) -> Iterator[tuple[Markup, Remark | None]]:
 def highlighted(source: str) -> tuple[str, ...]:
     """The markup of each line."""
     text = html.escape("\n".join(source_lines(source)), quote=False)
-    return tuple(_TOKEN.sub(_coloured, text).split("\n"))
+    pieces = _TOKEN.split(text)  # every second one is a token
+    pieces[1::2] = map(_coloured, pieces[1::2])
+    return tuple("".join(pieces).split("\n"))
 
 
-def _coloured(match: re.Match[str]) -> str:
-    opening = f'<span class="{match.lastgroup}">'
-    return opening + match[0].replace("\n", f"</span>\n{opening}") + "</span>"
+@lru_cache(maxsize=512)
+def _coloured(token: str) -> str:
+    opening = f'<span class="{_css_class(token)}">'
+    return opening + token.replace("\n", f"</span>\n{opening}") + "</span>"
+
+
+def _css_class(token: str) -> str:
+    if token[0] == "#":
+        return "c"
+    if token[0] in "'\"":
+        return "s"
+    if token[0].isdigit():
+        return "n"
+    return "k" if keyword.iskeyword(token) else "d"

@@ -15,7 +15,7 @@ def student_page(grade: Grade, *, staff: bool = False, public_only: bool = False
 
 
 def both_pages(grade: Grade) -> tuple[str, str]:
-    """The student's page and the staff's, for the work of one where nothing was held back."""
+    """The student's page and the staff's, for the work of one where nothing is secret."""
     body = staff_body = render("report.html", report=student_report(grade))
     if has_secrets(grade):
         staff_body = render("report.html", report=staff_report(grade))

@@ -12,6 +12,7 @@ from grader.scoring.points import display
 
 MORE_TESTS = "Only the public tests ran here. More tests will run when your work is graded."
 
+_USUAL_BYTES = b"\t\n" + bytes(range(ord(" "), ord("~") + 1))
 _UNUSUAL = re.compile(r"[^\t\n -~]")
 _STANDINGS: dict[Standing, str] = {
     "not started": "Not started",
@@ -26,7 +27,11 @@ _STANDINGS: dict[Standing, str] = {
 
 def printable(text: str) -> str:
     """Spell out what could hide or do harm: control codes, bidi overrides, lone surrogates."""
-    return text if text.replace("\n", "").isprintable() else _UNUSUAL.sub(_spelt_out, text)
+    # Whole pages come through here, and dropping the usual bytes is the quickest way to the rest.
+    rest = text.encode("utf-8", "surrogatepass").translate(None, _USUAL_BYTES)
+    if rest.decode("utf-8", "surrogatepass").isprintable():
+        return text
+    return _UNUSUAL.sub(_spelt_out, text)
 
 
 def _spelt_out(match: re.Match[str]) -> str:
