@@ -168,6 +168,7 @@ def extract_helpers(tree: ast.Module, chance: random.Random) -> None:
 
 # `grader similar` sets out to undo the first, and makes no attempt at the second.
 CHEAP: tuple[Disguise, ...] = (
+    rewrite_loops,
     remove_temporaries,
     respell_assignments,
     flip_conditions,
@@ -176,7 +177,7 @@ CHEAP: tuple[Disguise, ...] = (
     pad_with_dead_code,
     rename,
 )
-COSTLY: tuple[Disguise, ...] = (rewrite_loops, extract_helpers, pad_with_live_code)
+COSTLY: tuple[Disguise, ...] = (extract_helpers, pad_with_live_code)
 
 
 def disguised(text: str, disguises: Sequence[Disguise], chance: random.Random) -> str:

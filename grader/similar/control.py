@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.similar import terms
-from grader.similar.expressions import comprehension_of, lambda_of
+from grader.similar.expressions import lambda_of
 from grader.similar.steps import Step
-from grader.similar.terms import NONE, TRUE, Term, make, negated, truth
+from grader.similar.terms import NONE, Term, make, negated, truth
 
 _JUMPS = frozenset({"return", "raise", "break", "continue"})
 _EFFECTS = frozenset({"Call", "store", "delete", "Yield", "YieldFrom"})
@@ -59,7 +59,7 @@ def _unwrapped(step: Step) -> list[Step] | None:
         case "for" if _is_one_pass(term) and not any(map(_has_loop_jump, step.body)):
             item = term.parts[0] if term.kind != "Call" else terms.integer(0)
             return [Step("assign", item, step.lines, (name,)) for name in step.binds] + step.body
-        case "try" if all(_only_raises_again(handler) for handler in step.orelse):
+        case "try" if not step.body or all(map(_only_raises_again, step.orelse)):
             return step.body
         case "assign" if term.kind == "name" and step.binds == (term.text,):
             return []
@@ -117,9 +117,9 @@ def _branching(step: Step, implied: str) -> list[Step]:
     step.body, step.orelse = reshaped(step.body, implied), reshaped(step.orelse, implied)
     if _are_same(step.body, step.orelse):
         return step.body
-    condition, guarded = _only_branch(step)
+    condition, guarded = only_branch(step)
     if len(guarded) == 1 and guarded[0].kind == "if":
-        inner_condition, inner = _only_branch(guarded[0])
+        inner_condition, inner = only_branch(guarded[0])
         if inner:
             both = make("And", condition, inner_condition)
             step = Step("if", both, step.lines | guarded[0].lines, (), inner)
@@ -128,7 +128,7 @@ def _branching(step: Step, implied: str) -> list[Step]:
     return [_as_expression(step) or step]
 
 
-def _only_branch(step: Step) -> tuple[Term, list[Step]]:
+def only_branch(step: Step) -> tuple[Term, list[Step]]:
     """The condition and steps of an `if` with one branch. No steps if it has two."""
     if not step.body:
         return negated(step.term), step.orelse
@@ -161,7 +161,6 @@ def _with_reshaped_body(step: Step) -> Step:
     match step.kind:
         case "for" | "while":
             step.body = reshaped(step.body, "continue")
-            return _as_comprehension(step) or step
         case "function":
             step.body = reshaped(step.body, "return")
             if len(step.body) == 1 and step.body[0].kind == "return":
@@ -170,23 +169,3 @@ def _with_reshaped_body(step: Step) -> Step:
         case "with" | "try" | "except":
             step.body, step.orelse = reshaped(step.body), reshaped(step.orelse)
     return step
-
-
-def _as_comprehension(loop: Step) -> Step | None:
-    """One step for a `for` loop that does nothing but add items to a list."""
-    if loop.kind != "for":
-        return None
-    condition, body, lines = TRUE, loop.body, loop.lines
-    if len(body) == 1 and body[0].kind == "if":
-        lines |= body[0].lines
-        condition, body = _only_branch(body[0])
-    if len(body) != 1 or body[0].kind != "assign" or body[0].term.kind != "Add":
-        return None
-    growing = terms.name(body[0].binds[0])
-    added = [part for part in body[0].term.parts if part != growing]
-    if len(added) != 1 or added[0].kind != "List" or len(added[0].parts) != 1:
-        return None
-    if growing.text in condition.names | added[0].names:
-        return None
-    items = comprehension_of(added[0].parts[0], loop.binds, loop.term, condition)
-    return Step("assign", make("Add", growing, items), lines | body[0].lines, body[0].binds)

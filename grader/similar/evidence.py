@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from grader.reports.mistakes import MistakeGroup, group_mistakes
+from grader.reports.mistakes import Mistake, MistakeGroup, group_mistakes
 from grader.reports.rows import Row
 from grader.similar.comparison import Comparison
 from grader.similar.words import Words
@@ -37,10 +37,7 @@ class ClassEvidence:
         for profile in comparison.profiles:
             self._holders.update(profile.words)
         self._mistakes: dict[str, list[MistakeGroup]] = defaultdict(list)
-        wrong = {
-            row.id: [mistake for mistake in row.mistakes if mistake.failure.kind != "misuse"]
-            for row in rows
-        }
+        wrong = {row.id: _wrong_answers(row) for row in rows}
         for group in reversed(group_mistakes(wrong)):
             if 2 <= len(group.students) <= self._most_holders:
                 for student in group.students:
@@ -63,3 +60,12 @@ class ClassEvidence:
         ]
         shared.sort(key=lambda each: (each.others, -len(each.text), each.text))
         return tuple(shared[:_MOST_SHOWN])
+
+
+def _wrong_answers(row: Row) -> list[Mistake]:
+    """To count as the same here, code must fail the same cases and give the same wrong value."""
+    return [
+        replace(mistake, behaviour=f"{mistake.behaviour} {mistake.failure.actual}")
+        for mistake in row.mistakes
+        if mistake.failure.kind != "misuse"
+    ]

@@ -46,8 +46,8 @@ def term_of(node: ast.AST | None) -> Term:
     return make(type(node).__name__, *map(term_of, children))
 
 
-def comprehension_of(item: Term, variables: Sequence[str], source: Term, condition: Term) -> Term:
-    unnamed = dict.fromkeys(variables, ITEM)
+def comprehension_of(item: Term, target: Term, source: Term, condition: Term) -> Term:
+    unnamed = _unpacked(target, ITEM)
     return make("comprehension", substitute(item, unnamed), source, substitute(condition, unnamed))
 
 
@@ -66,6 +66,15 @@ def bound_names(target: ast.AST | None) -> tuple[str, ...]:
     if target is None:
         return ()
     return tuple(node.id for node in ast.walk(target) if isinstance(node, ast.Name))
+
+
+def _unpacked(target: Term, value: Term) -> dict[str, Term]:
+    if target.kind == "name":
+        return {target.text: value}
+    values: dict[str, Term] = {}
+    for index, inner in enumerate(target.parts):
+        values |= _unpacked(inner, make("Subscript", value, terms.integer(index)))
+    return values
 
 
 def _literal(value: object) -> Term:
@@ -93,5 +102,5 @@ def _comparison(sides: Sequence[Term], operators: Sequence[ast.cmpop]) -> Term:
 def _comprehension(item: Term, loops: Sequence[ast.comprehension]) -> Term:
     for loop in reversed(loops):
         condition = make("And", *map(term_of, loop.ifs))
-        item = comprehension_of(item, bound_names(loop.target), term_of(loop.iter), condition)
+        item = comprehension_of(item, term_of(loop.target), term_of(loop.iter), condition)
     return item

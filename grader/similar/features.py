@@ -27,6 +27,9 @@ class Statement:
     lines: frozenset[int]
     features: frozenset[int]
 
+    def moved(self, by: int) -> "Statement":
+        return Statement(frozenset([line + by for line in self.lines]), self.features)
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -34,12 +37,11 @@ class Vocabulary:
 
     defined: frozenset[str]  # the student's own, which a copy can change at will
     attributes: frozenset[str]  # likewise
-    imported: Mapping[str, str]  # by the name that the import is given
+    imported: frozenset[tuple[str, str]]  # the name that each import is given, and its own
 
-    def label(self, name: str) -> str:
-        if name in self.defined:
-            return "a global"
-        return self.imported.get(name, name if name in _BUILTINS else "a global")
+    def within(self, words: frozenset[str]) -> "Vocabulary":
+        imported = frozenset(pair for pair in self.imported if pair[0] in words)
+        return Vocabulary(self.defined & words, self.attributes & words, imported)
 
 
 def statements_of(
@@ -78,6 +80,7 @@ class _Digester:
     def __init__(self, labels: Mapping[str, str], vocabulary: Vocabulary) -> None:
         self._labels = labels
         self._vocabulary = vocabulary
+        self._imported = dict(sorted(vocabulary.imported))
 
     def outline(self, step: Step, features: set[int]) -> int:
         """A digest of the top of the step's term. The features of the whole term are added."""
@@ -105,7 +108,7 @@ class _Digester:
 
     def _label(self, term: Term) -> int:
         if term.kind == "name":
-            return digest(self._labels.get(term.text) or self._vocabulary.label(term.text))
+            return digest(self._labels.get(term.text) or self._outer_label(term.text))
         if term.kind == "item":
             return digest("item")
         if self._is_imported(term):  # `math.sqrt` is `sqrt`, however it was imported
@@ -115,9 +118,14 @@ class _Digester:
             return digest("an attribute")
         return digest(f"{term.kind} {term.text}")
 
+    def _outer_label(self, name: str) -> str:
+        if name in self._vocabulary.defined:
+            return "a global"
+        return self._imported.get(name, name if name in _BUILTINS else "a global")
+
     def _is_imported(self, term: Term) -> bool:
         if term.kind != "Attribute" or term.parts[0].kind != "name":
             return False
         module = term.parts[0].text
         is_library = term.text not in self._vocabulary.defined
-        return is_library and module in self._vocabulary.imported and module not in self._labels
+        return is_library and module in self._imported and module not in self._labels

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from grader.similar.control import always_jumps, reshaped
+from grader.similar.loops import rewrite_loops
 from grader.similar.steps import Step, walk
 from grader.similar.terms import NONE, Term, substitute
 
@@ -15,7 +16,7 @@ Sources = dict[Step, Bindings]
 _ESSENTIAL = frozenset({"effect", "return", "raise", "with"})
 _LARGEST_FOLDED = 150  # terms in a value; without a bound, `x = x + x` doubles it at each line
 _MOST_SOURCES = 32  # of one variable; without a bound, the work grows as the square of the code
-_MOST_ROUNDS = 6
+_MOST_ROUNDS = 12
 
 
 def simplified(block: list[Step], parameters: Sequence[str], *, top_level: bool) -> list[Step]:
@@ -25,11 +26,13 @@ def simplified(block: list[Step], parameters: Sequence[str], *, top_level: bool)
         sources = trace(block, parameters)
         live = _live_steps(block, sources, top_level)
         folding = _Folding({step: read for step, read in sources.items() if step in live})
-        if not folding.run() and len(live) == len(sources):
-            break
+        # Loops come last, since a temporary or a dead line would hide their shape.
+        changed = folding.run() or len(live) < len(sources) or rewrite_loops(block)
         if not top_level:
             live -= folding.folded
         block = reshaped(_only(block, live), "return")
+        if not changed and list(walk(block)) == list(sources):
+            break
     return block
 
 

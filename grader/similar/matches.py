@@ -106,8 +106,10 @@ def _links(
     first: Sequence[Statement], second: Sequence[Statement], weights: Weights
 ) -> tuple[Link, ...]:
     ours, theirs = [one.features for one in first], [one.features for one in second]
+    # Within a match, even what everyone writes is shown to match.
+    tie_breaks = {feature: weights.get(feature, 0) + 0.001 for feature in set().union(*ours)}
     links = []
-    for index, other in _partners(ours, theirs, weights).items():
+    for index, other in _partners(ours, theirs, tie_breaks).items():
         shared = ours[index] & theirs[other]
         if 2 * len(shared) >= min(len(ours[index]), len(theirs[other])):
             is_rare = max(weights.get(feature, 0) for feature in shared) >= _RARE_WEIGHT

@@ -2,8 +2,10 @@
 
 import ast
 import contextlib
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from grader.similar.expressions import parameter_names
 from grader.similar.features import Statement, Vocabulary, statements_of
@@ -11,6 +13,8 @@ from grader.similar.flow import names_read, simplified
 from grader.similar.parsing import statements_in
 from grader.similar.steps import Function, Step, steps_of, walk
 from grader.similar.terms import ITEM, Term, is_literal
+
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -33,13 +37,16 @@ def pieces_of(texts: Mapping[str, str]) -> list[Piece]:
     vocabulary = _vocabulary([node for module in modules.values() for node in module])
     pieces: list[Piece] = []
     for path, module in modules.items():
-        pieces += _File(path, module, vocabulary).pieces()
+        pieces += _File(path, texts[path], module, vocabulary).pieces()
     return pieces
 
 
 class _File:
-    def __init__(self, path: str, module: Sequence[ast.stmt], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, path: str, text: str, module: Sequence[ast.stmt], vocabulary: Vocabulary
+    ) -> None:
         self._path = path
+        self._lines = text.split("\n")
         self._vocabulary = vocabulary
         self._functions: list[tuple[str, Function]] = []  # each with its class's name, if any
         self._top_level: list[Step] = []
@@ -67,20 +74,21 @@ class _File:
                     self._top_level += steps_of([node])
 
     def _function(self, owner: str, node: Function) -> Piece:
-        parameters = parameter_names(node.args)
-        block = steps_of(node.body)
-        constants = []
-        for name in sorted(names_read(block).difference(parameters) & self._constants.keys()):
-            constants.append(Step("assign", self._constants[name], frozenset(), (name,)))
-        block = simplified(constants + block, parameters, top_level=False)
-        statements = statements_of(block, node.name, parameters, self._vocabulary)
+        lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        text = "\n".join(self._lines[lines.start - 1 : lines.stop - 1])
+        words = frozenset(_WORD.findall(text))
+        constants = frozenset(
+            (name, self._constants[name]) for name in words & self._constants.keys()
+        )
+        function = _FunctionText(node.name, text, constants, self._vocabulary.within(words), node)
+        reads, statements = _described(function)
         return Piece(
             self._path,
             name="" if node.decorator_list and not owner else owner or node.name,
             title=f"{owner}.{node.name}" if owner else node.name,
-            lines=range(node.lineno, (node.end_lineno or node.lineno) + 1),
-            reads=names_read(block),
-            statements=tuple(statements.values()),
+            lines=lines,
+            reads=reads,
+            statements=tuple(statement.moved(node.lineno) for statement in statements),
         )
 
     def _top_level_pieces(self) -> Iterator[Piece]:
@@ -99,6 +107,32 @@ class _File:
                 reads=names_read([step]),
                 statements=tuple(statements[inner] for inner in inside),
             )
+
+
+@dataclass(frozen=True)
+class _FunctionText:
+    """A function, with all else that decides its features."""
+
+    name: str
+    text: str
+    constants: frozenset[tuple[str, Term]]
+    vocabulary: Vocabulary
+    node: Function = field(compare=False)
+
+
+@lru_cache(maxsize=256)  # most of a class has the starter's functions word for word
+def _described(function: _FunctionText) -> tuple[frozenset[str], list[Statement]]:
+    """The names that it reads, and its statements with lines counted from its own first."""
+    node = function.node
+    parameters = parameter_names(node.args)
+    block = [
+        Step("assign", value, frozenset(), (name,))
+        for name, value in sorted(function.constants)
+        if name not in parameters
+    ]
+    block = simplified(block + steps_of(node.body), parameters, top_level=False)
+    statements = statements_of(block, node.name, parameters, function.vocabulary)
+    return names_read(block), [each.moved(-node.lineno) for each in statements.values()]
 
 
 def _as_function(node: ast.stmt) -> Function | None:
@@ -143,7 +177,7 @@ def _vocabulary(module: Sequence[ast.stmt]) -> Vocabulary:
                 imported |= {alias.asname or alias.name: alias.name for alias in aliases}
             case ast.Assign([ast.Attribute(ast.Name(), name)]) | ast.FunctionDef(name):
                 attributes.add(name)
-    return Vocabulary(frozenset(defined), frozenset(attributes), imported)
+    return Vocabulary(frozenset(defined), frozenset(attributes), frozenset(imported.items()))
 
 
 def _statements_within(module: Sequence[ast.stmt]) -> Iterator[ast.AST]:

@@ -117,9 +117,7 @@ class _Scope:
                 branches = self.block(body), self.block(orelse)
                 return [Step("if", self._term(test), _lines(node, test), (), *branches)]
             case ast.For(target, source, body, orelse) | ast.AsyncFor(target, source, body, orelse):
-                loop = Step("for", self._term(source), _lines(node, source), bound_names(target))
-                loop.body = self.block(body)
-                return [loop, *self.block(orelse)]
+                return [self._for(target, source, body, _lines(node, source)), *self.block(orelse)]
             case ast.While(test, body, orelse):
                 loop = Step("while", self._term(test), _lines(node, test), (), self.block(body))
                 return [loop, *self.block(orelse)]
@@ -139,6 +137,17 @@ class _Scope:
                 attempt.orelse = [self._handler(handler) for handler in handlers]
                 return [attempt, *self.block(finalbody)]
         return self.block(getattr(node, "body", []))
+
+    def _for(
+        self, target: ast.expr, source: ast.expr, body: Sequence[ast.stmt], lines: frozenset[int]
+    ) -> Step:
+        """A loop binds one name. If it unpacks its items, that is done in its body."""
+        if isinstance(target, ast.Name):
+            item, unpacking = target.id, []
+        else:
+            item = f"item at {target.lineno}:{target.col_offset}"
+            unpacking = self._assignment(target, terms.name(item), frozenset())
+        return Step("for", self._term(source), lines, (item,), unpacking + self.block(body))
 
     def _handler(self, node: ast.ExceptHandler) -> Step:
         names = (node.name,) if node.name else ()

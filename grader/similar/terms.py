@@ -21,11 +21,11 @@ class Term(NamedTuple):
 TRUE = Term("constant", "True")
 FALSE = Term("constant", "False")
 NONE = Term("constant", "None")
+ONE = Term("integer", "1")
 EMPTY_LIST = Term("List")
 ITEM = Term("item")  # a comprehension's variable
 
 _ZERO = Term("integer", "0")
-_ONE = Term("integer", "1")
 _LITERALS = frozenset({"constant", "integer", "string"})
 _DISPLAYS = frozenset({"List", "Tuple", "Set", "Dict"})
 _EMPTY_CALLS = {"list": EMPTY_LIST, "tuple": Term("Tuple"), "dict": Term("Dict")}
@@ -37,6 +37,7 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "FloorDiv": operator.floordiv,
 }
 _LARGEST_INTEGER = 10**18
+_LARGEST_TERM = 1000  # some rewrites repeat a part, so a short line can give a vast term
 
 
 def name(text: str) -> Term:
@@ -97,6 +98,8 @@ def _plain(kind: str, parts: Sequence[Term], text: str = "") -> Term:
         size += part.size
         if part.names:
             names = names | part.names if names else part.names
+    if size > _LARGEST_TERM:
+        return Term("large")
     return Term(kind, text, tuple(parts), names, size)
 
 
@@ -147,7 +150,7 @@ def _less(_: str, parts: Sequence[Term]) -> Term | None:
             return _boolean(int(left.text) < int(right.text))
         return negated(make("Lt", right, integer(int(left.text) + 1)))
     if is_call(left, "len") and right.kind == "integer" and int(right.text) <= 1:
-        return negated(left.parts[-1]) if right == _ONE else FALSE
+        return negated(left.parts[-1]) if right == ONE else FALSE
     return None
 
 
@@ -160,7 +163,7 @@ def _arithmetic(kind: str, parts: Sequence[Term]) -> Term | None:
     if kind == "Sub":
         left, right = parts
         return make("Add", left, integer(-int(right.text))) if right.kind == "integer" else None
-    neutral = (_ONE,) if kind == "Mult" else (_ZERO, Term("string"), EMPTY_LIST, Term("Tuple"))
+    neutral = (ONE,) if kind == "Mult" else (_ZERO, Term("string"), EMPTY_LIST, Term("Tuple"))
     operands = [part for part in _flattened(kind, parts) if part not in neutral]
     if len(operands) < 2:
         return operands[0] if operands else parts[0]
@@ -196,7 +199,7 @@ def _call(kind: str, parts: Sequence[Term]) -> Term | None:
     if not arguments:
         return _EMPTY_CALLS.get(callee.text)
     first = arguments[0]
-    if callee.text == "range" and len(arguments) == 3 and arguments[2] == _ONE:
+    if callee.text == "range" and len(arguments) == 3 and arguments[2] == ONE:
         return make(kind, callee, *arguments[:2])
     if callee.text == "range" and len(arguments) == 2 and first == _ZERO:
         return make(kind, callee, arguments[1])
