@@ -28,6 +28,7 @@ _LAZY = ("generator", "map", "filter", "zip", "range", "dict_keys", "dict_values
 _USUAL = Options()
 _SHORT = 600  # characters of a value that can be taken in whole
 _LONGEST_SIDE = 2000
+_LONGEST_REORDERED = 50_000
 _IN_A_SENTENCE = 80
 _CONTEXT = 5  # items shown before the first that differs
 _MOST_STEPS = 12
@@ -69,7 +70,7 @@ def wrong_value(
         )
     if _is_of_other_type(expected, actual, types):
         return Words(f"{subject} returned {_kinds(actual, expected)} is expected.")
-    if not difference(expected, actual, options._replace(order="any-nested")):
+    if _is_reordered(expected, actual, options):
         return Words(
             f"{subject} returned the right items in the wrong order.",
             "Check which order the assignment asks for.",
@@ -126,6 +127,12 @@ def _is_of_other_type(expected: Any, actual: Any, types: set[type]) -> bool:
     if type(actual) not in types:
         return True
     return len(types) == 1 and type_name(expected) != type_name(actual)
+
+
+def _is_reordered(expected: Any, actual: Any, options: Options) -> bool:
+    if len(literal(expected, _LONGEST_REORDERED)) > _LONGEST_REORDERED:
+        return False  # finding out would cost many times what the verdict did
+    return difference(expected, actual, options._replace(order="any-nested")) is None
 
 
 def _wrong_part(subject: str, expected: Any, actual: Any, options: Options) -> Words:

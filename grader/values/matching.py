@@ -5,7 +5,7 @@ fits may leave another item with none. Sorting makes the first guess, and a sear
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -35,8 +35,9 @@ class _Key(NamedTuple):
 
 
 def match(question: AnyOrder) -> Comparison:
-    if _are_equal_when_sorted(question.expected, question.actual):
-        return None
+    kinds = {*map(type, question.expected), *map(type, question.actual)}
+    if kinds in ({int}, {str}):
+        return _match_by_sorting(question)
     keys = _Keys()
     wanted = keys.sort(question.expected, question.options)
     given = keys.sort(question.actual, question.options)
@@ -58,22 +59,32 @@ class _Item(NamedTuple):
     value: Any
 
 
-def _are_equal_when_sorted(expected: Sequence[Any], actual: Sequence[Any]) -> bool:
-    kinds = {*map(type, expected), *map(type, actual)}
-    return kinds in ({int}, {str}) and sorted(expected) == sorted(actual)
+def _match_by_sorting(question: AnyOrder) -> Difference | None:
+    """A short cut for items that have an order of their own, and no tolerance."""
+    wanted, given = sorted(question.expected), sorted(question.actual)
+    if wanted == given:
+        return None
+    lacking = wanted[next(_spare_places(wanted, given))]
+    return _unmatched(question, lacking, given[next(_spare_places(given, wanted))])
+
+
+def _spare_places(items: list[Any], others: list[Any]) -> Iterator[int]:
+    """Where the items stand that the others have fewer of. Both lists are sorted."""
+    at = 0
+    for place, item in enumerate(items):
+        while at < len(others) and others[at] < item:
+            at += 1
+        if at < len(others) and others[at] == item:
+            at += 1
+        else:
+            yield place
 
 
 def _first_spare(items: list[_Item], others: list[_Item]) -> Any:
-    """An item whose digest the others have fewer of. Both lists are sorted."""
-    spare = []
-    at = 0
-    for item in items:
-        while at < len(others) and others[at].key.digest < item.key.digest:
-            at += 1
-        if at < len(others) and others[at].key.digest == item.key.digest:
-            at += 1
-        else:
-            spare.append(item.value)
+    """An item whose digest the others have fewer of."""
+    digests = [item.key.digest for item in items]
+    other_digests = [item.key.digest for item in others]
+    spare = [items[place].value for place in _spare_places(digests, other_digests)]
     # Digests differ from run to run, and the report must not.
     return min(spare, key=lambda value: literal(value, _SHOWN))
 

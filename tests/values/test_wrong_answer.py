@@ -32,6 +32,7 @@ def message(expected, actual, output=""):
         ),
         (SimpleNamespace(x=1), SimpleNamespace(y=1), "has no attribute `x`"),
         (deque(range(900)), deque(range(800)), "has 800 items, but should have 900"),
+        (set(range(900)), set(range(1, 901)), "has the item `900` in place of `0`"),
         (np.arange(2), [0, 1], "returned a list, where a numpy array is expected"),
         (["it's"], ["it\u2019s"], "U+2019 (right single quotation mark) where U+0027"),
     ],
