@@ -1,6 +1,7 @@
 """Finds, in a course system's own sheet, this assignment's column and its maximum."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -40,7 +41,7 @@ def wrong_sheet(request: ExportRequest, lack: str) -> UserError:
 
 def number_in(cell: str) -> Fraction | None:
     try:
-        return parse_number(cell)
+        return parse_number(unicodedata.normalize("NFKC", cell))
     except ValueError:
         return None
 

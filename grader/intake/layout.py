@@ -9,11 +9,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from grader.intake import limits, names, notebooks
-from grader.intake.limits import Refusal
+from grader.intake import limits, names
+from grader.intake.code_reader import CodeReader
 from grader.intake.listings import Listings, is_container, stem
-from grader.intake.tree import Entry, File, Folder
-from grader.source.notebook import DamagedNotebook, read_cells
+from grader.intake.tree import Entry, Folder
 from grader.spec.model import Assignment
 
 # What students call the parts of their work. Nobody has one of these for an ID.
@@ -52,6 +51,7 @@ class Layout:
 
     def __init__(self, assignment: Assignment) -> None:
         self.listings = Listings()
+        self._code = CodeReader()
         self._work: dict[Entry, set[str]] = {}
         # Problems that share a file count as one.
         self._functions: dict[str, set[str]] = {}
@@ -196,7 +196,7 @@ class Layout:
             return any(names.is_archive(entry.name) for entry in named)
         if len(work) > 1:
             return True
-        code = _text(work[0])
+        code = self._code.of(work[0])
         return any(entry not in work and not _is_used(entry, code) for entry in named)
 
     def _named(self, entry: Entry) -> str:
@@ -217,9 +217,11 @@ class Layout:
     def _defined(self, file: Entry) -> str:
         if names.is_notebook(file.name):
             wanted = list(filter(names.is_notebook, self._functions))
-            if len(wanted) == 1:  # it need define no function at all
-                return wanted[0]
-        defined = {function or alias for function, alias in _DEFINITION.findall(_text(file))}
+            if len(wanted) < 2:  # the assignment's only notebook need define no function at all
+                return wanted[0] if wanted else ""
+        defined = {
+            function or alias for function, alias in _DEFINITION.findall(self._code.of(file))
+        }
         best = max(self._functions, key=lambda usual: len(self._functions[usual] & defined))
         return best if self._functions[best] & defined else ""
 
@@ -239,28 +241,6 @@ def _spelling(title: str) -> str:
 def _thinned(entries: Sequence[Entry]) -> Sequence[Entry]:
     """Evenly spaced, and few enough to read."""
     return entries[:: len(entries) // _MOST_TO_JUDGE + 1]
-
-
-def _text(entry: Entry) -> str:
-    """Enough of a decoding to find names in, whatever the encoding."""
-    if not isinstance(entry, File) or names.is_media(entry.name):
-        return ""
-    is_notebook = names.is_notebook(entry.name)
-    limit = limits.NOTEBOOK_BYTES if is_notebook else limits.SOURCE_BYTES
-    try:
-        data = entry.read(entry.size) if entry.size <= limit else b""
-    except (Refusal, OSError):
-        return ""
-    if is_notebook:
-        return _code_cells(notebooks.without_outputs(data) or b"")
-    return data.replace(b"\0", b"").decode("utf-8", "ignore")
-
-
-def _code_cells(data: bytes) -> str:
-    try:
-        return "\n".join(cell.source for cell in read_cells(data) if cell.kind == "code")
-    except DamagedNotebook:
-        return ""
 
 
 def _is_used(entry: Entry, code: str) -> bool:

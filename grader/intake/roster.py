@@ -8,7 +8,7 @@ from grader.errors import UserError
 from grader.intake.duplicates import by_student
 from grader.intake.matching import missing
 from grader.intake.model import Person
-from grader.tables import Record, Table, read_table
+from grader.tables import Record, Table, heading_key, read_table
 
 __all__ = ["HEADINGS", "listed_in", "missing", "people_in", "read_roster"]
 
@@ -30,7 +30,7 @@ _COLUMNS = {
 }  # fmt: skip
 HEADINGS = tuple(heading for headings in _COLUMNS.values() for heading in headings)
 _STAFF = {"instructor", "teacher", "ta", "teaching assistant", "reader", "observer", "designer"}
-_NOT_STUDENTS = {"points possible", "student, test", "test student"}  # rows in Canvas's gradebook
+_NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}  # rows in Canvas's gradebook
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _FULL_NAME = re.compile(r"\D+[\s,]\D+")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -73,10 +73,8 @@ def people_in(table: Table) -> list[tuple[Record, Person]]:
                 )
             cells[field] = re.sub(r"(?<=\d)[.,]0\Z", "", cells[field])
         person = _person(cells, own_ids)
-        if (
-            any(map(str.isalnum, "".join(astuple(person))))
-            and person.name.lower() not in _NOT_STUDENTS
-        ):
+        is_blank = not any(map(str.isalnum, "".join(astuple(person))))
+        if not is_blank and heading_key(person.name) not in _NOT_STUDENTS:
             found.append((row, person))
     return found
 

@@ -15,8 +15,6 @@ from grader.scoring.model import Grade
 from grader.scoring.points import display, rounded_to_add_up
 from grader.spec.model import Part
 
-UNFINISHED = "The grader could not finish, so there is no score yet. Please tell the course staff."
-
 _OUT_OF_TIME = (
     "The time for grading ran out, and tests that were not run earn no points. "
     "Look for code that is slow, or that waits."

@@ -32,7 +32,7 @@ _DATE = re.compile(
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _GRADE_HEADING = re.compile(
-    r"(?P<name>.*) Points Grade(?: <(?:.*MaxPoints:(?P<most>[\d.,]+))?.*>)?"
+    r"(?P<name>.*) Points Grade(?: <(?:.*MaxPoints:(?P<most>[\d.,]+))?.*>)?", re.IGNORECASE
 )
 _ROW_END = "End-of-Line Indicator"
 

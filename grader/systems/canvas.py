@@ -18,7 +18,7 @@ from grader.intake.roster import people_in
 from grader.intake.tree import Entry, Folder
 from grader.systems.download import DownloadContext, Owner, Piece
 from grader.systems.model import CourseSystem, DownloadFormat
-from grader.tables import as_text
+from grader.tables import Record, as_text, heading_key
 
 _UPLOAD = r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+){_UPLOAD}")
@@ -28,6 +28,7 @@ _AFTER_NAME = re.compile(rf"(?P<late>_LATE|-late)?_(?P<user>[1-9]\d*){_UPLOAD}")
 _CLASH_SUFFIX = re.compile(
     r"-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.tar)?\.[^.]+\Z|\Z)"
 )
+_DATE = re.compile(r"20\d\d(0[1-9]|1[0-2])[0-3]\d")
 _GRADE_HEADING = re.compile(r"(?P<name>.*) \(\d+\)")
 
 
@@ -50,6 +51,8 @@ def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Pi
     if not candidates or 2 * len(candidates) < sum(not is_paperwork(entry) for entry in entries):
         return []
     chosen = _likeliest([readings for _, readings in candidates])
+    if _are_dated_attempts(chosen):
+        return []
     pieces = [_piece(entry, one) for (entry, _), one in zip(candidates, chosen, strict=True)]
     if len({piece.owner.ids[0] for piece in pieces}) == 1:  # as in essay_2026_10_STUDENT.py
         uploads: dict[Owner, list[Entry]] = {}
@@ -109,6 +112,13 @@ def _past_group_number(readings: Sequence[_Reading], numbered_groups: bool) -> _
     return readings[-1]
 
 
+def _are_dated_attempts(readings: Sequence[_Reading]) -> bool:
+    """As in `ann_20260302_211507_hw1.py`, where a new day would make a new student."""
+    users = {(reading.name, reading.user) for reading in readings}
+    has_namesakes = len({name for name, _ in users}) < len(users)
+    return has_namesakes and all(_DATE.fullmatch(user) for _, user in users)
+
+
 def _piece(entry: Entry, reading: _Reading) -> Piece:
     name, user = reading.name, reading.user
     if name is None:
@@ -134,9 +144,13 @@ def export(request: ExportRequest) -> Export:
         if table.column(heading) is None:
             raise wrong_sheet(request, f"column `{heading}`")
     column = grade_column(table, _GRADE_HEADING, request)
-    maxima = [row.text(column) for row in table.rows if "points possible" in row.text(0).lower()]
+    maxima = [row.text(column) for row in table.rows if _is_points_row(row)]
     maximum = number_in(maxima[0]) if maxima else None
     return fill_in(Sheet(table, people_in(table), column, maximum), request)
+
+
+def _is_points_row(row: Record) -> bool:
+    return any(heading_key(cell) == "pointspossible" for cell in row.cells)
 
 
 def _new_gradebook(request: ExportRequest) -> Export:

@@ -1,6 +1,7 @@
 """Notebooks as hand-ins."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -62,3 +63,14 @@ def test_who_is_among_notebooks(tmp_path, names, ids):
     write(tmp_path, {"given.zip": zipped(files)})
     for path in (write(tmp_path / "given", files), tmp_path / "given.zip"):
         assert list(opened(path, assignment=LAB)) == ids.split()
+
+
+def test_renamed_notebooks_are_told_apart_by_what_they_define(tmp_path):
+    def defining(name):
+        return json.dumps({"cells": [{"cell_type": "code", "source": f"def {name}(): 1"}]}).encode()
+
+    two = replace(LAB, problems=(*LAB.problems, problem("more", "more.ipynb", "volume")))
+    for second, ids in (("volume", ["given"]), ("area", ["x", "y"])):
+        files = {"x.ipynb": defining("area"), "y.ipynb": defining(second)}
+        path = write(tmp_path, {"given.zip": zipped(files)}) / "given.zip"
+        assert list(opened(path, assignment=two)) == ids

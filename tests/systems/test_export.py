@@ -201,3 +201,15 @@ def test_an_export_never_replaces_the_marks(course):
     before = course.marks.read_bytes()
     assert Exported(course, "canvas", None, "--out", str(course.marks)).code == 2
     assert course.marks.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("target", "sheet"),
+    [
+        ("canvas", CANVAS.replace("s Possible", "s\xa0Possible").replace("10.00", "\uff12\uff10")),
+        ("brightspace", BRIGHTSPACE.replace(":10", ":20").upper()),
+    ],
+)
+def test_the_maximum_is_read_however_the_sheet_spells_it(course, target, sheet):
+    course.grade(handin("ada"))
+    assert "'s is 20." in Exported(course, target, sheet).warnings

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from grader.errors import UserError
-from tests.intake.making import AREA, WORK, opened, signed, write
+from tests.intake.making import AREA, WORK, opened, signed, write, zipped
 
 STUDENTS = ("ann", "bob_b", "cy")
 
@@ -78,16 +78,19 @@ def test_autolab_s_older_names_have_the_email_twice(tmp_path):
     [
         ("hw1__{}__20260302T2115__a.py", "hw1__{}__20260303T0900__a.py"),
         ("17 {} 2026.03.02 21.15.py", "18 {} 2026.03.03 09.00.py"),
+        ("hw1_{}_20260302_211507_hw1.py", "hw1_{}_20260303_190000_hw1.py"),
         ("2026-03-02_2115_{}.py", "2026-03-03_0900_{}.py"),
         ("{} - Mar 2, 2026/hw1.py", "{} - Mar 3, 2026/hw1.py"),
         ("{} (1042) hw1.py", "{} (1042) receipt.txt"),
     ],
 )
 def test_an_unknown_download_is_not_taken_for_a_class_of_its_entries(tmp_path, entries):
-    write(tmp_path, {entry.format(user): AREA for user in STUDENTS for entry in entries})
-    with pytest.raises(UserError, match=r"not like one that the grader knows .* one student's"):
-        opened(tmp_path)
-    assert len(opened(*tmp_path.iterdir())) == 6
+    files = {entry.format(user): AREA for user in STUDENTS for entry in entries}
+    folder = write(tmp_path / "all", files)
+    for path in (folder, write(tmp_path, {"all.zip": zipped(files)}) / "all.zip"):
+        with pytest.raises(UserError, match=r"not like one that the grader knows .* one student's"):
+            opened(path)
+    assert len(opened(*folder.iterdir())) == 6
 
 
 @pytest.mark.parametrize("entry", ["{}_2026-03-02_2115.py", "2026-03-02 {}.py", "{}_hw1.py"])
