@@ -66,6 +66,21 @@ def test_a_refusal_does_not_pull_away_a_marker_who_is_typing(course, page, revie
     assert (author(page), page.input_value("#comment")) == (first, "")
 
 
+def test_a_comment_that_a_refusal_gives_back_is_shown_before_it_can_be_saved(course, page, review):
+    review(handin("ada"))
+    waiting = hold_saves(page)
+    course.type_marks("ada,puzzle,2")
+    with page.expect_request("**/marks"):
+        page.keyboard.type("cFirst.\n0cSecond.\n1")
+    page.route("**/class", lambda route: waiting.append(route))
+    with page.expect_request("**/class"):
+        waiting.pop().continue_()
+    shown = page.input_value("#comment")
+    page.keyboard.press("2")
+    assert page.input_value("#comment") == shown
+    page.unroute_all(behavior="ignoreErrors")
+
+
 def test_the_dialog_shows_the_other_s_values_and_keeps_the_marker_s(course, page, review):
     review(*CLASS)
     open_dialog(page, "ada", "Override total")

@@ -58,6 +58,7 @@ function send(changes, { isWanted = () => true, onSaved, onRefused }) {
     } catch (error) {
       store.status = "";
       onRefused();
+      store.onChange(); // keys go on arriving during the wait, and must act on what is shown
       await fetchClass().catch(() => {}); // `error` says what matters
       throw error;
     } finally {
