@@ -15,42 +15,44 @@ def with_causes(
     """`programs` holds what each part was judged on, by its id."""
     parts = [part for part in assignment.parts if part.id in programs]
     wrong = [part for part in parts if judged[part.id].correct is False]
-    relies_on = {part.id: _wrong_parts_used(part, wrong, judged, programs) for part in wrong}
-
-    def root(id: str, passed: tuple[str, ...] = ()) -> str:
-        further = [other for other in relies_on[id] if other not in (id, *passed)]
-        return root(further[0], (id, *passed)) if further else id
+    owners: dict[tuple[str, str], list[str]] = {}  # the wrong parts, by file and function
+    for part in wrong:
+        for name in () if part.design.decides_tests else part.functions:
+            owners.setdefault((programs[part.id].path, name), []).append(part.id)
+    positions = {part.id: index for index, part in enumerate(wrong)}
+    relies_on = {}
+    for part in wrong:
+        program = programs[part.id]
+        used: set[str] = set()
+        for name in _names_used(part, judged[part.id], program):
+            used.update(owners.get((program.path, name), ()))
+        relies_on[part.id] = sorted(used - {part.id}, key=positions.__getitem__)
 
     # Of two functions that call each other, neither is the root.
-    roots = {id: root(id) for id in relies_on}
+    roots = {id: _root(id, relies_on) for id in relies_on}
     caused = {id: cause for id, cause in roots.items() if cause != id and roots[cause] == cause}
     return judged | {id: replace(judged[id], caused_by=cause) for id, cause in caused.items()}
 
 
-def _wrong_parts_used(
-    part: Part, wrong: list[Part], judged: dict[str, PartFindings], programs: Mapping[str, Program]
-) -> list[str]:
-    findings, program = judged[part.id], programs[part.id]
+def _root(id: str, relies_on: Mapping[str, list[str]]) -> str:
+    passed = {id}
+    while further := next((other for other in relies_on[id] if other not in passed), None):
+        id = further
+        passed.add(id)
+    return id
+
+
+def _names_used(part: Part, findings: PartFindings, program: Program) -> set[str]:
+    """The names that its failed tests reach. None, if the fault is clearly its own."""
     failed = {test.name for test in findings.tests if test.failure}
-    named = tuple(
-        name
-        for test in part.tests
-        if test.name in failed
-        for source in test.sources
-        for name in names_in(source)
-    )
-    if _is_own_fault(part, findings, program, named):
-        return []
-    reached = filter(None, map(program.find, program.reachable(named)))
-    used = {*named, *(name for _, definition in reached for name in definition.uses)}
-    return [
-        other.id
-        for other in wrong
-        if other is not part
-        and not other.design.decides_tests
-        and programs[other.id].path == program.path
-        and used.intersection(other.functions)
-    ]
+    named: list[str] = []
+    for test in part.tests:
+        for source in test.sources if test.name in failed else ():
+            named += [name for name in names_in(source) if name not in test.variables]
+    if _is_own_fault(part, findings, program, tuple(named)):
+        return set()
+    reached = filter(None, map(program.find, program.reachable(tuple(named))))
+    return set(named).union(*(definition.uses for _, definition in reached))
 
 
 def _is_own_fault(

@@ -2,6 +2,7 @@
 
 import re
 
+from grader.feedback.python2_errors import python2_advice
 from grader.feedback.wrong_answer import Words
 from grader.findings import FailureKind
 from grader.plan.display import clipped
@@ -28,6 +29,11 @@ _NONE_ADVICE = (
     "or from a method such as `sort` or `append`, which changes a list and returns nothing."
 )
 _LOOP_ADVICE = "Check that each turn of the loop brings it closer to its end."
+_STACK_OVERFLOWS = ("SIGSEGV", "SIGBUS", "3221225725")  # the last is Windows's exit code
+_OVERFLOW_ADVICE = (
+    "The usual cause is a function that keeps calling itself, after `sys.setrecursionlimit` has "
+    "lifted Python's limit. Check that there is a base case, and that every call moves towards it."
+)
 _PARAMETERS = re.compile(r"(\w+)\(\) (?:takes .* given|missing \d+ required|got an unexpected)")
 
 _HALTS = {
@@ -41,8 +47,9 @@ _HALTS = {
     "output": Words("printed far too much{at}.", "Look for a `print` in a loop that never ends."),
     "memory": Words("ran out of memory{at}.", "Look for a list or string that grows for ever."),
     "recursion": Words(
-        "never stopped calling itself{at}.",
-        "Check that there is a base case, and that every call moves towards it.",
+        "kept calling itself{at}, until the calls were nested too deeply.",
+        "Check that there is a base case, and that every call moves towards it. "
+        "If both hold, this input needs more calls than Python allows: use a loop.",
     ),
     "size": Words("returned a value that is too large to compare."),
     "disk": Words("wrote too much to files."),
@@ -59,6 +66,8 @@ def explain_raised(subject: str, raised: Raised) -> Words:
             f"{subject} has the wrong number of parameters: {clipped(raised.message)}.",
             "Make its `def` line match the one in the assignment.",
         )
+    if advice := python2_advice(raised):
+        return Words(message, advice)
     if "'NoneType'" in raised.message:
         return Words(message, _NONE_ADVICE)
     return Words(message, next(filter(None, map(_ADVICE.get, raised.types)), ""))
@@ -69,5 +78,7 @@ def explain_halted(subject: str, halted: Halted, line: int) -> tuple[FailureKind
         at = f" at line {line}" if line else ""
         return "limit", Words(f"{subject} {words.message.format(at=at)}", words.advice)
     if halted.reason == "crash":
-        return "crash", Words(f"{subject} made Python itself stop ({halted.detail}).")
+        overflowed = any(sign in halted.detail for sign in _STACK_OVERFLOWS)
+        advice = _OVERFLOW_ADVICE if overflowed else ""
+        return "crash", Words(f"{subject} made Python itself stop ({halted.detail}).", advice)
     return "crash", Words(f"{subject} wrote into the grader's own channel, so no answer came.")

@@ -2,6 +2,7 @@
 
 import re
 
+from grader.feedback.python2_errors import python2_advice
 from grader.findings import Note
 from grader.plan.display import clipped
 from grader.runner.program import Program, SkippedStatement
@@ -10,10 +11,12 @@ from grader.spec.model import Header
 
 _MOST_SKIPPED = 10
 _HEADER_CHARACTERS = 5000
+_SKIPPED = "This statement was skipped while loading"
 
 _HALTS = {
     "steps": "it ran for too long",
     "time": "it ran for too long",
+    "recursion": "its calls were nested too deeply",
     "sleep": "it waited for too long",
     "stalled": "it waited for too long",
     "input": "it waits for someone to type",
@@ -44,7 +47,7 @@ def syntax_notes(path: str, outline: Outline) -> list[Note]:
 
 def skipped_notes(program: Program) -> list[Note]:
     return [
-        Note("skipped", f"This statement was skipped while loading: {_why(skipped)}.", path, line)
+        Note("skipped", f"{_SKIPPED}: {why_skipped(skipped)}", path, line)
         for (path, line), skipped in sorted(program.skipped.items())[:_MOST_SKIPPED]
     ]
 
@@ -59,8 +62,10 @@ def _loss(names: tuple[str, ...]) -> str:
     return f"{lost} could not run." if names else "That statement was left out."
 
 
-def _why(skipped: SkippedStatement) -> str:
+def why_skipped(skipped: SkippedStatement) -> str:
+    """The end of a sentence, and any advice."""
     if skipped.halted or skipped.raised is None:
-        return _HALTS.get(skipped.halted, "it brought Python down")
+        return _HALTS.get(skipped.halted, "it brought Python down") + "."
     kind = skipped.raised.types[0]
-    return _ERRORS.get(kind) or clipped(f"{kind}: {skipped.raised.message}")
+    cause = _ERRORS.get(kind) or clipped(f"{kind}: {skipped.raised.message}")
+    return f"{cause}. {python2_advice(skipped.raised)}".rstrip()

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from grader.feedback.frames import frames_of
-from grader.findings import Failure, Frame
+from grader.feedback.notes import why_skipped
+from grader.findings import Failure, FailureKind, Frame
 from grader.runner.messages import Effect
 from grader.runner.program import Program
 from grader.spec.model import Part
@@ -42,10 +43,36 @@ class Readiness:
                         "Python cannot run it until that is mended. Check the line above it too.",
                         traceback=(Frame(path, fault.line, name),),
                     )
-        if frames_of(self._program, effect):
+        frames = frames_of(self._program, effect)
+        path = frames[-1].file if frames else self._program.path
+        if failure := self._never_set(name, path, frames):
+            return failure
+        if frames:
             return None  # an ordinary NameError inside the student's own code
-        message = f"`{name}` is not defined in `{self._program.path}`."
-        return Failure("missing", message, self._where_is(name))
+        return Failure("missing", f"`{name}` is not defined in `{path}`.", self._where_is(name))
+
+    def _never_set(self, name: str, path: str, frames: tuple[Frame, ...]) -> Failure | None:
+        """For a variable that top-level code would set, had it run."""
+        variables = self._program.outlines[path].variables
+        variable = next((variable for variable in variables if variable.name == name), None)
+        if variable is None:
+            return None
+        if variable.guarded:
+            cause = f'line {variable.line} sets it only under `if __name__ == "__main__":`.'
+            advice = (
+                "That block does not run when your file is imported, as it is for testing. "
+                f"Set `{name}` above the block, or pass it to the function as an argument."
+            )
+        elif skipped := self._program.skipped.get((path, variable.statement_line)):
+            cause = (
+                f"line {variable.statement_line} was skipped while loading: {why_skipped(skipped)}"
+            )
+            advice = f"Mend that statement, or pass `{name}` to the function as an argument."
+        else:
+            return None
+        place = frames or (Frame(path, variable.line, ""),)
+        kind: FailureKind = "error" if frames else "missing"
+        return Failure(kind, f"`{name}` is not defined, since {cause}", advice, traceback=place)
 
     def _where_is(self, name: str) -> str:
         import difflib

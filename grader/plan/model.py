@@ -7,10 +7,11 @@ from functools import cached_property
 
 from grader.plan.case import Case
 from grader.records import to_json
-from grader.spec.model import Assignment, Compare, Materials, Test
+from grader.spec.model import Assignment, Compare, Limits, Materials, Test
 from grader.worker.requests import Call
 
 _PLACE = re.compile(r'"place":\{"file":"(?:[^"\\]|\\.)*","line":\d+\}')
+_STEPS_PER_CHARACTER, _MOST_STEPS_FOR_SIZE = 40, 50_000_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class PlannedTest:
     def call(self, case: Case) -> Call:
         limits = self.test.limits
         budget = max(limits.steps, limits.slowdown * case.steps)
+        if (limits.steps, limits.slowdown) == (Limits.steps, Limits.slowdown):
+            budget = max(budget, _steps_for_size(case))
         return Call(case.variables, case.typed, budget, case.given)
 
 
@@ -71,6 +74,13 @@ class Plan:
     def digest(self) -> str:
         assignment = self.assignment
         return digest_of(assignment.header, [problem.digest for problem in self.problems.values()])
+
+
+def _steps_for_size(case: Case) -> int:
+    """The reference may do in one call of `sorted` what a student must do item by item."""
+    given = len(case.variables) + len(case.typed) + len(case.given)
+    answer = len(case.expected) - case.expected.count(" ")  # a handout's has more spaces
+    return min(_STEPS_PER_CHARACTER * max(given, answer), _MOST_STEPS_FOR_SIZE)
 
 
 def digest_of(*records: object) -> str:

@@ -7,15 +7,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader.runner.messages import Raised
+from grader.runner.module_names import ModuleNames
 from grader.runner.runner import Runner
 from grader.source.compiled import Compiled
 from grader.source.model import Definition, Outline
 from grader.source.text import decode
 from grader.spec.model import Assignment, Python
+from grader.spec.names import names_in
 
 _SCRATCH_BYTES = 8 << 20
 _SCRATCH_FILES = 200
 _QUOTED_NAME = re.compile(r"""["'](\w+)""")
+_RAW_IO = re.compile(r"open\b|\b(?:os|posix|fileno|FileIO|ctypes)\b")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Program:
     texts: dict[str, str]
     scratch: dict[str, bytes]  # the files that it finds in its folder
     traceless: bool  # it leaves its worker as it found it
+    tested: set[str] = field(default_factory=set)  # the names that the assignment's tests mention
+    raw_io: bool = False  # it may use descriptors 0 and 1 themselves, which are costly to set up
     # Learnt by loading, so that a statement that hangs is waited for only once.
     skipped: dict[tuple[str, int], SkippedStatement] = field(default_factory=dict)
     crashes: int = 0
@@ -77,6 +82,7 @@ class Sources:
         self._runner = runner
         self._allowed = assignment.python
         self._uses = watched_uses(assignment)
+        self._tested = _tested_names(assignment)
         self._provided = provided
         self._texts: dict[str, str] = {}
         self._programs: dict[tuple[str, Python], Program] = {}
@@ -113,38 +119,50 @@ class Sources:
         return self._runner.compile(path, self.text(path), self._allowed, python, self._uses)
 
     def _assemble(self, main: str, python: Python) -> Program:
-        beside = _beside(main, self.files)
-        importable = {
-            name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
-            for name, path in beside.items()
-            if name.endswith(".py") and path != main
-        }
+        names = ModuleNames(main, self.files, self._provided)
         paths = {posixpath.basename(main).removesuffix(".py") or "main": main}
         compiled: dict[str, Compiled] = {}
         pending = [main]
         for path in pending:
+            if not path or path in compiled:
+                continue
             compiled[path] = self._compile(path, python)
-            # Whole packages are taken, since `from pkg import mod` does not say what `mod` is.
-            packages = {name.partition(".")[0] for name in compiled[path].outline.imports}
-            if "importlib" in packages or "__import__" in self.text(path):
-                packages.update(_QUOTED_NAME.findall(self.text(path)))
-            for name, imported in importable.items():
-                if name.partition(".")[0] in packages and name not in paths:
-                    paths[name] = imported
-                    pending.append(imported)
+            for imported in self._imports(path, compiled[path].outline):
+                needed = names.needed_for(imported)
+                for name in sorted(needed.keys() - paths.keys()):
+                    paths[name] = needed[name]
+                    pending.append(needed[name])
+        texts = {path: self.text(path) for path in compiled}
         return Program(
             main,
             python,
-            {name: (path, compiled[path].code) for name, path in paths.items()},
+            {name: (path, compiled[path].code if path else b"") for name, path in paths.items()},
             {path: file.outline for path, file in compiled.items()},
-            {path: self.text(path) for path in compiled},
-            self._scratch(beside),
+            texts,
+            self._scratch(main),
             all(file.traceless for file in compiled.values()),
+            tested=self._tested,
+            raw_io=self._provides_raw_io or any(map(_RAW_IO.search, texts.values())),
         )
 
-    def _scratch(self, beside: dict[str, str]) -> dict[str, bytes]:
+    def _imports(self, path: str, outline: Outline) -> list[str]:
+        # Relative ones last, since the others may tell the name of their package.
+        imports = [*outline.imports, *sorted(outline.from_imports, reverse=True)]
+        text = self.text(path)
+        if "importlib" in text or "__import__" in text:
+            imports += _QUOTED_NAME.findall(text)
+        return imports
+
+    @cached_property
+    def _provides_raw_io(self) -> bool:
+        modules = [data for name, data in self._provided.items() if name.endswith(".py")]
+        return any(_RAW_IO.search(data.decode("latin-1")) for data in modules)
+
+    def _scratch(self, main: str) -> dict[str, bytes]:
+        beside = _beside(main, self.files)
+        ranked = sorted(beside, key=lambda name: (beside[name] != main, name.count("/")))
         files, room = {}, _SCRATCH_BYTES
-        for name in sorted(beside, key=lambda name: name.count("/"))[:_SCRATCH_FILES]:
+        for name in ranked[:_SCRATCH_FILES]:
             if len(data := self.files[beside[name]]) <= room:
                 files[name] = data
                 room -= len(data)
@@ -153,6 +171,14 @@ class Sources:
 
 def watched_uses(assignment: Assignment) -> tuple[str, ...]:
     return tuple(sorted({use for part in assignment.parts for use in part.design.uses}))
+
+
+def _tested_names(assignment: Assignment) -> set[str]:
+    names: set[str] = set()
+    for part in assignment.parts:
+        for test in part.tests:
+            names.update(*map(names_in, test.sources))
+    return names
 
 
 def _beside(main: str, files: Mapping[str, bytes]) -> dict[str, str]:

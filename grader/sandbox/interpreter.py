@@ -85,6 +85,7 @@ def readable_paths() -> list[Path]:
         *package_folders(),
         *(folder for folder in libraries if Path(folder).name in ("lib", "lib64")),
         *_SYSTEM_FILES,
+        os.path.join(sys.base_prefix, "share", "zoneinfo"),  # where conda keeps time zones
         str(_WORKER_PACKAGE),
     ]
     found = {Path(path).resolve() for path in wanted if os.path.exists(path)}

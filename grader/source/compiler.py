@@ -8,23 +8,23 @@ import gc
 import marshal
 import sys
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from types import CodeType
-from typing import Any
 
 from grader.records import to_json
 from grader.source.compiled import Compiled
 from grader.source.instrument import Instrumenter
-from grader.source.model import Outline, SyntaxFault
+from grader.source.model import Outline, Parsed, SyntaxFault
 from grader.source.outline import outline
 from grader.source.parse import parse
+from grader.source.roles import DEFINITIONS, is_bare_string, may_build, role_of
 from grader.source.traceless import is_traceless
-from grader.source.versions import readings
+from grader.source.versions import readings, with_python2_marked
 from grader.spec.model import Python
 from grader.worker.channel import Channel
-
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+from grader.worker.top_level import Statement, names_of
 
 
 def serve(channel: Channel) -> None:
@@ -48,25 +48,41 @@ def compile_file(
     python = python or worth[0]
     if python != 3:
         parsed = parse(text, python)
+    elif parsed.faults:
+        parsed = with_python2_marked(text, parsed)
     found = outline(text, parsed, python)
     if uses is None:
         return Compiled(found, worth)
 
+    statements, errors = _compile_each(path, parsed, found, uses)
+    found = _with_globals(_with_faults(found, errors), statements)
+    codes = (code for statement in statements for code in statement.attempts)
+    traceless = is_traceless(codes, found.imports)
+    return Compiled(found, worth, marshal.dumps(list(map(tuple, statements))), traceless)
+
+
+def _compile_each(
+    path: str, parsed: Parsed, found: Outline, uses: tuple[str, ...]
+) -> tuple[list[Statement], list[SyntaxFault]]:
+    """The statements that compile, and the errors in those that the parser let through."""
     instrumenter = Instrumenter(parsed.statements, uses)
     flags = _future_flags(parsed.statements)
-    statements: list[tuple[Any, ...]] = []  # each: line, role, the name it is a spare for, codes
-    for statement in _one_import_each(parsed.statements):
+    statements, errors = [], []
+    for node in _one_import_each(parsed.statements):
+        if is_bare_string(node) and node is not parsed.statements[0]:
+            continue  # compiled alone, it would replace the module's docstring
         try:
-            statement = instrumenter.visit(statement)
-            for name, held in [("", statement), *_spares(statement, found)]:
-                role, codes = _role(held), [_compile(form, path, flags) for form in _forms(held)]
-                statements.append((held.lineno, role, name, *codes))
+            builds = may_build(node)
+            node = instrumenter.visit(node)
+            for spare_for, piece in [("", node), *_spares(node, found)]:
+                role = role_of(piece)
+                attempts = tuple(_compile(form, path, flags) for form in _forms(piece))
+                statements.append(Statement(piece.lineno, role, builds, spare_for, attempts))
         except SyntaxError as error:
-            found = _with_fault(found, error.lineno or statement.lineno, error.msg)
+            errors.append(SyntaxFault(error.lineno or node.lineno, error.msg))
         except (RecursionError, MemoryError, ValueError):
-            found = _with_fault(found, statement.lineno, "this is too complex for Python to read")
-    traceless = is_traceless((code for held in statements for code in held[3:]), found.imports)
-    return Compiled(found, worth, marshal.dumps(statements), traceless)
+            errors.append(SyntaxFault(node.lineno, "this is too complex for Python to read"))
+    return statements, errors
 
 
 def _compile(statement: ast.stmt, path: str, flags: int) -> CodeType:
@@ -89,14 +105,14 @@ def _one_import_each(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
 
 def _spares(statement: ast.stmt, found: Outline) -> Iterator[tuple[str, ast.stmt]]:
     """The definitions and imports in a block, with their names, for when it does not reach them."""
-    if isinstance(statement, _DEFINITIONS):
+    if isinstance(statement, DEFINITIONS):
         return
     for inner in _one_import_each(_inner_statements(statement)):
-        if isinstance(inner, _DEFINITIONS):
+        if isinstance(inner, DEFINITIONS):
             yield inner.name, inner
         elif isinstance(inner, ast.Import | ast.ImportFrom):
             name = inner.names[0].asname or inner.names[0].name.partition(".")[0]
-            if any(name in definition.uses for definition in found.definitions):
+            if name in found.names_used:
                 yield name, inner
         else:
             yield from _spares(inner, found)
@@ -115,33 +131,16 @@ def _forms(statement: ast.stmt) -> Iterator[ast.stmt]:
     yield statement
     if isinstance(statement, ast.FunctionDef):
         arguments = statement.args
-        annotated = any(argument.annotation for argument in arguments.args)
+        parameters = [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
+        parameters += filter(None, (arguments.vararg, arguments.kwarg))
+        annotated = any(parameter.annotation for parameter in parameters)
         if statement.decorator_list or statement.returns or annotated:
             statement.decorator_list, statement.returns = [], None
-            for argument in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs):
-                argument.annotation = None
+            for parameter in parameters:
+                parameter.annotation = None
             yield statement
     elif isinstance(statement, ast.AnnAssign) and statement.value:
         yield ast.copy_location(ast.Assign([statement.target], statement.value), statement)
-
-
-def _role(statement: ast.stmt) -> str:
-    """A "function" runs nothing as it is defined, and a "guard" is `if __name__ == "__main__"`."""
-    match statement:
-        case ast.FunctionDef(decorator_list=[], args=arguments) if all(
-            isinstance(default, ast.Constant | None)
-            for default in (*arguments.defaults, *arguments.kw_defaults)
-        ):
-            return "function"
-        case ast.Assert() | ast.Expr():
-            return "check"
-        case ast.If(
-            ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])
-            | ast.Compare(ast.Constant("__main__"), [ast.Eq()], [ast.Name("__name__")])
-        ):
-            return "guard"
-    binds = isinstance(statement, (*_DEFINITIONS, ast.Import, ast.ImportFrom))
-    return "definition" if binds else "other"
 
 
 def _future_flags(statements: list[ast.stmt]) -> int:
@@ -152,14 +151,30 @@ def _future_flags(statements: list[ast.stmt]) -> int:
     return 0
 
 
-def _with_fault(found: Outline, line: int, message: str) -> Outline:
-    """Add a fault that the parser lets through, such as `break` outside a loop."""
-    name = found.function_at(line)
-    return replace(
-        found,
-        faults=(*found.faults, SyntaxFault(line, message, (name,) if name else ())),
-        definitions=tuple(
-            replace(held, broken=True) if held.line <= line <= held.end_line else held
-            for held in found.definitions
-        ),
-    )
+def _with_faults(found: Outline, errors: list[SyntaxFault]) -> Outline:
+    """Add the faults that the parser lets through, such as `break` outside a loop."""
+    if not errors:
+        return found
+    faults = list(found.faults)
+    for error in errors:
+        name = found.function_at(error.line)
+        faults.append(replace(error, names=(name,) if name else ()))
+    lines = sorted(error.line for error in errors)
+    definitions = []
+    for definition in found.definitions:
+        has_error = bisect_left(lines, definition.line) < bisect_right(lines, definition.end_line)
+        definitions.append(replace(definition, broken=True) if has_error else definition)
+    return replace(found, faults=tuple(faults), definitions=tuple(definitions))
+
+
+def _with_globals(found: Outline, statements: list[Statement]) -> Outline:
+    """The compiler knows which of a definition's names are only its local variables."""
+    by_line: dict[int, set[str]] = {}
+    for statement in statements:
+        by_line.setdefault(statement.line, set()).update(names_of(statement.attempts[0]))
+    definitions = []
+    for definition in found.definitions:
+        if not definition.owner and definition.line in by_line:
+            definition = replace(definition, outer_names=tuple(sorted(by_line[definition.line])))
+        definitions.append(definition)
+    return replace(found, definitions=tuple(definitions))

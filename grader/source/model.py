@@ -13,10 +13,12 @@ class SyntaxFault:
     line: int
     message: str
     names: tuple[str, ...] = ()  # the top-level functions and classes that it takes out
+    python2: bool = False  # Python 2 would accept it
 
     @property
     def sentence(self) -> str:
-        return self.message if self.message.endswith((".", "?")) else f"{self.message}."
+        sentence = self.message if self.message.endswith((".", "?")) else f"{self.message}."
+        return f"{sentence} That is Python 2's way, not Python 3's." if self.python2 else sentence
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Definition:
     comment: str = ""  # the lines directly above it, without their `#`
     inner_comment: str = ""  # its docstring, and the comments before its first statement
     text: str = ""  # with its decorators
+    outer_names: tuple[str, ...] | None = None  # its globals and attributes, if it was compiled
 
     @cached_property
     def shape(self) -> tuple[str, ...]:
@@ -60,8 +63,21 @@ class Definition:
 
     @cached_property
     def uses(self) -> tuple[str, ...]:
-        """The names that it may read."""
-        return names_used(self.shape, self.name)
+        """The names that it may read from outside itself."""
+        written = names_used(self.shape, self.name)
+        if self.outer_names is None:
+            return written
+        return tuple(sorted(set(written).intersection(self.outer_names)))
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A name that top-level code sets."""
+
+    name: str
+    line: int
+    statement_line: int  # of the top-level statement in which that happens
+    guarded: bool = False  # under `if __name__ == "__main__"`
 
 
 @dataclass(frozen=True)
@@ -71,6 +87,8 @@ class Outline:
     faults: tuple[SyntaxFault, ...] = ()
     header: str = ""  # the comments and bare strings above the first definition
     imports: tuple[str, ...] = ()  # the modules that it names, anywhere
+    from_imports: tuple[str, ...] = ()  # `from .a import b` gives ".a.b"
+    variables: tuple[Variable, ...] = ()
 
     def find(self, name: str) -> Definition | None:
         """The top-level definition in force: the last that compiles, or else the last."""
@@ -81,9 +99,18 @@ class Outline:
         ranked = sorted(self.definitions, key=lambda found: (not found.broken, found.line))
         return {found.name: found for found in ranked if not found.owner}
 
+    @cached_property
+    def names_used(self) -> frozenset[str]:
+        return frozenset().union(*(found.uses for found in self.definitions))
+
     def function_at(self, line: int) -> str:
         """The top-level definition that holds a line, or "" for top-level code."""
-        for found in self.definitions:
-            if not found.owner and found.line <= line <= found.end_line:
-                return found.name
-        return ""
+        return self._names_by_line.get(line, "")
+
+    @cached_property
+    def _names_by_line(self) -> dict[int, str]:
+        names: dict[int, str] = {}
+        for found in reversed(self.definitions):
+            if not found.owner:
+                names |= dict.fromkeys(range(found.line, found.end_line + 1), found.name)
+        return names

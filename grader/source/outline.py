@@ -1,12 +1,13 @@
 """Lists a file's definitions, with the comments that belong to them."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from grader.source.code import pieces_of
 from grader.source.comments import Comments, opening_comment
-from grader.source.model import Definition, Outline, Parsed
+from grader.source.model import Definition, Outline, Parsed, Variable
+from grader.source.roles import is_guard
 from grader.spec.model import Python
 
 _Compound = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -19,6 +20,7 @@ def outline(text: str, parsed: Parsed, python: Python) -> Outline:
     definitions: list[Definition] = []
     known: dict[tuple[str, str], Definition] = {}
     imports: list[str] = []
+    from_imports: list[str] = []
 
     def add(found: Definition, first_line: int) -> None:
         own = "\n".join(lines[found.line - 1 : found.end_line])
@@ -40,9 +42,11 @@ def outline(text: str, parsed: Parsed, python: Python) -> Outline:
         elif isinstance(node, ast.Assign | ast.AnnAssign):
             for name, parameters, started in _bound_functions(node, owner, known):
                 add(Definition(name, line, end_line, owner, parameters, started), line)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            imports.append(node.module)
-        elif isinstance(node, ast.Import | ast.ImportFrom):
+        elif isinstance(node, ast.ImportFrom):
+            imports += [node.module] if node.module else [alias.name for alias in node.names]
+            prefix = "." * node.level + (f"{node.module}." if node.module else "")
+            from_imports += [prefix + alias.name for alias in node.names]
+        elif isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
     for lost in parsed.casualties:
         add(
@@ -52,7 +56,29 @@ def outline(text: str, parsed: Parsed, python: Python) -> Outline:
 
     definitions.sort(key=lambda found: found.line)
     header = comments.before(definitions[0].line if definitions else len(lines) + 1)
-    return Outline(python, tuple(definitions), parsed.faults, header, tuple(dict.fromkeys(imports)))
+    return Outline(
+        python,
+        tuple(definitions),
+        parsed.faults,
+        header,
+        imports=tuple(dict.fromkeys(imports)),
+        from_imports=tuple(dict.fromkeys(from_imports)),
+        variables=tuple(_variables(parsed.statements)),
+    )
+
+
+def _variables(statements: list[ast.stmt]) -> Iterable[Variable]:
+    """Where each is first set, and under the guard only if nowhere else."""
+    found: dict[str, Variable] = {}
+    for statement in sorted(statements, key=is_guard):
+        guarded = is_guard(statement)
+        pending: list[ast.AST] = [] if isinstance(statement, ast.Assert) else [statement]
+        for node in pending:
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                found.setdefault(node.id, Variable(node.id, node.lineno, statement.lineno, guarded))
+            elif not isinstance(node, _Compound | ast.comprehension | ast.Constant):
+                pending += ast.iter_child_nodes(node)
+    return found.values()
 
 
 def _walk(statements: list[ast.stmt]) -> Iterator[tuple[ast.stmt, str]]:

@@ -5,6 +5,7 @@ doubt wherever Python 2 could give another result, whatever the values turn out 
 """
 
 import ast
+from dataclasses import replace
 
 from grader.source.model import Parsed
 from grader.source.parse import parse
@@ -38,6 +39,17 @@ def readings(text: str, parsed3: Parsed, allowed: tuple[Python, ...]) -> tuple[P
     if signs.python3 or not (signs.doubt or signs.python2):
         return (3,)
     return (2, 3) if signs.python2 else (3, 2)
+
+
+def with_python2_marked(text: str, parsed3: Parsed) -> Parsed:
+    """Mark the faults in the statements that Python 2 reads without one."""
+    sound_lines: set[int] = set()
+    parsed2 = parse(text, 2)
+    for statement in parsed2.statements:
+        sound_lines.update(range(statement.lineno, (statement.end_lineno or 0) + 1))
+    sound_lines -= {fault.line for fault in parsed2.faults}
+    faults = (replace(fault, python2=fault.line in sound_lines) for fault in parsed3.faults)
+    return replace(parsed3, faults=tuple(faults))
 
 
 class _Signs:

@@ -54,6 +54,11 @@ class Test(Tagged):
         """The code that it runs in the student's module."""
         return ()
 
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names in that code that are the test's own."""
+        return ()
+
 
 @dataclass(frozen=True)
 class Rule(Tagged):

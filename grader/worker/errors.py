@@ -1,7 +1,9 @@
 """An exception as plain data, cut down to the student's own lines."""
 
+import os
 from collections.abc import Container
 
+from grader.worker.interpreter import home_folder
 from grader.worker.meter import Site
 
 MAX_MESSAGE = 1000
@@ -11,7 +13,7 @@ MAX_SITES = 12
 def summarise(error: BaseException, student_files: Container[str]) -> list[object]:
     """Its type's name and its bases' names, its message, and where it went through."""
     try:
-        message = str.__str__(str(error))[:MAX_MESSAGE]
+        message = without_home(str.__str__(str(error)))[:MAX_MESSAGE]
     except BaseException:
         message = ""
     sites: list[Site] = []
@@ -24,6 +26,11 @@ def summarise(error: BaseException, student_files: Container[str]) -> list[objec
     if issubclass(type(error), RecursionError):
         sites = sites[:-1] or sites  # the last call got no further than its `def` line
     return [[kind.__name__ for kind in type(error).__mro__], message, shorten(sites)]
+
+
+def without_home(text: str) -> str:
+    """The worker's folder has another name each time, and findings must not vary with it."""
+    return text.replace(home_folder(), os.curdir)
 
 
 def shorten(sites: list[Site]) -> list[list[object]]:

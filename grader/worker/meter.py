@@ -1,12 +1,14 @@
 """Counts the steps of student code, and halts it in a way that it cannot swallow."""
 
 import sys
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from operator import length_hint
 from types import FrameType
 from typing import Any, NoReturn
+
+from grader.worker.interpreter import RECURSION_LIMIT
 
 STEP = "<step>"  # the instrumented code calls this name, which no student can type
 _STEPS_PER_SECOND_ASLEEP = 100_000
@@ -25,14 +27,20 @@ class Meter:
         self._student_files = student_files
         self.start(0)
 
-    def start(self, budget: int) -> None:
+    def start(self, budget: int, extend: Callable[[], int] | None = None) -> None:
+        """`extend` is asked for more steps whenever they run out, until it gives none."""
         self.reason = ""
         self.sites: list[Site] = []
-        self._budget = budget
+        self._budget = 0
         self._charged = 0
-        self._allowance = repeat(True, budget)
+        self._extend = extend
         self._depths: dict[FrameType, int] = {}
         self._overrun: list[tuple[int, int, FrameType]] = []
+        self._allow(budget)
+
+    def _allow(self, steps: int) -> None:
+        self._budget += steps
+        self._allowance = repeat(True, steps)
         # Both iterators are written in C, so a step within the budget runs no Python of ours.
         self._builtins[STEP] = chain(self._allowance, iter(self._step_past_budget, None)).__next__
 
@@ -58,8 +66,8 @@ class Meter:
             self._builtins[STEP] = self._halt_again
         raise Halt
 
-    def sleep(self, seconds: float) -> None:
-        """Stands in for `time.sleep`: waiting costs steps, so it ends alike on every machine."""
+    def charge_sleep(self, seconds: float) -> None:
+        """Waiting costs steps, so that it ends alike on every machine."""
         self._charged += int(seconds * _STEPS_PER_SECOND_ASLEEP)
         if self._charged > self._budget:
             self.halt("sleep")
@@ -78,6 +86,13 @@ class Meter:
     def _step_past_budget(self) -> bool:
         frame = sys._getframe(1)
         if not self._depths:
+            if next(islice(self.stack(), RECURSION_LIMIT, None), None):
+                # Only a raised recursion limit lets calls go so deep, and no loop is to blame.
+                self.sites = [site_of(caller) for caller in islice(self.stack(), 1, 50)][::-1]
+                self.halt("recursion")
+            if self._extend and (more := self._extend()):
+                self._allow(more)
+                return True
             self._depths = {outer: -height for height, outer in enumerate(self.stack())}
         self._overrun.append((self._depths.get(frame, 1), frame.f_lineno, frame))
         if len(self._overrun) >= _GRACE:

@@ -1,64 +1,62 @@
 """Loads a student's modules, one top-level statement at a time, so that a bad one costs little."""
 
 import builtins
-import contextlib
-import importlib
 import marshal
 import os
-import posixpath
 import sys
-import time
 from collections.abc import Callable, Sequence
-from importlib.machinery import ModuleSpec
-from types import CodeType, ModuleType
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 from grader.worker import python2
+from grader.worker.clocks import CLOCKS
 from grader.worker.console import Console
 from grader.worker.errors import summarise
 from grader.worker.events import Report, Skipped, Starting
+from grader.worker.imports import Importer
+from grader.worker.interpreter import home_folder
 from grader.worker.meter import Meter
 from grader.worker.requests import Load
+from grader.worker.top_level import Needs, Statement
 
 Wrap = Callable[[str, Any], Any]
 
-# Python finds these before any file of the same name.
-_NEVER_SHADOWED = {*sys.builtin_module_names, "os", "abc", "io", "stat", "codecs"}
 _PATIENT_SPINS = 10
+# Further steps, shared by the statements that build what the tests need.
+_RESERVE_BUDGETS, _MOST_RESERVE = 25, 50_000_000
 
 
 class Program:
     """A student's main module and their own modules that it imports, with private built-ins."""
 
     def __init__(self, request: Load, report: Report) -> None:
-        self._modules = request.modules
-        self._main = request.main
-        self._skip = request.skip
-        self._left_out = request.left_out
-        self._load_steps = request.steps
-        self._python2 = request.python == 2
+        self._request = request
         self._report = report
-        self._shadows: dict[str, ModuleType] = {}
         self._intercepted: dict[str, Wrap] = {}
         self._wrappers: dict[str, object] = {}
         self._loading = False
-        self._spins: list[str] = []  # the roles of the statements that ran out of steps
+        self._spins: dict[str, int] = {}  # how many statements of each role ran out of steps
+        self._reserve = min(_RESERVE_BUDGETS * request.steps, _MOST_RESERVE)
 
+        paths = {name: path for name, (path, _) in request.modules.items()}
+        self.folder = home_folder()
         self.functions = request.functions  # the student's, even where named like built-ins
-        self.files = {path for path, _ in self._modules.values()}
-        self.module = ModuleType(self._main)
+        self.files = set(paths.values())
+        self.importer = Importer(paths, self.folder, self._execute_module)
+        self.module = ModuleType(request.main)
         self._builtins_module = ModuleType("builtins")
         self.builtins = vars(self._builtins_module)
+        self.meter = Meter(self.builtins, self.files)
+        self.console = Console(self.meter, raw_io=True)
         self.builtins |= vars(builtins) | {
             "__import__": self._import,
-            "input": Console.input,
+            "input": self.console.input,
             "exit": sys.exit,
             "quit": sys.exit,
         }
-        if self._python2:
+        if request.python == 2:
             self.builtins |= python2.BUILTINS
-        self.meter = Meter(self.builtins, self.files)
-        self.console = Console(self.meter)
         self.on_import: Callable[[str], object] = lambda name: None
 
     def intercept(self, names: Sequence[str], wrap: Wrap) -> None:
@@ -67,82 +65,97 @@ class Program:
 
     def install(self) -> None:
         """Make the process the student's: their input, their sleep, their modules."""
-        builtins.input, time.sleep = Console.input, self.meter.sleep  # type: ignore[assignment]
-        sys.meta_path.insert(0, self)
+        builtins.input = self.console.input
+        sys.argv[:] = [os.path.basename(self._request.modules[self._request.main][0])]
+        CLOCKS.start(self.meter.charge_sleep)
+        self.importer.install()
 
     def load(self) -> None:
-        if self.module.__name__ not in sys.stdlib_module_names:
-            sys.modules[self.module.__name__] = self.module
+        main = self._request.main
+        self.module = self.importer.new_module(main)
         self._loading = True
-        self.exec_module(self.module)
+        self._execute_module(main, self.module)
         self._loading = False
+        self.importer.publish(main, self.module)
 
     def unload(self) -> None:
         """Free its memory now, so that the next load has the whole limit to itself."""
-        self.meter.start(self._load_steps)
-        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
-        for name in self._modules.keys() - sys.stdlib_module_names:
-            sys.modules.pop(name, None)
+        self.meter.start(self._request.steps)
+        self.importer.uninstall()
         vars(self.module).clear()
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in self._modules or name in sys.stdlib_module_names:
-            return None
-        package = self._modules[name][0].endswith("__init__.py")
-        return ModuleSpec(name, self, is_package=package)  # type: ignore[arg-type]
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        path, compiled = self._modules[module.__name__]
+    def _execute_module(self, name: str, module: ModuleType) -> None:
+        path, compiled = self._request.modules[name]
         namespace = vars(module)
-        folder = posixpath.dirname(self._modules[self._main][0])
-        file = os.path.join(os.curdir, path.removeprefix(folder).lstrip("/"))
-        namespace |= {"__builtins__": self.builtins, "__file__": file}
+        namespace["__builtins__"] = self.builtins
+        self.importer.place(name, module)
+        statements = list(map(Statement._make, marshal.loads(compiled))) if compiled else []
+
+        @cache
+        def needs() -> Needs:
+            # Another module may use any of an imported one's names.
+            return Needs(statements, self.functions if module is self.module else namespace)
+
         whole = True
-        for line, role, spare_for, *attempts in marshal.loads(compiled) if compiled else ():
-            if not spare_for:
-                whole = self._execute(attempts, namespace, path, line, role) and role != "guard"
-            elif not whole and spare_for not in namespace:
-                self._execute(attempts, namespace, path, line, role)
+        for statement in statements:
+            if not statement.spare_for:
+                ended = self._execute(statement, namespace, path, needs)
+                whole = ended and statement.role != "guard"
+            elif not whole and statement.spare_for not in namespace:
+                self._execute(statement, namespace, path, needs)
             if self._intercepted:
                 self._wrap_new_bindings(namespace)
 
     def _execute(
-        self, attempts: list[CodeType], namespace: dict[str, Any], path: str, line: int, role: str
+        self, statement: Statement, namespace: dict[str, Any], path: str, needs: Callable[[], Needs]
     ) -> bool:
         """Try the statement, and then any simpler form of it. Returns whether one ended."""
-        if (path, line) in self._skip or role in self._left_out:
+        line, role = statement.line, statement.role
+        if (path, line) in self._request.skip or role in self._request.left_out:
             return False
+        if role == "function" and len(statement.attempts) == 1:
+            exec(statement.attempts[0], namespace)  # runs nothing of the student's
+            return True
         if self._loading and role != "function":
             self._report(Starting(path, line))
         ended = False
-        for code in attempts:
+        for code in statement.attempts:
             if self._loading:
-                self.meter.start(self._budget(role))
-                self.console.reset()
+                self.meter.start(self._budget(role), lambda: self._extend(statement, path, needs()))
+                self.console.reset_for_loading()
             try:
                 exec(code, namespace)
                 ended = True
                 break
             except BaseException as error:
                 if self._loading:
-                    if self.meter.reason == "steps":
-                        self._spins.append(role)
-                    summary = summarise(error, self.files)
-                    self._report(Skipped(path, line, self.meter.reason, summary))
+                    self._report_skipped(statement, path, error)
                 elif self.meter.reason:
                     raise
         if self._loading:
-            self.meter.start(self._load_steps)  # for the module whose import this was
+            self.meter.start(self._request.steps)  # for the module whose import this was
             self.console.take_output()
         return ended
 
+    def _report_skipped(self, statement: Statement, path: str, error: BaseException) -> None:
+        if self.meter.reason == "steps":
+            self._spins[statement.role] = self._spins.get(statement.role, 0) + 1
+        summary = summarise(error, self.files)
+        self._report(Skipped(path, statement.line, self.meter.reason, summary))
+
     def _budget(self, role: str) -> int:
         """A student's ten asserts on one endless loop need not each get the whole budget."""
-        hurried = self._spins if role == "check" else self._spins.count(role) >= _PATIENT_SPINS
-        return self._load_steps // 20 if hurried else self._load_steps
+        steps = self._request.steps
+        hurried = self._spins if role == "check" else self._spins.get(role, 0) >= _PATIENT_SPINS
+        return steps // 20 if hurried else steps
+
+    def _extend(self, statement: Statement, path: str, needs: Needs) -> int:
+        if not self._reserve or not needs.is_met_by(statement):
+            return 0
+        more = min(self._request.steps, self._reserve)
+        self._reserve -= more
+        self._report(Starting(path, statement.line))  # the judge allows time for each budget
+        return more
 
     def _wrap_new_bindings(self, namespace: dict[str, Any]) -> None:
         for name, wrap in self._intercepted.items():
@@ -155,19 +168,9 @@ class Program:
     ) -> ModuleType:
         if not level:
             self.on_import(name)
-            if name in self._modules and name in sys.stdlib_module_names - _NEVER_SHADOWED:
-                return self._shadow(name)
-            if name == "builtins" and not self._python2:
+            if self._request.python == 2:
+                if name not in self._request.modules and (module := python2.import_module(name)):
+                    return module
+            elif name == "builtins":
                 return self._builtins_module  # so that a patch reaches their code, and not ours
-            if self._python2 and (module := python2.import_module(name)):
-                return module
-        return builtins.__import__(name, globals, locals, fromlist, level)
-
-    def _shadow(self, name: str) -> ModuleType:
-        """A student's `random.py` lies over the real one, for their own imports alone."""
-        if name not in self._shadows:
-            module = self._shadows[name] = ModuleType(name)
-            with contextlib.suppress(ImportError):  # not every system has every module
-                vars(module).update(vars(importlib.import_module(name)))
-            self.exec_module(module)
-        return self._shadows[name]
+        return self.importer.import_module(name, globals, locals, fromlist, level)
