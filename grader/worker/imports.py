@@ -37,7 +37,7 @@ class Importer:
     def install(self) -> None:
         sys.meta_path.insert(0, self)
         if self._shadowed:
-            builtins.__import__ = self._import_for_anyone  # type: ignore[assignment]
+            builtins.__import__ = self._import_for_anyone
 
     def uninstall(self) -> None:
         sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]

@@ -37,7 +37,7 @@ def failure(course, body, head="def evens(numbers):"):
         ("'*** YOUR CODE HERE ***'", "is not written yet"),
         ("return numbers[99]", "An index is past the end"),
         ("return numbers.sort()[0]", "A value here is `None`"),
-        ("return evens(numbers)", "never stopped calling itself at line 2"),
+        ("return evens(numbers)", "kept calling itself at line 2"),
     ],
 )
 def test_the_usual_slips_get_plain_words(course, body, words):

@@ -119,7 +119,9 @@ def test_a_program_that_is_right_in_plain_python_is_right_here(course, tmp_path,
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_text(text)
     module = next(path for path in files if path.endswith("work.py"))[:-3].replace("/", ".")
-    (tmp_path / "drive.py").write_text(f"import sys\nfrom {module} import main\nsys.argv[1:] = []\nmain()")
+    (tmp_path / "drive.py").write_text(
+        f"import sys\nfrom {module} import main\nsys.argv[1:] = []\nmain()"
+    )
     plain = subprocess.run(
         [sys.executable, "-S", "drive.py"], input=b"4\n7\n", cwd=tmp_path, capture_output=True
     )
@@ -146,7 +148,7 @@ def tight_course(make_course):
     "work",
     [
         "TABLE = []\nfor i in range(30000): TABLE.append(i)\ndef f(): return TABLE[-1]",
-        "def fill():\n global TABLE\n TABLE = [i for i in range(30000)]\nfill()\nf=lambda:TABLE[-1]",
+        "def fill():\n global T\n T = [i for i in range(30000)]\nfill()\nTABLE=T\nf=lambda:T[-1]",
         "class A:\n  a = [i for i in range(30000)]\nTABLE = A.a\ndef f(): return A.a[-1]",
     ],
 )
