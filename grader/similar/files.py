@@ -10,8 +10,8 @@ from grader.source.text import decode
 from grader.spec.model import Assignment
 
 # Of one hand-in. They bound the time and memory that a huge or hostile one can take.
-MOST_CHARACTERS = 400_000
-MOST_LINES = 10_000
+MOST_CHARACTERS = 300_000
+MOST_LINES = 6000
 
 _SOURCE_ENDINGS = (".py", ".py.txt", ".ipynb")
 _DEFINITION = re.compile(r"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)

@@ -38,7 +38,7 @@ def simplified(block: list[Step], parameters: Sequence[str], *, top_level: bool)
 
 def trace(block: Sequence[Step], parameters: Sequence[str]) -> Sources:
     sources: Sources = {}
-    _trace(block, _given(parameters), sources, block)
+    _trace(block, _given(parameters), sources, _bound_in(block))
     return sources
 
 
@@ -46,10 +46,11 @@ def _given(parameters: Sequence[str]) -> Bindings:
     return dict.fromkeys(parameters, frozenset({Step("function", NONE, frozenset())}))
 
 
-def _trace(
-    block: Sequence[Step], bindings: Bindings, sources: Sources, scope: Sequence[Step]
-) -> None:
-    """Note each step's sources, and leave `bindings` as they are after the block."""
+def _trace(block: Sequence[Step], bindings: Bindings, sources: Sources, scope: Bindings) -> None:
+    """Note each step's sources, and leave `bindings` as they are after the block.
+
+    `scope` holds the bindings at the end of the function that the block is in.
+    """
     for step in block:
         if step.kind == "while":
             _merge(bindings, _bound_in(step.body))
@@ -62,9 +63,10 @@ def _trace(
             _trace_branches(step, bindings, sources, scope)
         elif step.kind == "function":
             # It may be called at any later time, and then sees the variables of that time.
-            inner = dict(bindings)
-            _merge(inner, _bound_in(scope))
-            _trace(step.body, inner | _given(step.parameters), sources, step.body)
+            read = names_read(step.body)
+            inner = {name: bindings[name] for name in read & bindings.keys()}
+            _merge(inner, {name: scope[name] for name in read & scope.keys()})
+            _trace(step.body, inner | _given(step.parameters), sources, _bound_in(step.body))
         elif step.kind == "with":
             _trace(step.body, bindings, sources, scope)
         elif step.kind in ("for", "while", "try", "except"):
@@ -74,9 +76,7 @@ def _trace(
             _merge(bindings, inner)
 
 
-def _trace_branches(
-    step: Step, bindings: Bindings, sources: Sources, scope: Sequence[Step]
-) -> None:
+def _trace_branches(step: Step, bindings: Bindings, sources: Sources, scope: Bindings) -> None:
     chosen = dict(bindings)
     _trace(step.body, chosen, sources, scope)
     _trace(step.orelse, bindings, sources, scope)
@@ -99,7 +99,7 @@ def _bound_in(block: Sequence[Step]) -> Bindings:
 def _merge(bindings: Bindings, others: Bindings) -> None:
     for name, steps in others.items():
         known = bindings.setdefault(name, steps)
-        if known is not steps and len(known) < _MOST_SOURCES:
+        if known is not steps and len(known) + len(steps) <= _MOST_SOURCES:
             bindings[name] = known | steps
 
 

@@ -27,6 +27,7 @@ Kind = Literal[
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
+_MOST_TARGETS = 20  # of one assignment, since each gets a copy of the value
 _NEW_CONTAINERS = frozenset({"List", "Dict", "Set", "comprehension", "Add", "Mult"})
 _CONTAINER_CALLS = ("list", "dict", "set", "sorted")
 _CHANGING_METHODS = frozenset(
@@ -82,7 +83,7 @@ class _Scope:
         match node:
             case ast.Assign(targets, value):
                 steps = []
-                for target in targets:
+                for target in targets[:_MOST_TARGETS]:
                     steps += self._assignment(target, self._term(value), lines)
                 return steps
             case ast.AnnAssign(target, _, ast.expr() as value):
@@ -166,7 +167,7 @@ class _Scope:
                 return [Step("assign", value, lines, (name,))]
             case ast.Tuple(targets) | ast.List(targets):
                 steps = []
-                for index, inner in enumerate(targets):
+                for index, inner in enumerate(targets[:_MOST_TARGETS]):
                     part = make("Subscript", value, terms.integer(index))
                     steps += self._assignment(inner, part, lines)
                 return steps

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from grader.similar.features import digest
 from grader.source.tokens import STRING
 
-_PIECE = re.compile(rf"(#.*)|({STRING})|(\.?[^\W\d]\w*)")
+_PIECE = re.compile(rf"""(#.*)|({STRING}|["'].*)|(\.?[^\W\d]\w*)""")
 _STANDARD_NAMES = frozenset([*keyword.kwlist, *dir(builtins)])
 _SHORTEST_NAME = 3
 _FEWEST_WORDS = 3  # in a comment
