@@ -40,6 +40,7 @@ class Program:
     traceless: bool  # it leaves its worker as it found it
     tested: set[str] = field(default_factory=set)  # the names that the assignment's tests mention
     raw_io: bool = False  # it may use descriptors 0 and 1 themselves, which are costly to set up
+    watched: tuple[str, ...] = ()  # the uses that its code is instrumented for
     # Learnt by loading, so that a statement that hangs is waited for only once.
     skipped: dict[tuple[str, int], SkippedStatement] = field(default_factory=dict)
     crashes: int = 0
@@ -143,6 +144,7 @@ class Sources:
             all(file.traceless for file in compiled.values()),
             tested=self._tested,
             raw_io=self._provides_raw_io or any(map(_RAW_IO.search, texts.values())),
+            watched=self._uses,
         )
 
     def _imports(self, path: str, outline: Outline) -> list[str]:

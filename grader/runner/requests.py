@@ -43,6 +43,7 @@ class Batch:
     options: Mapping[str, Any]
     imported: bool = True  # False when the driver runs or imports the program itself
     continues: bool = False  # from what the last batch left behind, and not from a clean start
+    each_case_clean: bool = False  # every case gets a clean start of its own
     secret: bool = False
     keep_output: bool = False
     count: bool = False  # report each case's steps
@@ -62,6 +63,7 @@ def statement_batch(
 
 def load_request(setup: Setup, imported: bool) -> Load:
     program = setup.program
+    uses = tuple(sorted({*program.watched, *setup.uses}))  # so that one load serves every part
     return Load(
         main=next(iter(program.modules)),
         modules=program.modules,
@@ -72,7 +74,7 @@ def load_request(setup: Setup, imported: bool) -> Load:
         steps=setup.limits.load_steps,
         seed=setup.seed,
         functions=set(setup.functions),
-        uses=setup.uses,
+        uses=uses,
         regions=setup.regions,
         helpers=setup.helpers,
         answered=setup.answered,
@@ -93,4 +95,6 @@ def run_request(setup: Setup, batch: Batch, calls: Sequence[Call]) -> Run:
         probe=batch.probe,
         products=batch.products,
         forced=batch.forced,
+        functions=set(setup.functions),
+        uses=setup.uses,
     )

@@ -1,8 +1,9 @@
-"""A conversation with a worker that has loaded one program. A worker that is lost is replaced."""
+"""Runs batches of cases in workers, and reads what comes of them."""
 
 import math
 import time
 from collections.abc import Collection, Generator, Sequence
+from contextlib import closing
 
 from grader.runner.messages import (
     Effect,
@@ -16,6 +17,7 @@ from grader.runner.messages import (
 from grader.runner.program import SkippedStatement
 from grader.runner.requests import Batch, Setup, load_request, run_request
 from grader.runner.runner import Runner
+from grader.runner.workers import Workers
 from grader.sandbox.process import Stopped, Worker
 from grader.worker.events import Ask, Done, Event, Skipped, Starting
 from grader.worker.requests import Call, packed
@@ -28,6 +30,7 @@ _LEAST_EVENT_BYTES = 64
 _ASK_DISCOUNT = 8
 _CRASHES_WHILE_LOADING = 9
 _CASES_OF_TIME_PER_TEST = 12  # a whole test may compute as long as this many of its slowest case
+_DONE, _STILL_CLEAN = b'!["done"]', b'!["clean"]'
 _TOO_MUCH = [Effect(halted=Halted("size", []))]
 
 
@@ -41,10 +44,7 @@ class Session:
     def __init__(self, runner: Runner, *, deadline: float = math.inf) -> None:
         self._runner = runner
         self._deadline = deadline
-        self._worker: Worker | None = None
-        self._loaded: tuple[Setup, bool] | None = None  # and whether it was imported
-        self._traceless = True  # nothing that the worker has run can have left a trace in it
-        self._knows_secret = False
+        self._workers = Workers(runner.sandbox, self._load)
         self._room = 0.0
         self.repeatable = True  # False once a clock has decided something
         self.cpu_seconds = 0.0  # of the cases run so far
@@ -56,11 +56,8 @@ class Session:
         self.close()
 
     def close(self) -> None:
-        """End the worker. The next run starts another, which has seen nothing."""
-        if self._worker:
-            self._worker.close()
-        self._worker, self._loaded = None, None
-        self._traceless, self._knows_secret = True, False
+        """End the workers. The next run starts another, which has seen nothing."""
+        self._workers.close()
 
     def run(
         self, setup: Setup, batch: Batch, calls: Sequence[Call], familiar: Collection[bytes] = ()
@@ -73,13 +70,31 @@ class Session:
             return
         slowest = max(call.budget for call in calls)
         seconds = batch.limits.seconds + max(slowest / 1e6 - 1, 0)
-        events: list[Event] = []
-        finished = False
         self._room = math.inf if setup.trusted else _ROOM_BYTES + 2 * sum(map(len, familiar))
+        whole_test = _Allowance(seconds * _CASES_OF_TIME_PER_TEST)
+        groups = [[call] for call in calls] if batch.each_case_clean else [calls]
+        for group in groups:
+            with closing(self._run(setup, batch, group, familiar, seconds, whole_test)) as results:
+                for result in results:
+                    yield result
+                    if result.halted:
+                        return
+
+    def _run(
+        self,
+        setup: Setup,
+        batch: Batch,
+        calls: Sequence[Call],
+        familiar: Collection[bytes],
+        seconds: float,
+        whole_test: "_Allowance",
+    ) -> Generator[Result, None, None]:
+        events: list[Event] = []
+        worker, finished = None, False
         try:
-            worker = self._worker_for(setup, batch)
+            worker = self._workers.for_batch(setup, batch)
             worker.send(packed(run_request(setup, batch, calls)))
-            whole_test = _Allowance(worker, seconds * _CASES_OF_TIME_PER_TEST)
+            whole_test.start(worker)
             for _ in calls:
                 events = []
                 line = self._outcome(worker, setup, seconds, events)
@@ -87,37 +102,15 @@ class Session:
                 if line not in familiar:
                     self._room -= len(line)
                     effects = read_effects(line) if self._room > 0 else _TOO_MUCH
-                result = Result(line, events, effects)
                 whole_test.check()
-                yield result
-                if result.halted:
-                    return
-            finished = self._is_done(worker, seconds)
-            self.cpu_seconds += whole_test.spent()
+                yield Result(line, events, effects)
+            finished = self._finish(worker, seconds)
+            self.cpu_seconds += whole_test.stop()
         except (Stopped, Garbled) as stop:
             yield Result(b"", events, [Effect(halted=self._halted(stop))])
         finally:
-            if not finished:  # what a halt leaves behind must not cost the next test
-                self.close()
-
-    def _worker_for(self, setup: Setup, batch: Batch) -> Worker:
-        # A worker that has seen a secret input could repeat it in something that is shown.
-        if self._knows_secret and not batch.secret:
-            self.close()
-        if not (self._worker and batch.continues and self._loaded == (setup, batch.imported)):
-            if not self._is_as_good_as_new(setup):
-                self.close()
-            self._load(setup, batch.imported)
-        assert self._worker is not None
-        self._knows_secret |= batch.secret
-        self._traceless &= setup.program.traceless
-        return self._worker
-
-    def _is_as_good_as_new(self, setup: Setup) -> bool:
-        if self._loaded is None or not self._traceless:
-            return False
-        old, _ = self._loaded
-        return old.program.scratch == setup.program.scratch and old.limits == setup.limits
+            if worker and not finished:  # what a halt leaves behind must not cost the next test
+                self._workers.abandon(worker)
 
     def _halted(self, stop: Stopped | Garbled) -> Halted:
         if isinstance(stop, Garbled):
@@ -126,17 +119,21 @@ class Session:
         self.repeatable &= stop.reason not in ("time", "stalled") and stop.detail != "SIGKILL"
         return Halted(stop.reason, [], stop.detail)
 
-    def _is_done(self, worker: Worker, seconds: float) -> bool:
+    def _finish(self, worker: Worker, seconds: float) -> bool:
+        """Returns whether the batch came to its proper end."""
         try:
-            return self._receive(worker, seconds) == b'!["done"]'
+            line = self._receive(worker, seconds)
         except Stopped:
             return False
+        if line == _STILL_CLEAN:
+            self._workers.note_unchanged()
+        return line in (_DONE, _STILL_CLEAN)
 
     def _outcome(self, worker: Worker, setup: Setup, seconds: float, events: list[Event]) -> bytes:
         line = self._receive(worker, seconds)
         if line[:1] == b"=":
             return line
-        allowance = _Allowance(worker, seconds)
+        allowance = _Allowance(seconds).start(worker)
         for _ in range(_EVENTS_PER_CASE):
             event, size = read_event(line), max(len(line), _LEAST_EVENT_BYTES)
             if isinstance(event, Ask) and setup.answer and event.helper in setup.answered:
@@ -162,32 +159,34 @@ class Session:
         if time.monotonic() >= self._deadline:
             raise OutOfTime
 
-    def _load(self, setup: Setup, imported: bool) -> None:
+    def _load(self, spare: Worker | None, setup: Setup, imported: bool) -> Worker:
         """A statement that takes the worker down is left out of the next try."""
         program = setup.program
         while True:
-            self._check_deadline()
-            self._worker = self._worker or self._runner.sandbox.start(
+            worker = spare or self._runner.sandbox.start(
                 program.scratch, memory=setup.limits.memory
             )
+            spare = None
             started: list[tuple[str, int]] = []
             try:
-                self._worker.send(packed(load_request(setup, imported)))
-                self._follow_loading(self._worker, setup, started)
+                worker.send(packed(load_request(setup, imported)))
+                self._follow_loading(worker, setup, started)
             except (Stopped, Garbled) as stop:
-                self.close()
+                worker.close()
                 if not started or program.crashes >= _CRASHES_WHILE_LOADING:
                     raise
                 program.crashes += 1
                 program.skipped[started[-1]] = SkippedStatement(self._halted(stop).reason)
+            except BaseException:
+                worker.close()
+                raise
             else:
-                self._loaded = setup, imported
-                return
+                return worker
 
     def _follow_loading(self, worker: Worker, setup: Setup, started: list[tuple[str, int]]) -> None:
         program = setup.program
         seconds = setup.limits.seconds + setup.limits.load_steps / 1e6
-        allowance = _Allowance(worker, seconds * _CASES_OF_TIME_PER_TEST)
+        allowance = _Allowance(seconds * _CASES_OF_TIME_PER_TEST).start(worker)
         for _ in range(_EVENTS_PER_CASE + sum(map(len, program.texts.values()))):
             match read_event(self._receive(worker, seconds)):
                 case Done():
@@ -206,19 +205,29 @@ class Session:
 class _Allowance:
     """Processor time over many lines, each of which came in time. Cheap until it may be spent."""
 
-    def __init__(self, worker: Worker, seconds: float) -> None:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds  # that are left
+        self._longest_wait = 20 * seconds
+
+    def start(self, worker: Worker) -> "_Allowance":
         self._worker = worker
-        self._seconds = seconds
         self._began = time.monotonic()
         self._cpu_at_start = worker.cpu_seconds()
+        return self
 
-    def spent(self) -> float:
-        return max(self._worker.cpu_seconds() - self._cpu_at_start, 0)
+    def stop(self) -> float:
+        """Returns what was spent. The rest may be spent in another worker."""
+        spent = self._spent()
+        self._seconds -= spent
+        return spent
 
     def check(self) -> None:
         waited = time.monotonic() - self._began
         if waited > self._seconds:
-            if self.spent() > self._seconds:
+            if self._spent() > self._seconds:
                 raise Stopped("time")
-            if waited > 20 * self._seconds:
+            if waited > self._longest_wait:
                 raise Stopped("stalled")
+
+    def _spent(self) -> float:
+        return max(self._worker.cpu_seconds() - self._cpu_at_start, 0)

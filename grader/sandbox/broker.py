@@ -5,74 +5,53 @@ out of the worker, resolve it, and act on that copy ourselves, so that no thread
 the check. Workers cannot make links, so a resolved path stays what it was.
 """
 
-import contextlib
 import errno
-import fcntl
 import os
-import struct
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.sandbox.syscalls import Architecture
+from grader.sandbox.listener import Listener, SystemCall
+from grader.sandbox.seccomp import FILE_CALLS
 
-_RECEIVE, _SEND, _ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
-_REQUEST = struct.Struct("=QIIiIQ6Q")
-_RESPONSE = struct.Struct("=QqiI")
-_NEW_DESCRIPTOR = struct.Struct("=QIIII")
 _AT_FDCWD, _AT_REMOVEDIR = -100, 0x200
 _PATH_MAX = 4096
 _CHANGING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
 
 
 class Broker:
-    def __init__(
-        self,
-        listener: int,
-        pid: int,
-        architecture: Architecture,
-        readable: Sequence[Path],
-        scratch: str,
-    ) -> None:
-        self.listener = listener
-        self.cpu_seconds = 0.0
-        self._names = {number: name for name, number in architecture.numbers.items()}
+    CALLS = frozenset(FILE_CALLS.split())
+
+    def __init__(self, listener: Listener, readable: Sequence[Path], scratch: str) -> None:
+        self._listener = listener
         self._writable = (f"{scratch}/",)
         self._readable = (*(f"{path}/" for path in readable), *self._writable)
-        self._thread = pid
+        self._thread = self._memory = -1  # of the call that is being answered
+
+    def answer(self, call: SystemCall) -> None:
         try:
-            self._memory = os.open(f"/proc/{pid}/mem", os.O_RDWR)
-        except OSError:
-            os.close(listener)
-            raise
+            result = self._perform_for_caller(call)
+        except OSError as error:
+            self._listener.refuse(call, error.errno or errno.EIO)
+        except (OverflowError, RecursionError, ValueError):
+            self._listener.refuse(call, errno.EINVAL)
+        else:
+            self._listener.answer(call, result)
 
-    def close(self) -> None:
-        os.close(self.listener)
-        os.close(self._memory)
+    def _perform_for_caller(self, call: SystemCall) -> int:
+        self._thread = call.thread
+        self._memory = os.open(f"/proc/{call.thread}/mem", os.O_RDWR)
+        try:
+            self._listener.confirm(call)
+            return self._perform(call)
+        finally:
+            os.close(self._memory)
 
-    def answer(self) -> None:
-        """Deal with the call that is waiting on the listener."""
-        began = time.thread_time()
-        # A signal or the worker's death can withdraw the call at any moment.
-        with contextlib.suppress(FileNotFoundError, InterruptedError):
-            request = bytearray(_REQUEST.size)
-            fcntl.ioctl(self.listener, _RECEIVE, request)
-            ticket, self._thread, _, number, _, _, *arguments = _REQUEST.unpack(request)
-            try:
-                result, failure = self._perform(ticket, self._names[number], arguments), 0
-            except OSError as error:
-                result, failure = 0, error.errno or errno.EIO
-            except (OverflowError, RecursionError, ValueError):
-                result, failure = 0, errno.EINVAL
-            fcntl.ioctl(self.listener, _SEND, _RESPONSE.pack(ticket, result, -failure, 0))
-        self.cpu_seconds += time.thread_time() - began
-
-    def _perform(self, ticket: int, call: str, arguments: list[int]) -> int:
-        match call, arguments:
+    def _perform(self, call: SystemCall) -> int:
+        match call.name, call.arguments:
             case "open", [path, flags, *_]:
-                return self._open(ticket, self._path(_AT_FDCWD, path), flags)
+                return self._open(call, self._path(_AT_FDCWD, path), flags)
             case "openat", [base, path, flags, *_]:
-                return self._open(ticket, self._path(base, path), flags)
+                return self._open(call, self._path(base, path), flags)
             case "readlink", [path, buffer, size, *_]:
                 return self._read_link(self._path(_AT_FDCWD, path), buffer, size)
             case "readlinkat", [base, path, buffer, size, *_]:
@@ -95,14 +74,13 @@ class Broker:
                 raise _refusal(errno.ENOSYS)
         return 0
 
-    def _open(self, ticket: int, path: str, flags: int) -> int:
+    def _open(self, call: SystemCall, path: str, flags: int) -> int:
         path = _resolve(path)
         if path != os.devnull:
             _require_within(path, self._writable if flags & _CHANGING else self._readable)
         descriptor = os.open(path, flags & 0x7FFFFFFF | os.O_NOFOLLOW | os.O_NOCTTY, 0o600)
         try:
-            gift = _NEW_DESCRIPTOR.pack(ticket, 0, descriptor, 0, flags & os.O_CLOEXEC)
-            return int(fcntl.ioctl(self.listener, _ADD_DESCRIPTOR, bytearray(gift)))
+            return self._listener.give(call, descriptor, flags=flags & os.O_CLOEXEC)
         finally:
             os.close(descriptor)
 

@@ -3,7 +3,6 @@
 import contextlib
 import marshal
 import os
-import select
 import socket
 import stat
 import threading
@@ -12,75 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError
-from grader.sandbox import interpreter, seccomp, usage
+from grader.sandbox import interpreter, seccomp
 from grader.sandbox.broker import Broker
+from grader.sandbox.confined import ForkedProcess
+from grader.sandbox.gate import Gate
 from grader.sandbox.landlock import Landlock
+from grader.sandbox.listener import Listener
+from grader.sandbox.pipes import Pipes
 from grader.sandbox.syscalls import Architecture
 from grader.worker.confinement import NOBODY
 
 _CHUNK_BYTES = 1 << 16
 _CAP_DAC_READ_SEARCH = 1 << 2
-
-
-class ForkedProcess:
-    def __init__(self, zygote: "Zygote", pid: int, outgoing: int, incoming: int) -> None:
-        self.pid = pid
-        self._zygote = zygote
-        self._outgoing = outgoing
-        self._incoming = incoming
-        self._unsent = bytearray()
-        self._broker: Broker | None = None
-        self._poll = select.poll()
-        self._poll.register(incoming, select.POLLIN)
-        os.set_blocking(outgoing, False)
-
-    def attach(self, broker: Broker) -> None:
-        self._broker = broker
-        self._poll.register(broker.listener, select.POLLIN)
-
-    def write(self, data: bytes) -> None:
-        self._unsent += data
-        self._flush()
-
-    def read(self, seconds: float) -> bytes | None:
-        chunk = None
-        for descriptor, events in self._poll.poll(seconds * 1000):
-            if descriptor == self._incoming:
-                chunk = os.read(descriptor, _CHUNK_BYTES)
-            elif descriptor == self._outgoing:
-                self._poll.unregister(descriptor)
-                self._flush()
-            elif self._broker and events & select.POLLIN:
-                self._broker.answer()
-            else:
-                self._poll.unregister(descriptor)
-        return chunk
-
-    def cpu_seconds(self) -> float:
-        return usage.cpu_seconds(self.pid) + (self._broker.cpu_seconds if self._broker else 0)
-
-    def is_asleep(self) -> bool:
-        # Waiting for us to read, write or open something is not sleep.
-        return usage.is_asleep(self.pid) and not self._poll.poll(0)
-
-    def end(self) -> int:
-        try:
-            return self._zygote.ask(self.pid)
-        finally:
-            os.close(self._outgoing)
-            os.close(self._incoming)
-            if self._broker:
-                self._broker.close()
-
-    def _flush(self) -> None:
-        try:
-            del self._unsent[: os.write(self._outgoing, self._unsent)]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
-            self._unsent.clear()
-        if self._unsent:
-            self._poll.register(self._outgoing, select.POLLOUT)
 
 
 class Zygote:
@@ -106,26 +48,30 @@ class Zygote:
             "packages": interpreter.package_folders(),
             "capabilities": _capabilities_needed([*readable, Path(scratch_root)]),
             "seccomp": architecture.numbers["seccomp"],
-            "allow_list": seccomp.allow_list(architecture),
-            "file_requests": seccomp.file_requests(architecture),
+            "filters": {
+                "allow list": seccomp.allow_list(architecture, gated=False),
+                "gated allow list": seccomp.allow_list(architecture, gated=True),
+                "gate": seccomp.gate_requests(architecture, files=False),
+                "gate and broker": seccomp.gate_requests(architecture, files=True),
+            },
         }
         with contextlib.suppress(ConnectionError):  # The first request will report it.
             self._link.send(marshal.dumps(setup))
 
-    def start(self, guard: str, scratch: str, memory: int, kind: str) -> ForkedProcess:
-        """A confined worker. Raises OSError if the system cannot give this `guard` to files."""
-        request = (kind, memory, scratch, guard)
-        if guard == "landlock":
-            self._landlock = self._landlock or Landlock(self._readable)
-            rules = self._landlock.ruleset(scratch)
-            try:
-                return self._fork(request, rules)
-            finally:
-                os.close(rules)
-        if guard == "broker":
-            return self._fork_with_broker(request, scratch)
-        _give_to_nobody(scratch)
-        return self._fork(request)
+    def start(self, guard: str, gated: bool, scratch: str, memory: int, kind: str) -> ForkedProcess:
+        """A confined worker. Raises OSError if the system has no such `guard`, or no gate."""
+        request = (kind, memory, scratch, guard, gated)
+        with contextlib.ExitStack() as opened:
+            extra = []
+            if guard == "landlock":
+                self._landlock = self._landlock or Landlock(self._readable)
+                extra.append(self._landlock.ruleset(scratch))
+                opened.callback(os.close, extra[0])
+            elif guard == "modes":
+                _give_to_nobody(scratch)
+            if not gated:
+                return self._fork(request, *extra)
+            return self._fork_with_gate(request, extra, scratch if guard == "broker" else None)
 
     def start_trusted(self, entry: str, memory: int) -> ForkedProcess:
         return self._fork(("trusted", memory, os.getcwd(), entry, interpreter.search_path()))
@@ -169,30 +115,31 @@ class Zygote:
             self._link.shutdown(socket.SHUT_RDWR)
 
     def _fork(self, request: tuple[object, ...], *extra: int) -> ForkedProcess:
-        with contextlib.ExitStack() as theirs, contextlib.ExitStack() as ours:
-            their_input, outgoing = os.pipe()
-            theirs.callback(os.close, their_input)
-            ours.callback(os.close, outgoing)
-            incoming, their_output = os.pipe()
-            theirs.callback(os.close, their_output)
-            ours.callback(os.close, incoming)
-            pid = self.ask(request, [their_input, their_output, *extra])
-            ours.pop_all()
-        return ForkedProcess(self, pid, outgoing, incoming)
+        pipes = Pipes()
+        try:
+            return ForkedProcess(self.ask(request, [*pipes.theirs, *extra]), pipes, self.ask)
+        except BaseException:
+            pipes.close()
+            raise
+        finally:
+            pipes.close_theirs()
 
-    def _fork_with_broker(self, request: tuple[object, ...], scratch: str) -> ForkedProcess:
+    def _fork_with_gate(
+        self, request: tuple[object, ...], extra: list[int], brokered: str | None
+    ) -> ForkedProcess:
+        """`brokered` is the scratch folder, if a broker is to guard files."""
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:
-                process = self._fork(request, theirs.fileno())
+                process = self._fork(request, *extra, theirs.fileno())
             try:
                 ours.setblocking(True)
-                _, listeners, _, _ = socket.recv_fds(ours, 1, 1)
-                if not listeners:
+                _, descriptors, _, _ = socket.recv_fds(ours, 1, 1)
+                if not descriptors:
                     raise OSError("seccomp user notification is not available")
-                process.attach(
-                    Broker(listeners[0], process.pid, self._architecture, self._readable, scratch)
-                )
+                listener = Listener(descriptors[0], self._architecture)
+                broker = Broker(listener, self._readable, brokered) if brokered else None
+                process.attach(Gate(listener, process.pid, broker))
             except BaseException:
                 process.end()
                 raise

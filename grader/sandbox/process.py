@@ -42,6 +42,10 @@ class CannotStart(GraderError):
     """A worker could not be set up or confined."""
 
 
+class CannotCopy(Exception):
+    """A worker was asked for a copy and gave no proper answer. It is of no more use."""
+
+
 class Process(Protocol):
     """A running interpreter and the pipes to it."""
 
@@ -58,6 +62,14 @@ class Process(Protocol):
 
     def is_asleep(self) -> bool: ...
 
+    def signalled_itself(self, number: int) -> bool: ...
+
+    def pause(self) -> None:
+        """Keep it from running until the next `write`, where the system can."""
+
+    def copy(self, request: bytes) -> "Process | None":
+        """Write the request, allow one fork, and pause. None if it cannot be copied as it is."""
+
     def end(self) -> int:
         """Kill and reap it. Returns its exit code, or the negated number of its signal."""
 
@@ -65,13 +77,14 @@ class Process(Protocol):
 class Worker:
     """Use from one thread at a time."""
 
-    def __init__(self, process: Process, scratch: Scratch | None) -> None:
+    def __init__(self, process: Process, scratch: Scratch | None, *, is_copy: bool = False) -> None:
         self._process = process
         self._scratch = scratch
         self._lines: deque[bytes] = deque()
         self._partial = bytearray()
         self._small_reads = 0
-        self._ready = False
+        self._is_copy = is_copy
+        self._ready = is_copy
         self._running = True
         self._failure: Exception = GraderError("A worker was used after it was closed.")
         self._inspected = time.monotonic()
@@ -88,6 +101,36 @@ class Worker:
 
     def cpu_seconds(self) -> float:
         return self._process.cpu_seconds() if self._running else 0.0
+
+    def address_space(self) -> int:
+        """In bytes, or 0 where it is neither known nor limited."""
+        return usage.address_space(self.pid)
+
+    def pause(self) -> None:
+        """Until the next `send`."""
+        if self._running:
+            self._process.pause()
+
+    def copy(self, request: object) -> "Worker | None":
+        """Have it fork, by a `request` that it answers with `Copier.fork`. Raises CannotCopy.
+
+        The copy shares its folder, and must be closed before this worker is used again.
+        """
+        if not self._running:
+            raise CannotCopy
+        try:
+            process = self._process.copy(frame(request))
+        except OSError as error:
+            raise CannotCopy from error
+        return Worker(process, self._scratch, is_copy=True) if process else None
+
+    def remember_folder(self) -> None:
+        if self._scratch:
+            self._scratch.remember()
+
+    def restore_folder(self) -> bool:
+        """Returns whether the folder is again as it was remembered."""
+        return self._scratch is not None and self._scratch.restore()
 
     def send(self, message: object) -> None:
         """Queue a message of plain data. If the worker is dead, the next `receive` says so."""
@@ -120,7 +163,7 @@ class Worker:
         except GraderError:
             pass  # The zygote is dead, and its workers die with it.
         finally:
-            if self._scratch:
+            if self._scratch and not self._is_copy:
                 self._scratch.remove()
                 self._scratch = None
 

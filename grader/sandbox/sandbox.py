@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from grader.errors import GraderError, UserError
 from grader.sandbox import interpreter, syscalls
-from grader.sandbox.process import CannotStart, Stopped, Worker
+from grader.sandbox.process import CannotCopy, CannotStart, Stopped, Worker
 from grader.sandbox.scratch import ScratchRoot
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ Level = Literal["landlock", "seccomp", "none"]
 LEVELS: tuple[Level, ...] = ("landlock", "seccomp", "none")
 # The ways to guard files, strongest first, and the level that each gives.
 _GUARDS: dict[str, Level] = {"landlock": "landlock", "broker": "seccomp", "modes": "seccomp"}
+_GATE_CHOICES = {"landlock": (True, False), "broker": (True,), "modes": (False,)}
 _CANARY_MEGABYTES = 512
 _CANARY_SECONDS = 30
 
@@ -38,6 +39,7 @@ class Sandbox:
         allowed = _levels_allowed()
         self._candidates = [guard for guard, level in _GUARDS.items() if level in allowed]
         self._proven: str | None = None
+        self._gated = self._makes_copies = False
         self._shortfalls: list[str] = []
         self._lock = threading.RLock()
         self._closed = False
@@ -66,6 +68,12 @@ class Sandbox:
         """Why each stronger way of confining that was tried did not hold."""
         self._guard()
         return list(self._shortfalls)
+
+    @property
+    def makes_copies(self) -> bool:
+        """Whether `Worker.copy` can work here."""
+        self._guard()
+        return self._makes_copies
 
     def start(self, files: Mapping[str, bytes], *, memory: int) -> Worker:
         """A worker for students' code, in a fresh folder of `files`, with `memory` MB."""
@@ -114,7 +122,9 @@ class Sandbox:
         scratch = self._scratch.make(files)
         try:
             if self._zygote and guard != "none":
-                return Worker(self._zygote.start(guard, scratch.path, memory, kind), scratch)
+                return Worker(
+                    self._zygote.start(guard, self._gated, scratch.path, memory, kind), scratch
+                )
             return Worker(self._portable().start(scratch.path, memory), scratch)
         except BaseException as error:
             scratch.remove()
@@ -128,22 +138,46 @@ class Sandbox:
             return self._proven
 
     def _holds(self, guard: str) -> bool:
+        """With a gate if that can be, since only then can workers be copied."""
+        for gated in _GATE_CHOICES[guard]:
+            self._gated = gated
+            faults = self._canary_faults(guard)
+            if not faults:
+                return True
+            self._makes_copies = False
+        self._shortfalls.append(f"{guard}: {faults}")
+        return False
+
+    def _canary_faults(self, guard: str) -> str:
         neighbour = self._scratch.make({"secret": b"secret"})
         hidden = [str(path) for path in self._hidden]
         secrets = [os.path.join(neighbour.path, "secret"), f"/proc/{os.getpid()}/environ", *hidden]
         # Only modes will guard a folder that is yet to be made, so one above it must be closed.
         closed = [_nearest_existing(path) for path in self._hidden] if guard == "modes" else []
+        request = secrets, closed, os.path.join(neighbour.path, "litter")
         try:
             with self._start(guard, {}, _CANARY_MEGABYTES, "canary") as canary:
-                canary.send((secrets, closed, os.path.join(neighbour.path, "litter")))
-                faults = canary.receive(_CANARY_SECONDS).decode("ascii")
+                return _ask_canary(canary, request) or self._faults_of_a_copy(canary, request)
         except (CannotStart, Stopped) as failure:
-            faults = str(failure)
+            return str(failure)
         finally:
             neighbour.remove()
-        if faults:
-            self._shortfalls.append(f"{guard}: {faults}")
-        return not faults
+
+    def _faults_of_a_copy(self, canary: Worker, request: object) -> str:
+        try:
+            copy = canary.copy(None)
+        except CannotCopy:
+            return ""
+        if copy is None:
+            return ""
+        self._makes_copies = True
+        with copy:
+            return _ask_canary(copy, request)
+
+
+def _ask_canary(canary: Worker, request: object) -> str:
+    canary.send(request)
+    return canary.receive(_CANARY_SECONDS).decode("ascii")
 
 
 def _nearest_existing(path: Path) -> str:

@@ -6,7 +6,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from grader.errors import GraderError
 from grader.worker.cleanup import entries, remove_tree
@@ -17,6 +17,7 @@ if sys.platform != "win32":
 
 DISK_ENTRIES = 2000
 _LONGEST_NAME = 500
+_CLOCK_TICK_NS = 2 * 10**9  # of the coarsest file system
 _PREFIX = "grader-scratch-"
 # Where a lock cannot show that a folder's owner is dead, its age has to.
 _ABANDONED_SECONDS = 24 * 3600 if sys.platform == "win32" else 60
@@ -27,6 +28,9 @@ _BAD_NAME = {
 }
 
 
+_Stamp = tuple[int, ...]  # differs once an entry has been changed or replaced
+
+
 class Scratch:
     """One worker's folder. Its quota comes on top of the files that it was given."""
 
@@ -34,6 +38,7 @@ class Scratch:
         self.path = path
         self._bytes_allowed = DISK_BYTES
         self._entries_allowed = DISK_ENTRIES
+        self._remembered: dict[str, _Stamp] = {}
         try:
             os.mkdir(path, 0o700)
             for name, content in files.items():
@@ -60,6 +65,42 @@ class Scratch:
 
     def remove(self) -> None:
         remove_tree(self.path)
+
+    def remember(self) -> None:
+        """Note what is here. Files are dated back, or a write in the same tick would not show."""
+        self._remembered = {}
+        with contextlib.suppress(OSError):  # what was missed will count as a change
+            for entry in self._walk():
+                if not entry.is_dir(follow_symlinks=False):
+                    earlier = time.time_ns() - _CLOCK_TICK_NS
+                    os.utime(entry.path, ns=(earlier, earlier))
+                self._remembered[entry.path] = _stamp(entry)
+            self._remembered[self.path] = ()
+
+    def restore(self) -> bool:
+        """Remove what was added since `remember`. Returns False if anything else has changed."""
+        if self.path not in self._remembered:
+            return False
+        found: dict[str, _Stamp] = {self.path: ()}
+        try:
+            for entry in self._walk():
+                if entry.path in self._remembered:
+                    found[entry.path] = _stamp(entry)
+                elif entry.is_dir(follow_symlinks=False):
+                    remove_tree(entry.path)
+                else:
+                    os.unlink(entry.path)
+        except OSError:
+            return False
+        return found == self._remembered
+
+    def _walk(self) -> Iterator[os.DirEntry[str]]:
+        pending = [self.path]
+        for folder in pending:
+            for entry in entries(folder):
+                yield entry
+                if entry.is_dir(follow_symlinks=False) and os.path.exists(entry.path):
+                    pending.append(entry.path)
 
     def _add(self, name: str, content: bytes) -> None:
         path = os.path.normpath(os.path.join(self.path, name))
@@ -99,6 +140,13 @@ class ScratchRoot:
     def remove(self) -> None:
         remove_tree(self.path)
         self._claim.close()
+
+
+def _stamp(entry: os.DirEntry[str]) -> _Stamp:
+    status = entry.stat(follow_symlinks=False)
+    if entry.is_dir(follow_symlinks=False):
+        return (status.st_ino,)
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _claim(folder: str) -> contextlib.ExitStack:

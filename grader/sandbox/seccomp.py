@@ -2,11 +2,12 @@
 
 import errno
 import os
+import signal
 import struct
 from collections.abc import Mapping
 
 from grader.sandbox.syscalls import Architecture
-from grader.worker.confinement import OWN_PID
+from grader.worker.confinement import OWN_PID, PR_SET_PDEATHSIG
 
 # An instruction is (operation, jump if true, jump if false, operand).
 Code = list[tuple[int, int, int, int]]
@@ -21,10 +22,10 @@ _KILL: Code = [(_RETURN, 0, 0, 0x80000000)]
 # These act on the worker's own memory, threads, clocks and descriptors, or only look.
 _HARMLESS = """
     read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2
-    ftruncate fsync fdatasync flock getdents64 getcwd chdir fchdir umask
+    ftruncate fsync fdatasync getdents64 getcwd chdir fchdir umask
     fstat stat lstat newfstatat statx access faccessat faccessat2
     brk munmap mremap mprotect madvise msync
-    futex set_robust_list rseq exit exit_group restart_syscall sched_yield sched_getaffinity
+    futex set_robust_list rseq exit exit_group restart_syscall sched_yield sched_getaffinity wait4
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
     sigaltstack alarm pause setitimer getitimer
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
@@ -33,37 +34,43 @@ _HARMLESS = """
     sendto recvfrom getsockname
 """
 # These take a path, which a filter cannot read. Landlock or the broker decides on them.
-_FILE_CALLS = "open openat mkdir mkdirat rmdir unlink unlinkat rename renameat readlink readlinkat"
+FILE_CALLS = "open openat mkdir mkdirat rmdir unlink unlinkat rename renameat readlink readlinkat"
 
 _CLONE_THREAD, _CLONE_FILES = 0x10000, 0x400
+_ALL_BUT_THREAD_IDS = 0xFFFFFFFF & ~0x1200000  # the C library's fork also sets those two flags
 _MAP_SHARED, _MAP_ANONYMOUS = 0x1, 0x20
 _AF_UNIX, _SOCK_STREAM, _SOCK_TYPE = 1, 1, 0xF
-# F_DUPFD to F_SETLKW, and F_DUPFD_CLOEXEC. Others can send signals, take leases or grow pipes.
-_FCNTLS = (*range(8), 1030)
+# F_DUPFD to F_GETLK, and F_DUPFD_CLOEXEC. Others can send signals, take leases or grow pipes.
+_FCNTLS = (*range(6), 1030)
+_SET_LOCK = (6, 7)
 # FIONBIO, FIONCLEX and FIOCLEX.
 _IOCTLS = (0x5421, 0x5450, 0x5451)
 
 
-def allow_list(architecture: Architecture) -> bytes:
-    """The filter of every confined worker. To it, a call that is not named does not exist."""
+def allow_list(architecture: Architecture, *, gated: bool) -> bytes:
+    """The filter of every confined worker. To it, a call that is not named does not exist.
+
+    If it is `gated`, it lets through the calls that `gate_requests` holds back.
+    """
     refuse = _fail(errno.EPERM)
-    own_thread = _CLONE_THREAD | _CLONE_FILES
     only_itself = _when(0, [OWN_PID], _ALLOW) + refuse
     rules = {
         **_each(_HARMLESS, _ALLOW),
-        **_each(_FILE_CALLS, _ALLOW),
+        **_each(FILE_CALLS, _ALLOW),
         **_each("socket fork vfork execve", refuse),
         # Landlock does not guard modes and times. Copying a file sets them, so do nothing.
         **_each("chmod fchmod fchmodat utimensat", _fail(0)),
         **_each("listxattr llistxattr flistxattr", _fail(errno.ENOTSUP)),
         "open": _plain_open(1),
         "openat": _plain_open(2),
-        "clone": _when(0, [own_thread], _ALLOW, mask=own_thread) + refuse,
+        "clone": _allow_thread() + refuse,
         "kill": only_itself,
         "tgkill": only_itself,
         # Hard limits can only fall, so a worker's own are safe in its hands.
         "prlimit64": _when(0, [0], _ALLOW) + refuse,
-        "fcntl": _when(1, _FCNTLS, _ALLOW) + refuse,
+        # A lock on a library's file would be a signal to other workers, so do nothing.
+        "flock": _fail(0),
+        "fcntl": _when(1, _FCNTLS, _ALLOW) + _when(1, _SET_LOCK, _fail(0)) + refuse,
         "ioctl": _when(1, _IOCTLS, _ALLOW) + _fail(errno.ENOTTY),
         # Shared memory stays in use while one page of it is mapped, which would beat the limit.
         "mmap": _when(3, [_MAP_SHARED | _MAP_ANONYMOUS], refuse, mask=_MAP_SHARED | _MAP_ANONYMOUS)
@@ -72,12 +79,27 @@ def allow_list(architecture: Architecture) -> bytes:
         "socketpair": _when(0, [_AF_UNIX], _when(1, [_SOCK_STREAM], _ALLOW, _SOCK_TYPE) + refuse)
         + refuse,
     }
+    if gated:
+        plain_fork = _when(0, [signal.SIGCHLD], _ALLOW, mask=_ALL_BUT_THREAD_IDS)
+        die_with_parent = _when(0, [PR_SET_PDEATHSIG], _when(1, [signal.SIGKILL], _ALLOW) + refuse)
+        rules |= _each("fork kill tgkill", _ALLOW)
+        rules["clone"] = _allow_thread() + plain_fork + refuse
+        rules["prctl"] = die_with_parent + _fail(errno.ENOSYS)
     return _compile(architecture, rules, otherwise=_fail(errno.ENOSYS))
 
 
-def file_requests(architecture: Architecture) -> bytes:
-    """A second filter, for kernels without Landlock, that leaves file calls to the broker."""
-    return _compile(architecture, _each(_FILE_CALLS, _ASK_PARENT), otherwise=_ALLOW)
+def gate_requests(architecture: Architecture, *, files: bool) -> bytes:
+    """A second filter, which leaves calls to the gate. Without Landlock, `files` go there too."""
+    rules = _each("fork kill tgkill prctl", _ASK_PARENT)
+    rules["clone"] = _allow_thread() + _ASK_PARENT
+    if files:
+        rules |= _each(FILE_CALLS, _ASK_PARENT)
+    return _compile(architecture, rules, otherwise=_ALLOW)
+
+
+def _allow_thread() -> Code:
+    own_thread = _CLONE_THREAD | _CLONE_FILES
+    return _when(0, [own_thread], _ALLOW, mask=own_thread)
 
 
 def _plain_open(flags_argument: int) -> Code:

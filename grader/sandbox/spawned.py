@@ -59,6 +59,15 @@ class SpawnedProcess:
     def is_asleep(self) -> bool:
         return usage.is_asleep(self.pid) and self._unread.empty()
 
+    def signalled_itself(self, number: int) -> bool:
+        return False
+
+    def pause(self) -> None:
+        pass
+
+    def copy(self, request: bytes) -> None:
+        return None
+
     def end(self) -> int:
         if self._hung_up:  # Let it finish dying, or Windows reports our kill as its exit code.
             with contextlib.suppress(subprocess.TimeoutExpired):

@@ -3,6 +3,7 @@
 import os
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 
 # On x86-64, and on aarch64, which lacks the older forms.
 _NUMBERS: dict[str, tuple[int, int | None]] = {
@@ -78,6 +79,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "pipe2": (293, 59),
     "poll": (7, None),
     "ppoll": (271, 73),
+    "prctl": (157, 167),
     "pread64": (17, 67),
     "prlimit64": (302, 261),
     "pselect6": (270, 72),
@@ -120,6 +122,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "unlinkat": (263, 35),
     "utimensat": (280, 88),
     "vfork": (58, None),
+    "wait4": (61, 260),
     "write": (1, 64),
     "writev": (20, 66),
 }
@@ -129,6 +132,10 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
 class Architecture:
     audit_code: int
     numbers: dict[str, int]
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        return {number: name for name, number in self.numbers.items()}
 
 
 def _column(index: int) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """What a worker is using, as seen from outside, where its code cannot lie."""
 
 import contextlib
+import mmap
 import os
 import sys
 import time
@@ -10,6 +11,8 @@ from grader.worker.startup import DISK_BYTES
 # Without a view of another process's CPU clock, allow for a machine that is this much overloaded.
 _WALL_SLACK = 5
 _HAS_PROC = sys.platform == "linux"
+_EXIT_STATUS_FIELD = 49  # counted from the state
+_SIGKILL = 9
 
 
 def cpu_seconds(pid: int) -> float:
@@ -36,6 +39,24 @@ def is_asleep(pid: int) -> bool:
         with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{thread}/stat", "rb") as stat:
             states.add(stat.read().rpartition(b") ")[2][:1])
     return bool(states) and states.isdisjoint((b"R", b"D"))
+
+
+def address_space(pid: int) -> int:
+    try:
+        with open(f"/proc/{pid}/statm", "rb", buffering=0) as sizes:
+            return int(sizes.read().split()[0]) * mmap.PAGESIZE
+    except (OSError, IndexError):
+        return 0
+
+
+def exit_code(pid: int) -> int:
+    """Of a process that has ended and is yet to be reaped. One that is gone counts as killed."""
+    try:
+        with open(f"/proc/{pid}/stat", "rb", buffering=0) as stat:
+            fields = stat.read().rpartition(b") ")[2].split()
+        return os.waitstatus_to_exitcode(int(fields[_EXIT_STATUS_FIELD]))
+    except (OSError, IndexError, ValueError):
+        return -_SIGKILL
 
 
 def unlisted_bytes(pid: int, folder: str) -> int:

@@ -9,11 +9,13 @@ from grader.values.snapshot import Snapshot
 from grader.worker.changes import ChangeTracer
 from grader.worker.drivers import DRIVERS, Driver
 from grader.worker.events import Changed, Report, Seen, Steps
+from grader.worker.footprint import Footprint
 from grader.worker.program import Program
 from grader.worker.requests import Call, Load, Run
 from grader.worker.sealed import Sealer
 from grader.worker.seeding import reseed
 from grader.worker.spy import Spy
+from grader.worker.statements import StatementDriver
 from grader.worker.watch import Watch
 
 
@@ -43,17 +45,28 @@ class CaseRunner:
     def close(self) -> None:
         self._program.unload()
 
-    def run(self, request: Run) -> None:
+    def run(self, request: Run) -> bool:
+        """Returns whether the batch is known to have left no trace in this process."""
+        self._program.functions = request.functions
+        self._watch.focus(request.uses)
         driver = DRIVERS[request.driver](self._program, **request.options)
+        calls = [Call(*fields) for fields in request.calls]
+        footprint = None
+        if type(driver) is StatementDriver and all(is_plain_text(call.variables) for call in calls):
+            footprint = Footprint(driver.codes, vars(self._program.module))
+        self._run_cases(driver, calls, request)
+        return footprint is not None and footprint.is_unchanged()
+
+    def _run_cases(self, driver: Driver, calls: list[Call], request: Run) -> None:
         watch, meter = self._watch, self._program.meter
         watch.on_call = self._spy.saw_subject if request.probe else None
         reported: set[object] = set()
         reseed(request.seed)
-        for index, fields in enumerate(request.calls):
+        for index, call in enumerate(calls):
             watch.reset()
             if self._sealer:
                 self._sealer.next_case(first=index == 0)
-            outcome, change = self._run_case(driver, Call(*fields), request)
+            outcome, change = self._run_case(driver, call, request)
             if watch.seen and (uses := tuple(watch.seen)) not in reported:
                 reported.add(uses)
                 self._report(Seen(list(uses)))

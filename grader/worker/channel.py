@@ -17,6 +17,7 @@ class Channel:
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._incoming = incoming
         self._outgoing = outgoing
+        self.descriptors = incoming, outgoing
         # Bound now, so that a student who patches these modules does not cut the line.
         self._read, self._write, self._loads = os.read, os.write, marshal.loads
 

@@ -9,7 +9,8 @@ import os
 import struct
 
 _LANDLOCK_RESTRICT_SELF = 446
-_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_NO_NEW_PRIVS = 1, 4, 38
+PR_SET_PDEATHSIG = 1
+_PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 4, 36, 38
 _CAPABILITY_VERSION_3 = 0x20080522
 _SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 _SIGKILL = 9
@@ -20,6 +21,7 @@ NOBODY = 65534
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _syscall, _prctl, _capset = _libc.syscall, _libc.prctl, _libc.capset
+_fork = ctypes.PyDLL(None, use_errno=True).fork
 _ZERO = ctypes.c_ulong(0)
 
 
@@ -27,10 +29,20 @@ def syscall(number: int, *arguments: object) -> int:
     return _checked(_syscall(number, *arguments))
 
 
-def die_with(parent: int) -> None:
-    _checked(_prctl(_PR_SET_PDEATHSIG, _SIGKILL, _ZERO, _ZERO, _ZERO))
+def fork() -> int:
+    """Unlike `os.fork`, it runs no hooks that would make the copy differ. For one thread only."""
+    return _checked(_fork())
+
+
+def die_with(parent: int, channel: tuple[int, int] = (0, 0)) -> None:
+    """The kernel ignores `channel`. A copy's gate reads it, and puts new pipes at those numbers."""
+    _checked(_prctl(PR_SET_PDEATHSIG, _SIGKILL, *channel, _ZERO))
     if os.getppid() != parent:
-        raise ProcessLookupError("the zygote is gone")
+        raise ProcessLookupError("its parent is gone")
+
+
+def adopt_orphans() -> None:
+    _checked(_prctl(_PR_SET_CHILD_SUBREAPER, 1, _ZERO, _ZERO, _ZERO))
 
 
 def enter_landlock(ruleset: int) -> None:

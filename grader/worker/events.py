@@ -97,6 +97,10 @@ class Done(NamedTuple):
     """Ends the answer to a request."""
 
 
+class StillClean(NamedTuple):
+    """Ends the answer to a batch that has left the process as it found it."""
+
+
 Event = tuple[Any, ...]
 Report = Callable[[Event], None]
 
@@ -115,4 +119,5 @@ NAMES: dict[type[Event], str] = {
     Misuse: "misuse",
     Selected: "selected",
     Done: "done",
+    StillClean: "clean",
 }

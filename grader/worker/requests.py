@@ -20,11 +20,15 @@ class Load(NamedTuple):
     steps: int
     seed: int
     functions: set[str]
-    uses: tuple[str, ...]
+    uses: tuple[str, ...]  # all that any batch may watch
     regions: tuple[Region, ...]
     helpers: tuple[str, ...]
     answered: tuple[str, ...]
     abstract: dict[str, Any] | None
+
+
+class Copy(NamedTuple):
+    """Fork. The copy takes the requests that follow, on pipes of its own."""
 
 
 class Call(NamedTuple):
@@ -50,13 +54,19 @@ class Run(NamedTuple):
     probe: bool
     products: Products
     forced: str
+    functions: set[str]
+    uses: tuple[str, ...]  # to watch
 
 
-def packed(request: Load | Run) -> tuple[Any, ...]:
+_REQUESTS = {request.__name__: request for request in (Load, Copy, Run)}
+
+
+def packed(request: Load | Copy | Run) -> tuple[Any, ...]:
     """The channel carries only built-in types."""
     return (type(request).__name__, *request)
 
 
-def unpacked(message: tuple[Any, ...]) -> Load | Run:
+def unpacked(message: tuple[Any, ...]) -> Load | Copy | Run:
     name, *fields = message
-    return Load(*fields) if name == Load.__name__ else Run(*fields)
+    request: Load | Copy | Run = _REQUESTS[name](*fields)
+    return request

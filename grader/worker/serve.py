@@ -1,15 +1,19 @@
 """The worker's side of the conversation with the judge.
 
-The judge sends a `Load`, then any number of `Run` requests. The worker answers in lines: `=` and a
-case's outcome, or `!` and an event that it observed on the way. `Done` ends each answer.
+The judge sends a `Load`, then any number of `Run` and `Copy` requests. The worker answers in lines:
+`=` and a case's outcome, or `!` and an event that it observed on the way. `Done` or `StillClean`
+ends the answer to a load or a run.
 """
+
+import gc
 
 from grader.values.codec import Oversized, encode
 from grader.worker.cases import CaseRunner
 from grader.worker.channel import Channel
-from grader.worker.events import NAMES, Ask, Done, Event
+from grader.worker.copies import Copier
+from grader.worker.events import NAMES, Ask, Done, Event, StillClean
 from grader.worker.interpreter import prepare_interpreter
-from grader.worker.requests import Load, unpacked
+from grader.worker.requests import Copy, Load, unpacked
 
 
 def serve(channel: Channel) -> None:
@@ -27,13 +31,17 @@ def serve(channel: Channel) -> None:
         return answer
 
     prepare_interpreter()
+    copier = Copier(channel)
     runner = None
     while True:
         request = unpacked(channel.read())
-        if isinstance(request, Load):
+        if isinstance(request, Copy):
+            copier.fork()
+        elif isinstance(request, Load):
             if runner is not None:
                 runner.close()
+                gc.collect()  # classes are cycles, and the next load is due the whole memory limit
             runner = CaseRunner(request, channel.write, report, ask)
+            report(Done())
         elif runner is not None:
-            runner.run(request)
-        report(Done())
+            report(StillClean() if runner.run(request) else Done())

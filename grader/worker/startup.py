@@ -45,7 +45,7 @@ def load_for_students(entry: str, search: list[str], packages: list[str]) -> Ent
     return function
 
 
-def settle_in(scratch: str) -> None:
+def enter_folder(scratch: str) -> None:
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = scratch
     if sys.platform == "win32":
@@ -103,7 +103,7 @@ def main() -> NoReturn:
             function = load(entry, search)
         else:
             function = load_for_students(entry, search, packages)
-            settle_in(scratch)
+            enter_folder(scratch)
         limit_memory(memory)
         limit_files()
         return function

@@ -42,6 +42,10 @@ class StatementDriver:
         self._keep_repr = keep_repr
         self._reading_ends = True
 
+    @property
+    def codes(self) -> list[CodeType]:
+        return [self._setup, *self._codes] if self._setup else self._codes
+
     def run(self, call: Call, variables: dict[str, Any]) -> bytes:
         program = self._program
         scope = _Scope(variables)

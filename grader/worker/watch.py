@@ -50,7 +50,7 @@ class Watch:
         self._program = program
         self._uses = set(uses)
         self._regions = list(regions)
-        self._targets = [
+        self._all_targets = self._targets = [
             (use, found)
             for use in sorted(self._uses)
             for found in map(self._resolve, functions_for(use))
@@ -79,16 +79,24 @@ class Watch:
         }
         program.on_import = self._saw_import
 
+    def focus(self, uses: Iterable[str]) -> None:
+        """From now on watch only these, of the uses that were watched while loading."""
+        self._uses = set(uses)
+        self._targets = [(use, found) for use, found in self._all_targets if use in self._uses]
+
     def reset(self) -> None:
         """Get ready for a case."""
         self._loading = False
-        self.seen = dict.fromkeys(self._recursed_while_loading.values())
+        recursed = self._recursed_while_loading.values() if "recursion" in self._uses else ()
+        self.seen = dict.fromkeys(recursed)
         self._settled.clear()
 
     def _called(
         self, uses: list[str], site: str, function: Any, arguments: tuple[Any, ...]
     ) -> None:
         for use in uses:
+            if use not in self._uses:
+                continue  # an alias that was made while loading, for another part's sake
             self._record(use)
             if self.on_call is not None:
                 self.on_call(use, _subject(function, arguments))

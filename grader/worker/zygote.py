@@ -5,6 +5,7 @@ later worker, so no test, answer or student's file ever passes through it.
 """
 
 import _socket
+import contextlib
 import gc
 import marshal
 import os
@@ -16,7 +17,7 @@ from grader.worker.channel import Channel
 from grader.worker.cleanup import kill, remove_tree
 
 _REQUEST_BYTES = 1 << 17
-_DESCRIPTOR_SPACE = _socket.CMSG_SPACE(3 * 4)
+_DESCRIPTOR_SPACE = _socket.CMSG_SPACE(4 * 4)
 _PARENT_CHECK_SECONDS = 0.5
 
 
@@ -30,8 +31,11 @@ class Zygote:
         self._standard_path = list(sys.path)
         self._entry = startup.load_for_students(setup["entry"], setup["search"], setup["packages"])
         self._capabilities = confinement.Capabilities(setup["capabilities"])
-        self._allow_list = confinement.Filter(setup["seccomp"], setup["allow_list"])
-        self._file_requests = confinement.Filter(setup["seccomp"], setup["file_requests"])
+        self._filters = {
+            name: confinement.Filter(setup["seccomp"], code)
+            for name, code in setup["filters"].items()
+        }
+        confinement.adopt_orphans()  # a copy whose worker has ended is ours to reap
         # Inherited, which is cheaper than doing them in each worker.
         startup.limit_files()
         confinement.forbid_new_privileges()
@@ -65,8 +69,13 @@ class Zygote:
     def _end(self, pid: int) -> int:
         # Only here is a worker reaped, so its ID cannot pass to a stranger while in use.
         kill(pid)
+        kill(-pid)  # its process group, which its copies cannot leave
         self._living.remove(pid)
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.waitpid(-pid, 0)
+        return code
 
     def _fork(self, request: tuple[Any, ...], descriptors: list[int]) -> int | str:
         try:
@@ -92,11 +101,16 @@ class Zygote:
             sys.path[:] = self._standard_path
             sys.dont_write_bytecode = False
             return startup.load(*details)
-        startup.settle_in(folder)
-        self._guard_files(details[0], extra)
+        guard, gated = details
+        os.setpgid(0, 0)
+        startup.enter_folder(folder)
+        self._guard_files(guard, extra)
         confinement.die_with(self._pid)  # Only now, as a change of user would undo it.
-        self._allow_list.apply()
-        return canary.sing if kind == "canary" else self._entry
+        if gated:
+            gate = self._filters["gate and broker" if guard == "broker" else "gate"]
+            _hand_over(gate.listen(), to=extra[-1])
+        self._filters["gated allow list" if gated else "allow list"].apply()
+        return canary.report_faults if kind == "canary" else self._entry
 
     def _guard_files(self, guard: str, extra: list[int]) -> None:
         if guard == "modes":
@@ -105,15 +119,13 @@ class Zygote:
         self._capabilities.apply()
         if guard == "landlock":
             confinement.enter_landlock(ruleset=extra[0])
-        else:
-            _hand_over(self._file_requests.listen(), to=extra[0])
 
 
 def _hand_over(descriptor: int, to: int) -> None:
-    courier = _socket.socket(fileno=to)
+    link = _socket.socket(fileno=to)
     rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptor.to_bytes(4, sys.byteorder))
-    courier.sendmsg([b"."], [rights])
-    courier.close()
+    link.sendmsg([b"."], [rights])
+    link.close()
     os.close(descriptor)
 
 

@@ -79,7 +79,7 @@ def test_without_landlock_the_next_level_is_used(confined, open_sandbox, monkeyp
 
 
 def test_the_canary_catches_a_filter_that_stops_nothing(confined, open_sandbox, monkeypatch, run):
-    def allow_all(architecture):
+    def allow_all(architecture, gated):
         return seccomp._compile(architecture, {"read": seccomp._ALLOW}, seccomp._ALLOW)
 
     monkeypatch.setattr(seccomp, "allow_list", allow_all)
@@ -93,7 +93,7 @@ def test_private_modes_are_the_last_guard(open_sandbox, monkeypatch, ask, run):
     library = Path(os.__file__).resolve()
     if os.geteuid() != 0 or not all(path.stat().st_mode & 1 for path in library.parents):
         pytest.skip("needs root, and a Python that any user can read")
-    monkeypatch.setattr(forked.Zygote, "_fork_with_broker", unavailable)
+    monkeypatch.setattr(forked.Zygote, "_fork_with_gate", unavailable)
     with tempfile.TemporaryDirectory() as name:
         course = Path(name)
         (course / "answers").write_bytes(b"42")
