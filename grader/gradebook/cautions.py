@@ -12,7 +12,7 @@ from grader.scoring.marks import WITH_POINTS
 from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early, last_day
 from grader.spec.policy import Policy
 
-_MOST_NAMED = 50
+_MOST_NAMED = 20
 
 
 def cautions(record: ClassRecord, marks: MarkSheet, policy: Policy) -> list[str]:

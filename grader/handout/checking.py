@@ -24,7 +24,7 @@ from grader.scoring.score import score
 from grader.spec.model import Assignment, Design, Part
 from grader.values.codec import encode
 
-_ROLL_CALL = "is defined"
+_PRESENCE_TEST = "is defined"
 _NOT_THERE = ("missing", "syntax", "not started")
 
 
@@ -35,8 +35,8 @@ def grade_public(
     grade = grade_here(plan, runner, Request(work, tuple(parts) if parts else None)).grade
     findings = grade.judged.findings
     if untested := [part.id for part in findings.parts if not part.tests and part.answer is None]:
-        roll = grade_here(_roll_call_plan(plan), runner, Request(work, tuple(untested)))
-        called = {part.id: part for part in roll.judgement.findings.parts}
+        presence = grade_here(_presence_plan(plan), runner, Request(work, tuple(untested)))
+        called = {part.id: part for part in presence.judgement.findings.parts}
         found = tuple(_with_absence(part, called.get(part.id)) for part in findings.parts)
         grade = score(plan.assignment, Judged(work.receipt, replace(findings, parts=found)))
     return replace(
@@ -49,30 +49,35 @@ def _read_handout_work(path: Path, assignment: Assignment) -> Submission:
     work = read_work(path, assignment)
     if not os.path.isfile(path / PLAN_PATH):
         return work
-    files = work.files.items()
-    loose = {name: data for name, data in files if not any(map(is_archive, name.split("/")[:-1]))}
+    loose = {}
+    for name, data in work.files.items():
+        folders = name.split("/")[:-1]
+        if not any(map(is_archive, folders)):
+            loose[name] = data
     return replace(work, files=loose)
 
 
-def _roll_call_plan(plan: Plan) -> Plan:
+def _presence_plan(plan: Plan) -> Plan:
     problems, planned = [], {}
     for problem in plan.assignment.problems:
-        held = plan.problems[problem.name]
-        tests = {part.id: _roll_call(part) for part in problem.parts if not part.manual}
+        original = plan.problems[problem.name]
+        tests = {part.id: _presence_test(part) for part in problem.parts if not part.manual}
         parts = (
             part if part.manual else replace(part, tests=(tests[part.id].test,), design=Design())
             for part in problem.parts
         )
         problems.append(replace(problem, parts=tuple(parts)))
-        plans = {id: PartPlan((test,), None, held.parts[id].to_write) for id, test in tests.items()}
-        planned[problem.name] = replace(held, parts=plans)
+        plans = {
+            id: PartPlan((test,), None, original.parts[id].to_write) for id, test in tests.items()
+        }
+        planned[problem.name] = replace(original, parts=plans)
     return Plan(replace(plan.assignment, problems=tuple(problems)), plan.materials, planned)
 
 
-def _roll_call(part: Part) -> PlannedTest:
+def _presence_test(part: Part) -> PlannedTest:
     """Names the part's functions and always fails, so that the judge says what they lack."""
     call = f"len([{', '.join(part.functions)}])"
-    test = CallTest(_ROLL_CALL, part.place, call=call, show="public", limits=part.limits)
+    test = CallTest(_PRESENCE_TEST, part.place, call=call, show="public", limits=part.limits)
     return PlannedTest(test, (Statement(call),), (Case(encode({}), expected="=[[-1]]"),))
 
 
@@ -85,7 +90,7 @@ def _with_absence(found: PartFindings, called: PartFindings | None) -> PartFindi
 
 
 def _with_penalties(assignment: Assignment, grade: Grade, graded: PartGrade) -> PartGrade:
-    """A part that has earned nothing yet still hears of what it is going to lose."""
+    """List the penalties of a part with no score yet, at 0 points, so that they are shown."""
     if standing(graded) not in ("untested", "waiting"):
         return graded
     right = replace(graded.findings, tests=(TestFindings("", "public", Fraction(1), "passed"),))
