@@ -10,7 +10,7 @@ from grader.spec.model import Test
 _OUR_FAULT = "The grader could not finish. This is not your fault: please tell the course staff."
 _SECRET_VIOLATION = (
     "A design rule of this part (`{rule}`) was broken during a secret test, so the line is not "
-    "shown. Look at the lines that the other tests do not reach."
+    "shown. Check the code that runs only in unusual cases against the assignment's rules."
 )
 
 

@@ -90,7 +90,7 @@ def _notes(grade: Grade, listings: Listings) -> tuple[NoteView, ...]:
 
 
 def _fix(fix: Fix, grade: Grade, parts: tuple[PartView, ...], listings: Listings) -> FixView:
-    brief = _brief(fix)
+    brief = _brief(fix, listings)
     if fix.note:
         where = PlacesEvidence((listings.place(fix.note.file, fix.note.line),))
         return FixView(fix.urgency, (fix.note.file,), fix.message, brief, evidence=(where,))
@@ -113,7 +113,7 @@ def _fix(fix: Fix, grade: Grade, parts: tuple[PartView, ...], listings: Listings
     )
 
 
-def _brief(fix: Fix) -> str:
+def _brief(fix: Fix, listings: Listings) -> str:
     if fix.cause:
         return f"Fix `{fix.cause}` first."
     if fix.urgency == Urgency.NOT_STARTED:
@@ -123,7 +123,7 @@ def _brief(fix: Fix) -> str:
     message = wording.shortened(message, _LONGEST_BRIEF)
     located = fix.violation or fix.note
     if located and located.line:
-        return f"{message} ({wording.place(located.file, located.line)})"
+        return f"{message} ({listings.place(located.file, located.line).brief})"
     return message
 
 
