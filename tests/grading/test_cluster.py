@@ -18,6 +18,7 @@ from grader.cli.main import main
 from tests.conftest import write_files
 
 distributed = pytest.importorskip("distributed")
+psutil = pytest.importorskip("psutil")  # which comes with Dask
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs confinement")
 
 HALF = "def half(n):\n    return n // 2\n"
@@ -27,8 +28,6 @@ import os, time
 def is_right(result, expected):
     if result == -1:
         raise ValueError("a fault of the check")
-    if result == -2:
-        os._exit(1)
     if result == -3:
         open(GATE + "." + str(os.getpid()), "w").close()
         for _ in range(3000):
@@ -98,6 +97,12 @@ class Dask:
         process.kill()
         process.wait()
 
+    def worker_above(self, pid):
+        """The worker whose sandbox has this process."""
+        workers = {worker.pid: worker for worker in self.workers}
+        (found,) = [workers[up.pid] for up in psutil.Process(pid).parents() if up.pid in workers]
+        return found
+
     def evaluate(self, expression, **options):
         return self.client.run(eval, expression, {}, **options)
 
@@ -120,7 +125,7 @@ def gate(tmp_path):
     path.touch()
     yield SimpleNamespace(
         path=path,
-        held=lambda: [int(mark.suffix[1:]) for mark in tmp_path.glob("gate.*")],
+        waiting=lambda: [int(mark.suffix[1:]) for mark in tmp_path.glob("gate.*")],
         open=path.unlink,
     )
     path.unlink(missing_ok=True)
@@ -136,7 +141,8 @@ def course(make_course, gate, monkeypatch):
         "class/dee.zip": b"PK\x03\x04 and no more",
     }
     test = "{call: half(n), for: n in range(9), check: 'is_right(result, expected)'}"
-    root = make_course(f"half: {{points: 2, tests: [{test}]}}", HALF, files=files).root
+    parts = f"half: {{points: 2, limits: {{seconds: 60}}, tests: [{test}]}}"
+    root = make_course(parts, HALF, files=files).root
     monkeypatch.chdir(root)
     return root
 
@@ -258,7 +264,7 @@ def test_a_quiet_run_is_forgotten_and_can_still_finish(course, dask, gate):
     set_idle(1)
     with ThreadPoolExecutor() as pool:
         run = pool.submit(grade, dask.address, "--jobs", "1")
-        wait_until(gate.held)
+        wait_until(gate.waiting)
         wait_until(lambda: not plans_held())
         set_idle(600)
         gate.open()
@@ -300,18 +306,24 @@ def test_a_worker_killed_in_mid_run_loses_no_student(course, dask, gate):
     write_files(course, {"class/held.py": answering(-3)})
     with ThreadPoolExecutor() as pool:
         run = pool.submit(grade, dask.keep(2).address)
-        (pid,) = wait_until(gate.held)
-        dask.kill(next(worker for worker in dask.workers if worker.pid == pid))
+        (pid,) = wait_until(gate.waiting)
+        dask.kill(dask.worker_above(pid))
         gate.open()
     assert run.result().exit_code == 0
     assert scores(course) == EXPECTED | {"held": 0} | {f"pat{n}": 2 for n in range(6)}
     wait_until(lambda: not dask.sandboxes())
 
 
-def test_a_hand_in_that_keeps_killing_workers_is_an_error_and_no_zero(course, dask):
-    write_files(course, {"class/bad.py": answering(-2)})
+def test_a_hand_in_that_keeps_killing_workers_is_an_error_and_no_zero(course, dask, gate):
+    write_files(course, {"class/bad.py": answering(-3)})
     # It kills two workers. A classmate that went down with the first may be retried after both.
-    done = grade(dask.keep(3).address)
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(grade, dask.keep(3).address)
+        (first,) = wait_until(gate.waiting)
+        dask.kill(dask.worker_above(first))
+        (second,) = wait_until(lambda: set(gate.waiting()) - {first})
+        dask.kill(dask.worker_above(second))
+    done = run.result()
     assert done.exit_code == 3 and "1 hand-in got no score" in done.stderr
     assert scores(course) == EXPECTED | {"bad": None}
 
@@ -327,7 +339,7 @@ def test_an_unfit_worker_is_refused_even_if_it_joins_late(
     write_files(course, {f"class/held{n}.py": f"# {n}\n{answering(-3)}" for n in range(4)})
     with ThreadPoolExecutor() as pool:
         run = pool.submit(grade, dask.keep(1).address, "--jobs", "8")
-        wait_until(gate.held)
+        wait_until(gate.waiting)
         stranger = dask.add_worker(PYTHONPATH=str(tmp_path))
     assert_refused(run.result(), fault)
     assert None not in scores(course).values()
@@ -338,7 +350,7 @@ def test_an_unfit_worker_is_refused_even_if_it_joins_late(
 def test_ctrl_c_does_not_wait_for_the_workers(course, dask, gate):
     write_files(course, {"class/held.py": answering(-3)})
     with start_grading(dask.keep(1).address) as run:
-        wait_until(gate.held)
+        wait_until(gate.waiting)
         run.send_signal(signal.SIGINT)
         assert run.stderr.read() == "Interrupted. Run the same command again to finish.\n"
     assert run.returncode == 130 and dask.sandboxes()  # the held one is still at work
@@ -350,7 +362,7 @@ def test_losing_every_worker_stops_the_run(course, dask, gate, monkeypatch):
     write_files(course, {"class/held.py": answering(-3)})
     with ThreadPoolExecutor() as pool:
         run = pool.submit(grade, dask.keep(1).address)
-        wait_until(gate.held)
+        wait_until(gate.waiting)
         monkeypatch.setattr("grader.grading.cluster.PATIENCE_SECONDS", 2.0)
         dask.keep(0)
     assert run.result().exit_code == 3 and "no workers left" in run.result().stderr
@@ -363,7 +375,7 @@ def test_losing_the_scheduler_stops_the_run_and_keeps_good_results(course, dask,
     assert grade(dask.keep(1).address).exit_code == 0
     write_files(course, {"class/held.py": answering(-3)})
     with start_grading(dask.address) as run:
-        wait_until(gate.held)
+        wait_until(gate.waiting)
         dask.client.close()
         dask.kill(dask.scheduler)
         (message,) = run.stderr.read().splitlines()
