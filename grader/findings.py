@@ -92,6 +92,13 @@ class TestFindings:
 
 
 @dataclass(frozen=True)
+class GrowthChart:
+    bound: str
+    points: tuple[tuple[int, int, int], ...]  # a size, the work done, and the work allowed
+    stopped: bool = False  # at the last point, so the work there would have been more
+
+
+@dataclass(frozen=True)
 class Violation:
     rule: str  # the spec's key: forbid, require, helpers, unchanged, names, sequence, abstract...
     function: str
@@ -101,6 +108,7 @@ class Violation:
     cost: Fraction = Fraction(0)
     fails: tuple[str, ...] = ()  # the tests that are lost through it, where that is its cost
     secret: bool = False  # only a secret test reached its line
+    chart: GrowthChart | None = None
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,10 @@ def public_support(plan: Plan) -> Excerpt:
         for test in part.tests:
             if test.show == "public":
                 needed |= kind_of(test).support_needed()
+    for problem in plan.problems.values():
+        for part_plan in problem.parts.values():
+            for planned in part_plan.for_rules.values():
+                needed |= kind_of(planned.test).support_needed()
     return excerpt(plan.materials.support, needed)
 
 
@@ -55,8 +59,9 @@ def _part_plan(part: Part, planned: PartPlan) -> PartPlan:
     # A probe may be a graded test on loan, and it runs only once some test has passed.
     probe = None
     if tests and planned.probe and planned.probe.test.show == "public":
-        probe = _public_probe(planned.probe, _aliases(part.design))
-    return PartPlan(tests, probe, planned.to_write)
+        probe = _public_cases(planned.probe, _aliases(part.design))
+    for_rules = {tag: _public_cases(cases, None) for tag, cases in planned.for_rules.items()}
+    return PartPlan(tests, probe, planned.to_write, for_rules)
 
 
 def _part(part: Part, planned: PartPlan) -> Part:
@@ -89,10 +94,11 @@ def _design(design: Design, probe: PlannedTest | None) -> Design:
     return Design(tuple(kept), probe.test if probe else None)
 
 
-def _public_probe(probe: PlannedTest, aliases: dict[str, str]) -> PlannedTest:
-    public = kind_of(probe.test).for_handout(probe)
-    cases = [
-        replace(case, wanted=renamed(whole.wanted, aliases))
-        for case, whole in zip(public.cases, probe.cases, strict=True)
-    ]
+def _public_cases(planned: PlannedTest, aliases: dict[str, str] | None) -> PlannedTest:
+    """With the values that rules want of each case, under their `aliases` if they have any."""
+    public = kind_of(planned.test).for_handout(planned)
+    cases = []
+    for case, whole in zip(public.cases, planned.cases, strict=True):
+        wanted = whole.wanted if aliases is None else renamed(whole.wanted, aliases)
+        cases.append(replace(case, wanted=wanted))
     return replace(public, cases=tuple(cases))

@@ -43,7 +43,7 @@ class Judge:
         materials = plan.materials
         reference = Reference(runner, plan.assignment, materials) if materials.reference else None
         support = Support(runner, materials)
-        self._context = JudgeContext(plan, support, Starter(runner, plan), reference, brief)
+        self._context = JudgeContext(plan, runner, support, Starter(runner, plan), reference, brief)
         self._runner = runner
 
     def __enter__(self) -> "Judge":

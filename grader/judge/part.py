@@ -18,6 +18,7 @@ from grader.rules.probe import Probe
 from grader.rules.protocol import rules_of
 from grader.runner.program import Program
 from grader.runner.requests import Setup
+from grader.runner.runner import Runner
 from grader.runner.session import OutOfTime, Session
 from grader.spec.model import Part, Problem, Test
 
@@ -29,6 +30,7 @@ class JudgeContext:
     """What stays the same from one submission to the next."""
 
     plan: Plan
+    runner: Runner
     support: Support
     starter: Starter
     reference: Reference | None
@@ -41,7 +43,9 @@ class JudgeContext:
         explainer = Explainer(
             part, program, partial(self.starter.is_unwritten, problem, part, program)
         )
-        return PartUnderTest(problem, part, session, setup, self.support, explainer, self.reference)
+        return PartUnderTest(
+            problem, part, self.runner, session, setup, self.support, explainer, self.reference
+        )
 
 
 class PartJudge:
@@ -133,7 +137,7 @@ class PartJudge:
             work = self._with_helpers(wrong_helpers if credited else ())
             is_right = all(run.passed for run in self._runs.values())
             probe = Probe(self._planned.probe, work, wrong_helpers if is_right else ())
-        return Evidence(self._work, runs, probe, self._is_given)
+        return Evidence(self._work, self._planned, runs, probe, self._is_given)
 
     def _is_given(self, name: str) -> bool:
         required = self._context.plan.assignment.functions

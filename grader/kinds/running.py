@@ -13,6 +13,7 @@ from grader.plan.verdict import Mismatch
 from grader.runner.messages import Raised, Result
 from grader.runner.program import Program
 from grader.runner.requests import Batch, Setup
+from grader.runner.runner import Runner
 from grader.runner.session import Session
 from grader.spec.model import Part, Problem
 from grader.worker.events import Event
@@ -29,6 +30,7 @@ class PartUnderTest:
 
     problem: Problem
     part: Part
+    runner: Runner
     session: Session
     setup: Setup
     support: Support

@@ -22,8 +22,7 @@ def with_design(
 ) -> Part:
     scope = outer.entering(fields)
     probe = _own_probe(part, fields, scope) if "probe" in fields else _borrowed_probe(part)
-    in_probe = names.plus(probe.variables if probe else ())
-    written = WrittenPart(problem, part, fields, scope, provided, probe, in_probe)
+    written = WrittenPart(problem, part, fields, scope, provided, probe, names)
     rules = [rule for kind in RULES for rule in kind.read(written)]
     if not any(rule.needs_probe for rule in rules):
         probe = None

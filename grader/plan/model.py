@@ -49,6 +49,7 @@ class PartPlan:
     tests: tuple[PlannedTest, ...] = ()
     probe: PlannedTest | None = None
     to_write: tuple[str, ...] = ()  # the part's functions that the starter leaves to the student
+    for_rules: dict[str, PlannedTest] = field(default_factory=dict)  # by the rule's tag
 
 
 @dataclass(frozen=True)

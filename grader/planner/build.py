@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from grader.errors import Fault, SpecError
+from grader.errors import Fault, Place, SpecError
 from grader.identity import code_digest, package_folders_digest
 from grader.kinds.cases import case_test
 from grader.kinds.planning import Planning, Refused
@@ -18,7 +18,7 @@ from grader.plan.support import Support
 from grader.rules.protocol import rules_of
 from grader.runner.program import Sources
 from grader.runner.runner import Runner
-from grader.spec.model import Assignment, Materials, Part, Problem, Test
+from grader.spec.model import Assignment, Materials, Part, Problem
 
 _BORROWED_PROBES = 12  # the cases taken from a test, where the part has no probe of its own
 
@@ -107,10 +107,8 @@ class _Planner:
                 tests = _plan_tests(planning, continuing=True)
             except SpecError:
                 raise mismatch from None
-        for rule in rules_of(part.design):
-            if cause := rule.check_reference(self._reference.program(problem)):
-                raise SpecError([Fault(part.place, f"{part.id}: {cause}")])
-        return PartPlan(tests, _plan_probe(planning), self._to_write(problem, part))
+        for_rules = _plan_rules(planning)
+        return PartPlan(tests, _plan_probe(planning), self._to_write(problem, part), for_rules)
 
     def _to_write(self, problem: Problem, part: Part) -> tuple[str, ...]:
         starters = [
@@ -134,10 +132,21 @@ def _plan_tests(planning: Planning, *, continuing: bool) -> tuple[PlannedTest, .
         try:
             planned += kind_of(test).plan(replace(planning, continues=continuing and index > 0))
         except Refused as refused:
-            errors.append(_error(refused, planning.part, test))
+            errors.append(_error(refused, planning.part, test.place))
     if errors:
         raise _merged(errors)
     return tuple(planned)
+
+
+def _plan_rules(planning: Planning) -> dict[str, PlannedTest]:
+    part, planned = planning.part, {}
+    for rule in rules_of(part.design):
+        try:
+            if cases := rule.plan(planning):
+                planned[rule.TAG] = cases
+        except Refused as refused:
+            raise _error(refused, part, part.place) from None
+    return planned
 
 
 def _plan_probe(planning: Planning) -> PlannedTest | None:
@@ -152,9 +161,9 @@ def _plan_probe(planning: Planning) -> PlannedTest | None:
             cases = cases[:: math.ceil(len(cases) / _BORROWED_PROBES)]
         return probe.solve(cases, planning)
     except Refused as refused:
-        raise _error(refused, part, probe) from None
+        raise _error(refused, part, probe.place) from None
 
 
-def _error(refused: Refused, part: Part, test: Test) -> SpecError:
-    faults = [Fault(refused.place or test.place, f"{part.id}: {refused.cause}")]
+def _error(refused: Refused, part: Part, place: Place) -> SpecError:
+    faults = [Fault(refused.place or place, f"{part.id}: {refused.cause}")]
     return ReferenceMismatch(faults) if refused.mismatch else SpecError(faults)

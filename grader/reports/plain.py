@@ -15,6 +15,7 @@ from grader.reports.view.evidence import (
     TextEvidence,
 )
 from grader.reports.view.files import PlaceView
+from grader.reports.view.growth import GrowthEvidence
 from grader.reports.view.model import TestView, ViolationView
 from grader.reports.wording import printable
 
@@ -54,6 +55,9 @@ def evidence_lines(piece: Evidence) -> list[str]:
             return _grid(piece)
         case ComparisonEvidence():
             return _comparison(piece)
+        case GrowthEvidence():
+            rows = [f"n = {size}: {done} ({allowed} allowed)" for size, done, allowed in piece.rows]
+            return _labelled("Steps", "\n".join(rows))
         case PlacesEvidence():
             return _labelled("Where", "\n".join(map(_quoted, piece.places)))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from grader.findings import Violation
 from grader.kinds.running import PartUnderTest, TestRun
+from grader.plan.model import PartPlan
 from grader.rules.probe import Probe
 from grader.runner.program import Program
 from grader.spec.model import Part, Rule
@@ -13,6 +14,7 @@ from grader.spec.model import Part, Rule
 @dataclass(frozen=True)
 class Evidence:
     work: PartUnderTest
+    planned: PartPlan
     runs: list[TestRun]  # of the part's tests, and of any reruns with right helpers
     probe: Probe | None  # if the part has one, and some case has passed
     is_given: Callable[[str], bool]  # tells a name that the student did not choose

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from grader.findings import TestFindings, Violation
-from grader.plan.model import PartPlan
+from grader.kinds.planning import Planning
+from grader.plan.model import PartPlan, PlannedTest
 from grader.rules.evidence import Evidence
 from grader.rules.written import WrittenPart
-from grader.runner.program import Program
 from grader.runner.requests import Setup
 from grader.spec.model import Design, Rule
 from grader.spec.scalars import COST
@@ -35,9 +35,12 @@ class RuleKind(Rule, ABC):
     def read(cls, written: WrittenPart) -> Iterable["RuleKind"]:
         """The rules of this kind that a part has, if any."""
 
-    def check_reference(self, reference: Program) -> str:
-        """Why the rule cannot be judged, where only the reference's code can tell."""
-        return ""
+    def plan(self, planning: Planning) -> PlannedTest | None:
+        """Cases of its own, which it finds again in the part's plan. They go into the handout.
+
+        Raises Refused if the reference shows that the rule cannot be judged.
+        """
+        return None
 
     def observe(self, setup: Setup) -> Setup:
         """Add to what is observed while the tests run. Its `uses` are watched in any case."""

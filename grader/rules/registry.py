@@ -1,6 +1,16 @@
 """Every design rule, in the order in which its violations are told."""
 
-from grader.rules import abstract, allow, functions, helpers, names, sequence, unchanged, uses
+from grader.rules import (
+    abstract,
+    allow,
+    functions,
+    growth,
+    helpers,
+    names,
+    sequence,
+    unchanged,
+    uses,
+)
 from grader.rules.protocol import RuleKind
 
 RULES: tuple[type[RuleKind], ...] = (
@@ -12,5 +22,6 @@ RULES: tuple[type[RuleKind], ...] = (
     names.Names,
     sequence.Sequence,
     helpers.Helper,
+    growth.Growth,
     abstract.Abstract,
 )

@@ -8,6 +8,7 @@ from grader.runner.program import Program
 from grader.runner.requests import Setup
 from grader.spec.constructs import ANY_IMPORT, CONSTRUCTS
 from grader.worker.events import Seen, Use
+from grader.worker.requests import Region
 from grader.worker.watch import RECURSION_WHILE_LOADING
 
 MOST_PLACES = 10
@@ -45,16 +46,21 @@ def is_function(use: str) -> bool:
     return use not in CONSTRUCTS and not use.startswith("import ")
 
 
-def watching_within(setup: Setup, name: str) -> Setup:
-    """Have uses say whether they happen while `name`, or `Class.method`, is running."""
+def regions_of(program: Program, name: str) -> list[Region]:
+    """Where a function, a class or a `Class.method` is defined."""
     owner, _, own_name = name.rpartition(".")
-    regions = [
+    return [
         (name, path, found.line, found.end_line)
-        for path, outline in setup.program.outlines.items()
+        for path, outline in program.outlines.items()
         for found in outline.definitions
         if (found.owner, found.name) == (owner, own_name)
     ]
-    return replace(setup, regions=tuple(dict.fromkeys((*setup.regions, *regions))))
+
+
+def watching_within(setup: Setup, name: str) -> Setup:
+    """Have each use say whether it happened while that definition was running."""
+    regions = (*setup.regions, *regions_of(setup.program, name))
+    return replace(setup, regions=tuple(dict.fromkeys(regions)))
 
 
 def cases_seen(evidence: Evidence, within: str = "") -> Iterator[tuple[list[Use], bool]]:

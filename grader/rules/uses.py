@@ -6,6 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 from grader.findings import Violation
+from grader.kinds.planning import Planning, Refused
 from grader.plan.display import clipped
 from grader.plan.model import PartPlan
 from grader.rules.evidence import Evidence
@@ -26,14 +27,13 @@ from grader.rules.sightings import (
     is_function,
     outside_module,
     places,
+    regions_of,
     watching_within,
     worded,
 )
 from grader.rules.written import WrittenPart
-from grader.runner.program import Program
 from grader.runner.requests import Setup
 from grader.spec.constructs import ANY_IMPORT
-from grader.spec.model import Limits
 from grader.spec.python_shapes import EXPRESSION
 from grader.spec.scalars import DOTTED_NAME, TEXT
 from grader.spec.shapes import Fields, Key, ListOf, Record
@@ -68,10 +68,12 @@ class _UseRule(RuleKind):
     def observe(self, setup: Setup) -> Setup:
         return watching_within(setup, self.within) if self.within else setup
 
-    def check_reference(self, reference: Program) -> str:
-        if self.within and not watching_within(Setup(reference, Limits()), self.within).regions:
-            return f"`within` names `{self.within}`, which the reference does not define."
-        return ""
+    def plan(self, planning: Planning) -> None:
+        if self.within and not regions_of(
+            planning.reference.program(planning.problem), self.within
+        ):
+            cause = f"`within` names `{self.within}`, which the reference does not define."
+            raise Refused(cause, mismatch=False)
 
     def _places(self, evidence: Evidence) -> list[tuple[Use, bool]]:
         if self.use == ANY_IMPORT:

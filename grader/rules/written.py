@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.spec.model import Part, Problem, Test
+from grader.kinds.cases import CaseTest
+from grader.spec.model import Part, Problem
 from grader.spec.scope import Scope
 from grader.spec.shapes import Fields
 from grader.spec.trusted_names import TrustedNames
@@ -19,8 +20,8 @@ class WrittenPart:
     fields: Fields
     scope: Scope  # its own keys, over those that it inherits
     provided: Collection[str]  # the course's own modules
-    probe: Test | None  # the cases on which rules could take a closer look
-    names: TrustedNames  # with the variables of that probe
+    probe: CaseTest | None  # the cases on which rules could take a closer look
+    trusted: TrustedNames
 
     def cost(self, rule: Fields | None = None) -> Fraction:
         """The rule's own cost, or else the part's."""
@@ -34,7 +35,7 @@ class WrittenPart:
             return
         if self.probe:
             advice = "Give the part a `probe` that names it, or define it in support.py."
-            self.names.check(source, rule, key, advice)
+            self.trusted.plus(self.probe.variables).check(source, rule, key, advice)
         elif self.part.tests:
             self.fields.refuse(
                 part_key,

@@ -1,15 +1,17 @@
 """Puts step counters into a student's syntax tree, and a watch on what the spec's rules name."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from grader.source.bindings import exports, finds_modules_itself, imports
 from grader.source.construct_marks import LEFT_ALONE, ConstructMarker
 from grader.source.hooks import after, as_statement, as_watch, hook
+from grader.source.work_marks import mark_work
 from grader.spec.constructs import ANY_IMPORT, CONSTRUCTS, functions_for
 from grader.worker.meter import STEP
 from grader.worker.watch import CALLEE, ENTERED, IMPORTED, REFLECTORS, WATCH
+from grader.worker.work import COUNT_WORK
 
 _LEAVES = (ast.Constant, ast.Name, str, int, type(None))
 
@@ -17,8 +19,9 @@ _LEAVES = (ast.Constant, ast.Name, str, int, type(None))
 class Instrumenter:
     """Rewrites in place. `ast.NodeTransformer` would take three times as long."""
 
-    def __init__(self, statements: list[ast.stmt], uses: Iterable[str]) -> None:
-        uses = set(uses)
+    def __init__(self, statements: list[ast.stmt], uses: Collection[str]) -> None:
+        self._counts_work = COUNT_WORK in uses
+        uses = set(uses) - {COUNT_WORK}
         modules = {use.removeprefix("import ") for use in uses if use.startswith("import ")}
         constructs = (uses & CONSTRUCTS) - {"recursion", ANY_IMPORT}
         self._marker = ConstructMarker(statements, constructs) if constructs else None
@@ -49,6 +52,8 @@ class Instrumenter:
 
     def visit(self, statement: ast.stmt) -> ast.stmt:
         """Instrument one top-level statement."""
+        if self._counts_work:
+            statement = mark_work(statement)
         if self._marker:
             self._marker.mark(statement)
         rewritten: ast.stmt = self._visit(statement)

@@ -63,7 +63,9 @@ class VerifyContext:
         problem, part = self.parts[id]
         program = self.sources(changed).program(self.file_of(problem), 3)
         starter = Starter(self.runner, self.plan)
-        judging = JudgeContext(self.plan, self.support, starter, self.reference, brief=True)
+        judging = JudgeContext(
+            self.plan, self.runner, self.support, starter, self.reference, brief=True
+        )
         return judging.under_test(problem, part, program, session)
 
     def case_tests(self, id: str) -> list[tuple[CaseTest, PlannedTest]]:

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from grader.worker.requests import Call
 from grader.worker.statements import StatementDriver
+from grader.worker.work import WorkDriver
 
 
 class Driver(Protocol):
@@ -16,4 +17,5 @@ class Driver(Protocol):
 
 DRIVERS: dict[str, Callable[..., Driver]] = {
     "statements": StatementDriver,
+    "work": WorkDriver,
 }

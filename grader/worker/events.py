@@ -44,6 +44,15 @@ class Steps(NamedTuple):
     used: int
 
 
+class Work(NamedTuple):
+    """All the work of a case, built-ins' included, and the line that did most of it."""
+
+    total: int
+    file: str
+    line: int
+    at_line: int
+
+
 class Changed(NamedTuple):
     """A case's variable was changed. The place is known only if the run was asked to trace it."""
 
@@ -111,6 +120,7 @@ NAMES: dict[type[Event], str] = {
     Ask: "ask",
     Seen: "seen",
     Steps: "steps",
+    Work: "work",
     Changed: "changed",
     HelperCalled: "helper",
     Made: "made",

@@ -32,7 +32,7 @@ class Program:
 
     def __init__(self, request: Load, report: Report) -> None:
         self._request = request
-        self._report = report
+        self.report = report
         self._intercepted: dict[str, Wrap] = {}
         self._wrappers: dict[str, object] = {}
         self._loading = False
@@ -117,7 +117,7 @@ class Program:
             exec(statement.attempts[0], namespace)  # runs nothing of the student's
             return True
         if self._loading and role != "function":
-            self._report(Starting(path, line))
+            self.report(Starting(path, line))
         ended = False
         for code in statement.attempts:
             if self._loading:
@@ -141,7 +141,7 @@ class Program:
         if self.meter.reason == "steps":
             self._spins[statement.role] = self._spins.get(statement.role, 0) + 1
         summary = summarise(error, self.files)
-        self._report(Skipped(path, statement.line, self.meter.reason, summary))
+        self.report(Skipped(path, statement.line, self.meter.reason, summary))
 
     def _budget(self, role: str) -> int:
         """A student's ten asserts on one endless loop need not each get the whole budget."""
@@ -154,7 +154,7 @@ class Program:
             return 0
         more = min(self._request.steps, self._reserve)
         self._reserve -= more
-        self._report(Starting(path, statement.line))  # the judge allows time for each budget
+        self.report(Starting(path, statement.line))  # the judge allows time for each budget
         return more
 
     def _wrap_new_bindings(self, namespace: dict[str, Any]) -> None:

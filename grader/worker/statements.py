@@ -17,7 +17,7 @@ _READING_STEPS = 2_000_000
 _BUILTINS = dict(vars(builtins))
 
 
-class _Scope(dict[str, Any]):
+class Scope(dict[str, Any]):
     """A case's variables, over the student's names. Their `list = [1]` cannot break a test."""
 
     __slots__ = ("functions", "student")
@@ -48,7 +48,7 @@ class StatementDriver:
 
     def run(self, call: Call, variables: dict[str, Any]) -> bytes:
         program = self._program
-        scope = _Scope(variables)
+        scope = Scope(variables)
         scope.functions, scope.student = program.functions, vars(program.module)
         if self._setup:
             try:
@@ -57,12 +57,12 @@ class StatementDriver:
                 return outcome_line([effect(program, error=caught(program, error))])
         effects = []
         for code in self._codes:
-            effects.append(self._evaluate(code, scope))
+            effects.append(self.evaluate(code, scope))
             if program.meter.reason:
                 break
         return outcome_line(effects)
 
-    def _evaluate(self, code: CodeType, scope: _Scope) -> str:
+    def evaluate(self, code: CodeType, scope: Scope) -> str:
         value, shown, error = "null", "", None
         try:
             result = eval(code, scope)

@@ -8,7 +8,7 @@ from grader.values.compare import Options, difference, same
 from grader.values.simpler import simpler
 from grader.values.spoil import near
 
-PAGE = Path(__file__).with_name("example_value_type.md")
+PAGE = Path(__file__).parents[2] / "docs/extending.md"
 
 
 def test_the_manuals_value_type_works_in_full(request):

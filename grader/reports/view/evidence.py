@@ -9,6 +9,7 @@ from typing import ClassVar, Literal
 
 from grader.findings import Failure, Grid
 from grader.reports.view.files import Listings, PlaceView
+from grader.reports.view.growth import GrowthEvidence
 
 _MOST_NAMED_CELLS = 3
 
@@ -53,7 +54,7 @@ class PlacesEvidence:
     places: tuple[PlaceView, ...]  # outermost first
 
 
-Evidence = TextEvidence | GridEvidence | ComparisonEvidence | PlacesEvidence
+Evidence = TextEvidence | GridEvidence | ComparisonEvidence | PlacesEvidence | GrowthEvidence
 
 
 def evidence_of(failure: Failure, listings: Listings) -> tuple[Evidence, ...]:

@@ -11,6 +11,7 @@ from grader.findings import FailureKind, Verdict
 from grader.reports.fixes import Standing, Urgency
 from grader.reports.view.evidence import Evidence, PlacesEvidence
 from grader.reports.view.files import FileView, PlaceView
+from grader.reports.view.growth import GrowthEvidence
 from grader.scoring.model import Status
 from grader.spec.model import Part, Show
 
@@ -52,10 +53,12 @@ class ViolationView(NamedTuple):
     cost: str  # a sentence
     is_note: bool  # it neither costs points nor fails a test
     fails_design: bool  # its rule has a cost of its own
+    growth: GrowthEvidence | None = None
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
-        return (PlacesEvidence((self.place,)),) if self.place else ()
+        where = PlacesEvidence((self.place,)) if self.place else None
+        return tuple(piece for piece in (where, self.growth) if piece)
 
 
 class DeductionView(NamedTuple):

@@ -8,6 +8,7 @@ from grader.reports.fixes import Standing, free_violations, lead_test, standing,
 from grader.reports.view.costs import Costs
 from grader.reports.view.evidence import evidence_of
 from grader.reports.view.files import Listings
+from grader.reports.view.growth import growth_evidence
 from grader.reports.view.model import FailureView, PartRow, PartView, TestView, Tone, ViolationView
 from grader.reports.view.scripts import script_view
 from grader.reports.view.totals import part_deductions
@@ -92,7 +93,9 @@ def _violations(
         place = listings.place(file, line, violation.function) if file else None
         listings.remark(file, line, violation.message, costly=not is_note)
         cost = costs.of(violation)
-        views.append(ViolationView(violation.message, place, cost, is_note, violation.cost > 0))
+        growth = growth_evidence(violation.chart) if violation.chart else None
+        costly = violation.cost > 0
+        views.append(ViolationView(violation.message, place, cost, is_note, costly, growth))
     return tuple(views)
 
 
