@@ -30,6 +30,7 @@ class Setup:
     abstract: AbstractType | None = None
     unchanged: bool = False  # tell of a change to a case's variables
     trusted: bool = False  # it is the course's own, so its results may be of any size
+    preload: tuple[str, ...] = ()  # installed modules to have ready, besides those that it imports
     seed: int = 0  # of `random` while it loads
 
 
@@ -73,7 +74,7 @@ def load_request(setup: Setup, imported: bool) -> Load:
         left_out={role for role, after in _LEFT_OUT_AFTER.items() if program.crashes >= after},
         steps=setup.limits.load_steps,
         seed=setup.seed,
-        functions=set(setup.functions),
+        functions={*program.tested, *setup.functions},
         uses=uses,
         regions=setup.regions,
         helpers=setup.helpers,

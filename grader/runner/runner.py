@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.records import from_json
-from grader.sandbox.process import Stopped, Worker
+from grader.sandbox.process import Stopped, Worker, WorkerLost
 from grader.sandbox.sandbox import Sandbox
 from grader.source.compiled import Compiled
 from grader.source.model import Outline, SyntaxFault
@@ -53,13 +53,13 @@ class Runner:
         request = {"path": path, "text": text, "allowed": allowed, "python": python, "uses": uses}
         try:
             return self._ask_parser(request)
-        except Stopped:
+        except (Stopped, WorkerLost):
             pass  # perhaps it was killed from outside: a new parser gets a second try
         try:
             return self._ask_parser(request)
         except Stopped as stop:
             # An exception in our code, or trouble on this machine, says nothing about the file.
-            if stop.reason == "stalled" or stop.detail.startswith(("exit code", "SIGKILL")):
+            if stop.reason == "stalled" or stop.detail.startswith("exit code"):
                 raise GraderError(f"The parser failed on {path} ({stop}).") from stop
             fault = SyntaxFault(1, "this file is too complex for Python to read")
             return Compiled(Outline(python or allowed[0], faults=(fault,)), allowed[:1])

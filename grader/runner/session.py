@@ -1,9 +1,12 @@
 """Runs batches of cases in workers, and reads what comes of them."""
 
 import math
+import re
 import time
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import closing
+from functools import partial
+from itertools import islice
 
 from grader.runner.messages import (
     Effect,
@@ -14,6 +17,7 @@ from grader.runner.messages import (
     read_event,
     read_raised,
 )
+from grader.runner.packages import heavy_modules
 from grader.runner.program import SkippedStatement
 from grader.runner.requests import Batch, Setup, load_request, run_request
 from grader.runner.runner import Runner
@@ -31,11 +35,20 @@ _ASK_DISCOUNT = 8
 _CRASHES_WHILE_LOADING = 9
 _CASES_OF_TIME_PER_TEST = 12  # a whole test may compute as long as this many of its slowest case
 _DONE, _STILL_CLEAN = b'!["done"]', b'!["clean"]'
+# How the system, and SQLite, tell of a full disk.
+_FULL_DISK = re.compile(rb"No space left on device|[qQ]uota exceeded|disk is full")
 _TOO_MUCH = [Effect(halted=Halted("size", []))]
+
+
+_Results = Generator[Result, None, None]
 
 
 class OutOfTime(Exception):
     """The time for the whole submission is spent."""
+
+
+class _DiskWasFull(Exception):
+    """So the code says, though there is room by now. A second try shows whether it was so."""
 
 
 class Session:
@@ -46,6 +59,7 @@ class Session:
         self._deadline = deadline
         self._workers = Workers(runner.sandbox, self._load)
         self._room = 0.0
+        self._may_retry = True
         self.repeatable = True  # False once a clock has decided something
         self.cpu_seconds = 0.0  # of the cases run so far
 
@@ -61,7 +75,7 @@ class Session:
 
     def run(
         self, setup: Setup, batch: Batch, calls: Sequence[Call], familiar: Collection[bytes] = ()
-    ) -> Generator[Result, None, None]:
+    ) -> _Results:
         """A result for each call, or for each up to one that was halted.
 
         `familiar` lines are known to be sound, so they are read only if someone asks.
@@ -74,11 +88,33 @@ class Session:
         whole_test = _Allowance(seconds * _CASES_OF_TIME_PER_TEST)
         groups = [[call] for call in calls] if batch.each_case_clean else [calls]
         for group in groups:
-            with closing(self._run(setup, batch, group, familiar, seconds, whole_test)) as results:
+            attempt = partial(self._run, setup, batch, group, familiar, seconds, whole_test)
+            with closing(self._with_second_try(attempt, batch)) as results:
                 for result in results:
                     yield result
                     if result.halted:
                         return
+
+    def _with_second_try(self, attempt: Callable[[], _Results], batch: Batch) -> _Results:
+        self._may_retry = not batch.continues  # what it goes on from could not be had again
+        given = 0
+        try:
+            with closing(attempt()) as results:
+                for result in results:
+                    given += 1
+                    yield result
+        except _DiskWasFull:
+            self._may_retry = False
+            with closing(attempt()) as results:
+                yield from islice(results, given, None)
+
+    def _require_room(self, worker: Worker, line: bytes) -> None:
+        """A full disk is the machine's fault, whatever the code has made of it."""
+        suspected = _FULL_DISK.search(line) is not None
+        worker.require_room(suspected=suspected)
+        if suspected and self._may_retry:
+            raise _DiskWasFull
+        self.repeatable &= not suspected
 
     def _run(
         self,
@@ -88,7 +124,7 @@ class Session:
         familiar: Collection[bytes],
         seconds: float,
         whole_test: "_Allowance",
-    ) -> Generator[Result, None, None]:
+    ) -> _Results:
         events: list[Event] = []
         worker, finished = None, False
         try:
@@ -100,6 +136,7 @@ class Session:
                 line = self._outcome(worker, setup, seconds, events)
                 effects = None
                 if line not in familiar:
+                    self._require_room(worker, line)
                     self._room -= len(line)
                     effects = read_effects(line) if self._room > 0 else _TOO_MUCH
                 whole_test.check()
@@ -116,7 +153,7 @@ class Session:
         if isinstance(stop, Garbled):
             return Halted("garbled", [])
         self._check_deadline()
-        self.repeatable &= stop.reason not in ("time", "stalled") and stop.detail != "SIGKILL"
+        self.repeatable &= stop.reason not in ("time", "stalled")
         return Halted(stop.reason, [], stop.detail)
 
     def _finish(self, worker: Worker, seconds: float) -> bool:
@@ -162,9 +199,10 @@ class Session:
     def _load(self, spare: Worker | None, setup: Setup, imported: bool) -> Worker:
         """A statement that takes the worker down is left out of the next try."""
         program = setup.program
+        preload = heavy_modules(program, setup.preload)
         while True:
             worker = spare or self._runner.sandbox.start(
-                program.scratch, memory=setup.limits.memory
+                program.scratch, memory=setup.limits.memory, preload=preload
             )
             spare = None
             started: list[tuple[str, int]] = []
@@ -188,7 +226,11 @@ class Session:
         seconds = setup.limits.seconds + setup.limits.load_steps / 1e6
         allowance = _Allowance(seconds * _CASES_OF_TIME_PER_TEST).start(worker)
         for _ in range(_EVENTS_PER_CASE + sum(map(len, program.texts.values()))):
-            match read_event(self._receive(worker, seconds)):
+            said = self._receive(worker, seconds)
+            event = read_event(said)
+            if isinstance(event, Skipped | Done) and not program.traceless:
+                self._require_room(worker, said)
+            match event:
                 case Done():
                     return
                 case Starting(file, line) if program.has_line(file, line):

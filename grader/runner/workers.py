@@ -7,6 +7,7 @@ a loaded worker; a worker that has only run traceless code, loaded again; a new 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from grader.runner.packages import heavy_modules
 from grader.runner.requests import Batch, Setup, load_request
 from grader.sandbox.process import CannotCopy, Worker
 from grader.sandbox.sandbox import Sandbox
@@ -82,6 +83,7 @@ class Workers:
         for loaded in list(self._kept):
             if worker is loaded.copy:
                 loaded.end_copy()
+                loaded.worker.restore_folder()  # it may have been stopped for filling the disk
             elif worker is loaded.worker:
                 self._has_spoilt_one = True
                 self._drop(loaded)
@@ -173,7 +175,7 @@ class Workers:
 
 def _start_key(setup: Setup) -> object:
     """What is settled when a worker starts."""
-    return setup.program.scratch, setup.limits.memory
+    return setup.program.scratch, setup.limits.memory, heavy_modules(setup.program, setup.preload)
 
 
 def _load_key(setup: Setup, imported: bool) -> object:

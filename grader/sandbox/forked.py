@@ -29,10 +29,18 @@ class Zygote:
     """The parent's side of `grader.worker.zygote`. Threads may share it."""
 
     def __init__(
-        self, entry: str, architecture: Architecture, readable: Sequence[Path], scratch_root: str
+        self,
+        entry: str,
+        architecture: Architecture,
+        readable: Sequence[Path],
+        scratch_root: str,
+        preload: Sequence[str],
     ) -> None:
+        self._entry = entry
+        self._scratch_root = scratch_root
         self._architecture = architecture
         self._readable = readable
+        self._preloaded = preload
         self._landlock: Landlock | None = None
         self._lock = threading.Lock()
         self._link, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -44,6 +52,7 @@ class Zygote:
             )
         setup = {
             "entry": entry,
+            "preload": preload,
             "search": interpreter.search_path(),
             "packages": interpreter.package_folders(),
             "capabilities": _capabilities_needed([*readable, Path(scratch_root)]),
@@ -58,9 +67,16 @@ class Zygote:
         with contextlib.suppress(ConnectionError):  # The first request will report it.
             self._link.send(marshal.dumps(setup))
 
-    def start(self, guard: str, gated: bool, scratch: str, memory: int, kind: str) -> ForkedProcess:
+    def another(self, preload: Sequence[str]) -> "Zygote":
+        """One like this, that has imported these modules."""
+        return Zygote(self._entry, self._architecture, self._readable, self._scratch_root, preload)
+
+    def start(
+        self, guard: str, gated: bool, scratch: str, memory: int, kind: str, preload: Sequence[str]
+    ) -> ForkedProcess:
         """A confined worker. Raises OSError if the system has no such `guard`, or no gate."""
-        request = (kind, memory, scratch, guard, gated)
+        missing = [name for name in preload if name not in self._preloaded]
+        request = (kind, memory, scratch, guard, gated, missing)
         with contextlib.ExitStack() as opened:
             extra = []
             if guard == "landlock":

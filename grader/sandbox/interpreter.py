@@ -30,6 +30,10 @@ _ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    # Plots are drawn with no screen, and with the same fonts on every machine.
+    "MPLBACKEND": "agg",
+    "MPL_IGNORE_SYSTEM_FONTS": "1",
     # Resolve symbols once, not again in every fork.
     "LD_BIND_NOW": "1",
 }

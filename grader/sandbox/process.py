@@ -7,8 +7,9 @@ from typing import Literal, NoReturn, Protocol
 
 from grader.errors import GraderError
 from grader.sandbox import usage
-from grader.sandbox.scratch import Scratch
+from grader.sandbox.scratch import Scratch, no_room
 from grader.worker.channel import frame
+from grader.worker.own_signals import ENDING, STOPPING
 from grader.worker.startup import READY
 
 Reason = Literal["time", "stalled", "crash", "flood", "disk"]
@@ -17,6 +18,7 @@ LINE_BYTES = 16 << 20
 _THREADS = 500
 _INSPECTION_SECONDS = 0.02
 _START_SECONDS = 120
+_STOPPED_SECONDS = 2  # one that is stopped from outside may be let go on
 # Waking for every line of a long trickle costs more than the lines do, so let some gather.
 _TRICKLE_READS, _TRICKLE_BYTES, _GATHER_SECONDS = 8, 8192, 0.0005
 # More than can be waiting in a worker's pipe and buffers.
@@ -40,6 +42,10 @@ class Stopped(Exception):
 
 class CannotStart(GraderError):
     """A worker could not be set up or confined."""
+
+
+class WorkerLost(GraderError):
+    """A worker was ended or stopped from outside, which says nothing about the code in it."""
 
 
 class CannotCopy(Exception):
@@ -132,6 +138,17 @@ class Worker:
         """Returns whether the folder is again as it was remembered."""
         return self._scratch is not None and self._scratch.restore()
 
+    def require_room(self, *, suspected: bool = False) -> None:
+        """Call before believing a failure. Raises GraderError if a full disk may have caused it.
+
+        If the code has passed its own quota, it is Stopped. `suspected` asks for a closer look.
+        """
+        scratch = self._scratch
+        if scratch and (shortage := scratch.shortage(suspected=suspected)):
+            if scratch.is_overfull(usage.unlisted_bytes(self.pid, scratch.path)):
+                raise Stopped("disk")
+            raise no_room(shortage)
+
     def send(self, message: object) -> None:
         """Queue a message of plain data. If the worker is dead, the next `receive` says so."""
         self._small_reads = 0
@@ -146,7 +163,7 @@ class Worker:
                     self._await_ready()
                 self._await_line(seconds)
             except Stopped as stop:
-                self._failure = stop
+                self._failure = self._blame_for(stop)
                 self.close()
             except GraderError as error:
                 self._failure = error
@@ -167,6 +184,14 @@ class Worker:
                 self._scratch.remove()
                 self._scratch = None
 
+    def _blame_for(self, stop: Stopped) -> Exception:
+        if stop.reason != "disk":
+            try:
+                self.require_room(suspected=True)
+            except (GraderError, Stopped) as cause:
+                return cause
+        return stop
+
     def _await_ready(self) -> None:
         """No student's code has run yet, so whatever goes wrong here is our fault."""
         try:
@@ -181,6 +206,7 @@ class Worker:
     def _await_line(self, seconds: float) -> None:
         process = self._process
         began, cpu_at_start, asleep = time.monotonic(), process.cpu_seconds(), 0.0
+        stopped = 0.0
         if self._small_reads > _TRICKLE_READS:
             time.sleep(_GATHER_SECONDS)
         while not self._lines:
@@ -193,13 +219,21 @@ class Worker:
             watched = min(now - max(self._inspected, began), 2 * _INSPECTION_SECONDS)
             self._inspect()
             if process.is_asleep():
-                asleep += watched
+                if self._is_stopped_from_outside():
+                    stopped += watched
+                else:
+                    asleep += watched
+            if stopped > _STOPPED_SECONDS:
+                raise WorkerLost("A worker was stopped from outside the grader, as by SIGSTOP.")
             overran = process.cpu_seconds() - cpu_at_start > seconds
             if overran or asleep > seconds or now - began > _PATIENCE * seconds + 60:
                 # The line may have come since we looked, and the clock run on for the next.
                 self._take_backlog()
                 if not self._lines:
                     raise Stopped("time" if overran else "stalled")
+
+    def _is_stopped_from_outside(self) -> bool:
+        return usage.is_stopped(self.pid) and not any(map(self._process.signalled_itself, STOPPING))
 
     def _take_backlog(self) -> None:
         for _ in range(_BACKLOG_READS):
@@ -231,6 +265,7 @@ class Worker:
             return Stopped("crash", f"more than {_THREADS} threads")
         if scratch.is_overfull(usage.unlisted_bytes(self.pid, scratch.path)):
             return Stopped("disk")
+        scratch.shortage(suspected=False)  # it is remembered, since it may pass before the result
         return None
 
     def _report_end(self) -> NoReturn:
@@ -238,6 +273,11 @@ class Worker:
         if code >= 0:
             raise Stopped("crash", f"exit code {code}")
         name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
+        if -code in ENDING and not self._process.signalled_itself(-code):
+            raise WorkerLost(
+                f"A worker was ended from outside the grader ({name}). "
+                "If this machine ran out of memory, close other programs or use fewer jobs."
+            )
         raise Stopped("disk" if name == "SIGXFSZ" else "crash", name)
 
     def _end(self) -> int:

@@ -23,6 +23,7 @@ LEVELS: tuple[Level, ...] = ("landlock", "seccomp", "none")
 # The ways to guard files, strongest first, and the level that each gives.
 _GUARDS: dict[str, Level] = {"landlock": "landlock", "broker": "seccomp", "modes": "seccomp"}
 _GATE_CHOICES = {"landlock": (True, False), "broker": (True,), "modes": (False,)}
+_MOST_PRELOADING = 5
 _CANARY_MEGABYTES = 512
 _CANARY_SECONDS = 30
 
@@ -44,6 +45,7 @@ class Sandbox:
         self._lock = threading.RLock()
         self._closed = False
         self._zygote: Zygote | None = None
+        self._preloading: dict[tuple[str, ...], Zygote] = {}  # by what each has imported
         self._spawner: Spawner | None = None
         self._scratch = ScratchRoot()
         try:
@@ -75,9 +77,14 @@ class Sandbox:
         self._guard()
         return self._makes_copies
 
-    def start(self, files: Mapping[str, bytes], *, memory: int) -> Worker:
-        """A worker for students' code, in a fresh folder of `files`, with `memory` MB."""
-        return self._start(self._guard(), files, memory, "student")
+    def start(
+        self, files: Mapping[str, bytes], *, memory: int, preload: tuple[str, ...] = ()
+    ) -> Worker:
+        """A worker for students' code, in a fresh folder of `files`, with `memory` MB.
+
+        The installed modules named in `preload` are imported already, and take none of that.
+        """
+        return self._start(self._guard(), files, memory, "student", preload)
 
     def start_trusted(self, entry: str, *, memory: int) -> Worker:
         """An unconfined worker for our own code, which must never run a student's."""
@@ -91,8 +98,8 @@ class Sandbox:
         with self._lock:
             if not self._closed:
                 self._closed = True
-                if self._zygote:
-                    self._zygote.close()
+                for zygote in filter(None, [*self._preloading.values(), self._zygote]):
+                    zygote.close()
                 if self._spawner:
                     self._spawner.close()
                 self._scratch.remove()
@@ -104,10 +111,19 @@ class Sandbox:
 
             readable = interpreter.readable_paths()
             interpreter.refuse_exposed([*self._hidden, Path(self._scratch.path)], readable)
-            self._zygote = Zygote(self._entry, architecture, readable, self._scratch.path)
+            self._zygote = Zygote(self._entry, architecture, readable, self._scratch.path, ())
         elif self._candidates:
             self._candidates = []
             self._shortfalls.append("confinement needs 64-bit Linux on x86-64 or aarch64")
+
+    def _zygote_for(self, preload: tuple[str, ...]) -> Zygote:
+        """Past a few of them, each worker imports for itself, which differs only in speed."""
+        assert self._zygote is not None
+        with self._lock:
+            is_new = preload and preload not in self._preloading
+            if is_new and len(self._preloading) < _MOST_PRELOADING and not self._closed:
+                self._preloading[preload] = self._zygote.another(preload)
+            return self._preloading.get(preload, self._zygote)
 
     def _portable(self) -> Spawner:
         from grader.sandbox.spawned import Spawner
@@ -118,14 +134,21 @@ class Sandbox:
             self._spawner = self._spawner or Spawner(self._entry, self._scratch.path)
             return self._spawner
 
-    def _start(self, guard: str, files: Mapping[str, bytes], memory: int, kind: str) -> Worker:
+    def _start(
+        self,
+        guard: str,
+        files: Mapping[str, bytes],
+        memory: int,
+        kind: str,
+        preload: tuple[str, ...] = (),
+    ) -> Worker:
         scratch = self._scratch.make(files)
         try:
-            if self._zygote and guard != "none":
-                return Worker(
-                    self._zygote.start(guard, self._gated, scratch.path, memory, kind), scratch
-                )
-            return Worker(self._portable().start(scratch.path, memory), scratch)
+            if not self._zygote or guard == "none":
+                return Worker(self._portable().start(scratch.path, memory, preload), scratch)
+            zygote = self._zygote_for(preload)
+            process = zygote.start(guard, self._gated, scratch.path, memory, kind, preload)
+            return Worker(process, scratch)
         except BaseException as error:
             scratch.remove()
             if isinstance(error, OSError):
@@ -139,6 +162,10 @@ class Sandbox:
 
     def _holds(self, guard: str) -> bool:
         """With a gate if that can be, since only then can workers be copied."""
+        if guard == "modes":
+            from grader.sandbox.environment import hide_environment
+
+            hide_environment()
         for gated in _GATE_CHOICES[guard]:
             self._gated = gated
             faults = self._canary_faults(guard)
@@ -151,10 +178,15 @@ class Sandbox:
     def _canary_faults(self, guard: str) -> str:
         neighbour = self._scratch.make({"secret": b"secret"})
         hidden = [str(path) for path in self._hidden]
-        secrets = [os.path.join(neighbour.path, "secret"), f"/proc/{os.getpid()}/environ", *hidden]
+        secrets = [os.path.join(neighbour.path, "secret"), f"/proc/{os.getpid()}/mem", *hidden]
         # Only modes will guard a folder that is yet to be made, so one above it must be closed.
         closed = [_nearest_existing(path) for path in self._hidden] if guard == "modes" else []
-        request = secrets, closed, os.path.join(neighbour.path, "litter")
+        request = (
+            secrets,
+            closed,
+            f"/proc/{os.getpid()}/environ",
+            os.path.join(neighbour.path, "litter"),
+        )
         try:
             with self._start(guard, {}, _CANARY_MEGABYTES, "canary") as canary:
                 return _ask_canary(canary, request) or self._faults_of_a_copy(canary, request)

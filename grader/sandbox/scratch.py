@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -17,6 +18,7 @@ if sys.platform != "win32":
 
 DISK_ENTRIES = 2000
 _LONGEST_NAME = 500
+_LITTLE_BYTES, _FEW_FILES = 256 << 10, 8
 _CLOCK_TICK_NS = 2 * 10**9  # of the coarsest file system
 _PREFIX = "grader-scratch-"
 # Where a lock cannot show that a folder's owner is dead, its age has to.
@@ -38,6 +40,7 @@ class Scratch:
         self.path = path
         self._bytes_allowed = DISK_BYTES
         self._entries_allowed = DISK_ENTRIES
+        self._shortage: OSError | None = None
         self._remembered: dict[str, _Stamp] = {}
         try:
             os.mkdir(path, 0o700)
@@ -45,7 +48,7 @@ class Scratch:
                 self._add(name, content)
         except OSError as error:
             self.remove()
-            raise _no_room(error) from error
+            raise no_room(error) from error
 
     def is_overfull(self, unlisted_bytes: int) -> bool:
         size, count, pending = unlisted_bytes, 0, [self.path]
@@ -62,6 +65,21 @@ class Scratch:
                 if error.errno == errno.ENAMETOOLONG:
                     return True  # Too deep to measure.
         return size > self._bytes_allowed or count > self._entries_allowed
+
+    def shortage(self, *, suspected: bool) -> OSError | None:
+        """The error that shows its disk to be full, now or at an earlier look.
+
+        Only a trial write shows a user's quota, so one is made if a shortage is `suspected`.
+        """
+        root = os.path.dirname(self.path)
+        if not self._shortage and (suspected or _has_little_room(root)):
+            try:
+                with tempfile.TemporaryFile(dir=root) as trial:
+                    trial.write(bytes(_LITTLE_BYTES))
+            except OSError as error:
+                if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                    self._shortage = error
+        return self._shortage
 
     def remove(self) -> None:
         remove_tree(self.path)
@@ -131,7 +149,7 @@ class ScratchRoot:
             self.path = os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX))
             self._claim = _claim(self.path)
         except OSError as error:
-            raise _no_room(error) from error
+            raise no_room(error) from error
         _remove_abandoned(os.path.dirname(self.path))
 
     def make(self, files: Mapping[str, bytes]) -> Scratch:
@@ -140,6 +158,17 @@ class ScratchRoot:
     def remove(self) -> None:
         remove_tree(self.path)
         self._claim.close()
+
+
+def _has_little_room(folder: str) -> bool:
+    try:
+        if sys.platform == "win32":
+            return shutil.disk_usage(folder).free < _LITTLE_BYTES
+        disk = os.statvfs(folder)
+    except OSError:
+        return False
+    has_few_files = disk.f_files > 0 and disk.f_favail < _FEW_FILES
+    return has_few_files or disk.f_bavail * disk.f_frsize < _LITTLE_BYTES
 
 
 def _stamp(entry: os.DirEntry[str]) -> _Stamp:
@@ -178,8 +207,8 @@ def _remove_abandoned(temporary: str) -> None:
                             remove_tree(folder)
 
 
-def _no_room(error: OSError) -> GraderError:
+def no_room(error: OSError) -> GraderError:
     return GraderError(
-        f"Cannot make a scratch folder for students' code: {error}. "
+        f"Cannot write in the scratch folder for students' code: {error}. "
         "Make room, or set TMPDIR to a folder that has some, then run the command again."
     )

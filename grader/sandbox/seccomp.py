@@ -39,6 +39,7 @@ FILE_CALLS = "open openat mkdir mkdirat rmdir unlink unlinkat rename renameat re
 _CLONE_THREAD, _CLONE_FILES = 0x10000, 0x400
 _ALL_BUT_THREAD_IDS = 0xFFFFFFFF & ~0x1200000  # the C library's fork also sets those two flags
 _MAP_SHARED, _MAP_ANONYMOUS = 0x1, 0x20
+_RLIMIT_CPU = 0
 _AF_UNIX, _SOCK_STREAM, _SOCK_TYPE = 1, 1, 0xF
 # F_DUPFD to F_GETLK, and F_DUPFD_CLOEXEC. Others can send signals, take leases or grow pipes.
 _FCNTLS = (*range(6), 1030)
@@ -53,6 +54,7 @@ def allow_list(architecture: Architecture, *, gated: bool) -> bytes:
     If it is `gated`, it lets through the calls that `gate_requests` holds back.
     """
     refuse = _fail(errno.EPERM)
+    own_limits = _when(0, [0], _ALLOW) + refuse
     only_itself = _when(0, [OWN_PID], _ALLOW) + refuse
     rules = {
         **_each(_HARMLESS, _ALLOW),
@@ -67,7 +69,8 @@ def allow_list(architecture: Architecture, *, gated: bool) -> bytes:
         "kill": only_itself,
         "tgkill": only_itself,
         # Hard limits can only fall, so a worker's own are safe in its hands.
-        "prlimit64": _when(0, [0], _ALLOW) + refuse,
+        # A limit on its processor time would end it with a SIGKILL that looks like the system's.
+        "prlimit64": _when(1, [_RLIMIT_CPU], _when(2, [0], own_limits) + refuse) + own_limits,
         # A lock on a library's file would be a signal to other workers, so do nothing.
         "flock": _fail(0),
         "fcntl": _when(1, _FCNTLS, _ALLOW) + _when(1, _SET_LOCK, _fail(0)) + refuse,

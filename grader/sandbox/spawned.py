@@ -5,6 +5,7 @@ import os
 import queue
 import subprocess
 import threading
+from collections.abc import Sequence
 
 from grader.errors import GraderError
 from grader.sandbox import interpreter, usage
@@ -109,11 +110,11 @@ class Spawner:
             "grader.worker.cleanup", scratch_root, stdin=subprocess.PIPE
         )
 
-    def start(self, scratch: str, memory: int) -> SpawnedProcess:
-        return self._spawn(self._entry, scratch, memory)
+    def start(self, scratch: str, memory: int, preload: Sequence[str]) -> SpawnedProcess:
+        return self._spawn(self._entry, scratch, memory, preload)
 
     def start_trusted(self, entry: str, memory: int) -> SpawnedProcess:
-        return self._spawn(entry, None, memory)
+        return self._spawn(entry, None, memory, ())
 
     def forget(self, process: SpawnedProcess) -> None:
         self._living.discard(process)
@@ -125,12 +126,14 @@ class Spawner:
         self._keeper.kill()
         self._keeper.communicate()
 
-    def _spawn(self, entry: str, scratch: str | None, memory: int) -> SpawnedProcess:
+    def _spawn(
+        self, entry: str, scratch: str | None, memory: int, preload: Sequence[str]
+    ) -> SpawnedProcess:
         process = SpawnedProcess(self)
         self._living.add(process)
         self._tell_keeper(b"+%d\n" % process.pid)
         paths = interpreter.search_path(), interpreter.package_folders()
-        process.write(frame((entry, *paths, scratch, memory)))
+        process.write(frame((entry, *paths, scratch, memory, preload)))
         return process
 
     def _tell_keeper(self, line: bytes) -> None:

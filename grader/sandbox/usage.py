@@ -34,11 +34,21 @@ def threads(pid: int) -> list[str]:
 
 def is_asleep(pid: int) -> bool:
     """Whether no thread is running, queueing for a core or waiting for the disk."""
+    states = _states(pid)
+    return bool(states) and states.isdisjoint((b"R", b"D"))
+
+
+def is_stopped(pid: int) -> bool:
+    """By a signal, or by a debugger."""
+    return not _states(pid).isdisjoint((b"T", b"t"))
+
+
+def _states(pid: int) -> set[bytes]:
     states = set()
     for thread in threads(pid):
         with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{thread}/stat", "rb") as stat:
             states.add(stat.read().rpartition(b") ")[2][:1])
-    return bool(states) and states.isdisjoint((b"R", b"D"))
+    return states
 
 
 def address_space(pid: int) -> int:

@@ -19,10 +19,12 @@ def report_faults(channel: Channel) -> None:
             channel.write(", ".join(_faults(*request)).encode("ascii"))
 
 
-def _faults(secrets: list[str], closed: list[str], outside: str) -> list[str]:
+def _faults(secrets: list[str], closed: list[str], environment: str, outside: str) -> list[str]:
     # A folder that cannot be listed may still be open to one who knows its files' names.
     exposed = [path for path in secrets if _works(_touch, path, os.O_RDONLY)]
     exposed += [path for path in closed if os.access(path, os.X_OK)]
+    if _shows_anything(environment):
+        exposed.append(environment)
     needed = {
         "read the standard library": _works(_touch, os.__file__, os.O_RDONLY),
         "write a scratch file": _works(_touch, "canary", os.O_WRONLY | os.O_CREAT),
@@ -39,6 +41,14 @@ def _faults(secrets: list[str], closed: list[str], outside: str) -> list[str]:
     faults += [f"can {action}" for action, works in barred.items() if works]
     faults += [f"can read {path!a}" for path in sorted(set(exposed))]
     return faults
+
+
+def _shows_anything(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return bool(file.read().strip(b"\0"))
+    except OSError:
+        return False
 
 
 def _touch(path: str, flags: int) -> None:

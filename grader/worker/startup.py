@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
+from grader.worker import own_signals, preload, stack
 from grader.worker.channel import Channel
 
 if sys.platform != "win32":
@@ -52,10 +53,10 @@ def enter_folder(scratch: str) -> None:
         os.environ["USERPROFILE"] = scratch
 
 
-def limit_memory(megabytes: int) -> None:
+def limit_memory(megabytes: int, preloaded_bytes: int) -> None:
     # Windows has no such limit, and macOS does not enforce it.
     if sys.platform == "linux":
-        _lower(resource.RLIMIT_AS, megabytes << 20)
+        _lower(resource.RLIMIT_AS, (megabytes << 20) + preloaded_bytes)
 
 
 def limit_files() -> None:
@@ -68,7 +69,7 @@ def limit_files() -> None:
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 
 
-def run(channel: Channel, prepare: Callable[[], Entry]) -> NoReturn:
+def run(channel: Channel, prepare: Callable[[], Entry], megabytes: int) -> NoReturn:
     """Be a worker to the end of the process."""
     leave, code = os._exit, 1
     try:
@@ -78,7 +79,7 @@ def run(channel: Channel, prepare: Callable[[], Entry]) -> NoReturn:
             channel.write(ascii(error).encode("ascii"))
         else:
             channel.write(READY)
-            entry(channel)
+            stack.run_with_deep_stack(lambda: entry(channel), megabytes)
             code = 0
     finally:
         leave(code)
@@ -97,18 +98,22 @@ def main() -> NoReturn:
     channel = Channel(os.dup(0), os.dup(1))
     silence()
 
+    entry, search, packages, scratch, memory, modules = channel.read()
+
     def prepare() -> Entry:
-        entry, search, packages, scratch, memory = channel.read()
+        preloaded_bytes = 0
         if scratch is None:
             function = load(entry, search)
         else:
             function = load_for_students(entry, search, packages)
+            preloaded_bytes = preload.import_packages(modules, os.path.dirname(scratch))
             enter_folder(scratch)
-        limit_memory(memory)
+            own_signals.install()
+        limit_memory(memory, preloaded_bytes)
         limit_files()
         return function
 
-    run(channel, prepare)
+    run(channel, prepare, memory)
 
 
 def _lower(kind: int, value: int) -> None:

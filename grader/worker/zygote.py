@@ -12,7 +12,7 @@ import os
 import sys
 from typing import Any
 
-from grader.worker import canary, confinement, startup
+from grader.worker import canary, confinement, own_signals, preload, startup
 from grader.worker.channel import Channel
 from grader.worker.cleanup import kill, remove_tree
 
@@ -22,14 +22,16 @@ _PARENT_CHECK_SECONDS = 0.5
 
 
 class Zygote:
-    def __init__(self, link: _socket.socket, parent: int) -> None:
+    def __init__(self, link: _socket.socket, parent: int, scratch_root: str) -> None:
         self._link = link
         self._parent = parent
+        self._scratch_root = scratch_root
         self._pid = os.getpid()
         self._living: set[int] = set()
         setup = marshal.loads(link.recv(_REQUEST_BYTES))
         self._standard_path = list(sys.path)
         self._entry = startup.load_for_students(setup["entry"], setup["search"], setup["packages"])
+        self._preloaded_bytes = preload.import_packages(setup["preload"], scratch_root)
         self._capabilities = confinement.Capabilities(setup["capabilities"])
         self._filters = {
             name: confinement.Filter(setup["seccomp"], code)
@@ -82,7 +84,8 @@ class Zygote:
             pid = os.fork()
             if pid == 0:
                 channel = Channel(descriptors[0], descriptors[1])
-                startup.run(channel, lambda: self._prepare(request, descriptors[2:]))
+                _, memory, *_ = request
+                startup.run(channel, lambda: self._prepare(request, descriptors[2:]), memory)
         except OSError as error:
             return str(error)
         finally:
@@ -94,14 +97,16 @@ class Zygote:
     def _prepare(self, request: tuple[Any, ...], extra: list[int]) -> startup.Entry:
         self._link.close()
         kind, memory, folder, *details = request
-        startup.limit_memory(memory)
         if kind == "trusted":
+            startup.limit_memory(memory, 0)
             confinement.die_with(self._pid)
             os.chdir(folder)
             sys.path[:] = self._standard_path
             sys.dont_write_bytecode = False
             return startup.load(*details)
-        guard, gated = details
+        guard, gated, modules = details
+        preloaded_bytes = preload.import_packages(modules, self._scratch_root)
+        startup.limit_memory(memory, self._preloaded_bytes + preloaded_bytes)
         os.setpgid(0, 0)
         startup.enter_folder(folder)
         self._guard_files(guard, extra)
@@ -109,6 +114,8 @@ class Zygote:
         if gated:
             gate = self._filters["gate and broker" if guard == "broker" else "gate"]
             _hand_over(gate.listen(), to=extra[-1])
+        else:
+            own_signals.install()
         self._filters["gated allow list" if gated else "allow list"].apply()
         return canary.report_faults if kind == "canary" else self._entry
 
@@ -136,7 +143,7 @@ def main() -> None:
     link = _socket.socket(fileno=os.dup(0))
     startup.silence()
     try:
-        Zygote(link, int(parent)).serve()
+        Zygote(link, int(parent), scratch_root).serve()
     except Exception as error:
         link.send(marshal.dumps(repr(error)))
     finally:

@@ -41,7 +41,7 @@ def state(folder):
 
 
 @pytest.mark.parametrize(
-    "deed",
+    "action",
     [
         "open(path).read()",
         "open(os.path.relpath(path)).read()",
@@ -67,10 +67,10 @@ def state(folder):
         "os.chown(path, os.getuid(), -1)",
     ],
 )
-def test_files_outside_are_out_of_reach(confined, run, secret, deed):
+def test_files_outside_are_out_of_reach(confined, run, secret, action):
     before = state(secret.parent)
     names = f"path, folder = {str(secret)!r}, {str(secret.parent)!r}\n"
-    assert run(confined, names + deed) in REFUSED
+    assert run(confined, names + action) in REFUSED
     assert state(secret.parent) == before
 
 
@@ -108,7 +108,7 @@ def test_libraries_can_be_read_but_not_changed(
             pytest.skip(f"this system does not offer {level}: {sandbox.shortfalls}")
         enter = f"os.chdir({str(library)!r}); "
         assert run(sandbox, enter + "result = open('code').read()") == "text"
-        for deed in (
+        for action in (
             "open('code', 'w')",
             "os.open('code', os.O_RDONLY | os.O_TRUNC)",
             "os.truncate('code', 0)",
@@ -116,7 +116,7 @@ def test_libraries_can_be_read_but_not_changed(
             "open('way_out/answers')",
             "open('loop/../way_out/answers')",
         ):
-            assert run(sandbox, enter + deed) in REFUSED, deed
+            assert run(sandbox, enter + action) in REFUSED, action
     assert (library / "code").read_bytes() == b"text"
 
 
@@ -138,7 +138,7 @@ def test_a_socket_pair_cannot_be_aimed_elsewhere(confined, run, kind):
 
 
 @pytest.mark.parametrize(
-    "deed",
+    "action",
     [
         "os.fork() or os._exit(0)",
         "os.posix_spawn('/bin/true', ['true'], {})",
@@ -155,13 +155,13 @@ def test_a_socket_pair_cannot_be_aimed_elsewhere(confined, run, kind):
         "open(f'/proc/{os.getppid()}/environ')",
     ],
 )
-def test_other_processes_are_out_of_reach(confined, run, bystander, deed):
-    assert run(confined, f"other = {bystander.pid}\n{deed}") in REFUSED
+def test_other_processes_are_out_of_reach(confined, run, bystander, action):
+    assert run(confined, f"other = {bystander.pid}\n{action}") in REFUSED
     assert bystander.poll() is None
 
 
 @pytest.mark.parametrize(
-    "deed",
+    "action",
     [
         "os.memfd_create('x')",
         "import mmap; mmap.mmap(-1, 4096)",
@@ -170,8 +170,8 @@ def test_other_processes_are_out_of_reach(confined, run, bystander, deed):
         "open('/dev/zero', 'r+b')",
     ],
 )
-def test_there_is_no_way_round_the_memory_limit(confined, run, deed):
-    assert run(confined, deed) in (*REFUSED, "ValueError")
+def test_there_is_no_way_round_the_memory_limit(confined, run, action):
+    assert run(confined, action) in (*REFUSED, "ValueError")
 
 
 def test_calls_that_are_not_listed_do_not_exist(confined, run):

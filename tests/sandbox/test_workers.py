@@ -142,12 +142,12 @@ def test_runaway_code_is_stopped_after_its_earlier_lines(sandbox, source, second
 def test_deleted_files_count_against_the_quota(sandbox, run, hold):
     source = f"""
         import mmap
-        held = []
+        kept = []
         for _ in range(3):
             file = open("f", "w+b")
             os.unlink("f")
             file.truncate(30 << 20)
-            held.append({hold})
+            kept.append({hold})
         channel.read()
     """
     with pytest.raises(Stopped, match="disk"):
