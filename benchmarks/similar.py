@@ -54,12 +54,13 @@ def main(data: Path, seed: int, no_compare50: bool, no_scaling: bool) -> None:
             for name, tool in tools.items():
                 _report(name, planted, *tool(folder))
         if not no_scaling:
-            click.echo("\nLarger classes, with no starter")
+            click.echo("\nLarger classes, in which programs repeat, so only the cost is measured")
             for size in _SIZES:
                 planted = planted_class(
                     exercises, size - _COPIES, _COPIES, starter=False, seed=seed
                 )
-                _report(f"{size:,}", planted, *_grader(_written(planted, str(size))))
+                _, cost = _grader(_written(planted, str(size)))
+                click.echo(f"  {size:,}: {cost.cpu:.1f} CPU s, {cost.megabytes:.0f} MB")
     except BenchmarkError as error:
         raise click.ClickException(str(error)) from None
 
@@ -99,10 +100,9 @@ def _report(
     name: str, planted: PlantedClass, ranking: Sequence[frozenset[str]], cost: Cost
 ) -> None:
     found = Counter(planted.copies[pair] for pair in ranking[:_TOP] if pair in planted.copies)
-    memory = f", {cost.megabytes:.0f} MB" if cost.megabytes else ""
     click.echo(
         f"  {name}: {found.total()} of {len(planted.copies)} in the top {_TOP}; "
-        f"{cost.cpu:.1f} CPU s{memory}"
+        f"{cost.cpu:.1f} CPU s"
     )
     for kind in KINDS:
         click.echo(f"    {found[kind]} of {_COPIES // len(KINDS)}  {kind}")

@@ -16,7 +16,7 @@ _MOST_LOOKED_AT = 3000  # holders of its features, in the search for one hand-in
 # so that adding code to a copy gains little.
 _SMALLER_SHARE = 0.7
 # No pair counts as smaller than these, so that two nearly empty hand-ins do not score high.
-_LEAST_SIZE = 20.0
+_LEAST_SIZE = 10.0
 _LEAST_SHARE_OF_USUAL = 0.5
 
 

@@ -7,9 +7,12 @@ from collections.abc import Collection, Sequence
 from grader.similar.profile import PieceProfile, Profile
 
 Weights = dict[int, float]  # by feature, from 0 to 1; a feature that tells nothing is left out
+Versions = Counter[tuple[int, ...]]  # how many hand-ins have a function with these features
 
-_STEEPNESS = 1.5  # how fast a feature's weight falls as more hand-ins have it
 _LEAST_WEIGHT = 0.01
+_SHORT_PIECE = 15  # features
+_FEWEST_ALIKE = 5
+_ALIKE_SHARE = 0.75
 _UNUSED_WORTH = 0.25  # of code that nothing calls, where others have it too
 _ASSIGNED_SHARE = 0.2  # of the class: a name that so many define is taken to be asked for
 
@@ -22,7 +25,9 @@ def weigh(
     `given` are the starter's features, and `assigned` the names that the spec asks for.
     """
     everyone = [profile for team in teams for profile in team]
-    variety = _variety(everyone)
+    versions = _versions(everyone)
+    variety = {name: _variety(found) for name, found in versions.items()}
+    left_out = _seems_given(versions, assigned).union(given)
     entry_points = {*assigned, *_usual_names(everyone)}
     holders: Counter[int] = Counter()
     worth: dict[int, float] = defaultdict(float)  # summed over the holders
@@ -31,14 +36,14 @@ def weigh(
         own: dict[int, float] = {}
         for profile in team:
             reached = _reached(profile, entry_points)
-            rated = []
             for piece in profile.pieces:
-                is_used = piece.name in reached
-                rated.append((variety[_identity(piece)] * (1 if is_used else _UNUSED_WORTH), piece))
-                if is_used:
+                value = variety[_identity(piece)] * _damping(piece)
+                if piece.name in reached:
                     used.update(piece.features)
-            for value, piece in sorted(rated, key=lambda pair: pair[0]):
-                own |= dict.fromkeys(piece.features, value)
+                else:
+                    value *= _UNUSED_WORTH
+                for feature in piece.features:
+                    own[feature] = max(value, own.get(feature, 0))
         holders.update(own.keys())
         for feature, value in own.items():
             worth[feature] += value
@@ -47,7 +52,7 @@ def weigh(
     for feature, count in holders.items():
         is_padding = count == 1 and feature not in used
         weight = rarity(count, len(teams)) * worth[feature] / count
-        if weight >= _LEAST_WEIGHT and not is_padding and feature not in given:
+        if weight >= _LEAST_WEIGHT and not is_padding and feature not in left_out:
             weights[feature] = weight
     return weights
 
@@ -59,7 +64,12 @@ def rarity(holders: int, class_size: int) -> float:
     # The chance that someone outside a pair has it, and the least that this chance can be.
     chance = (holders - 1.5) / (class_size - 1)
     least = 0.5 / (class_size - 1)
-    return math.pow(math.log(chance) / math.log(least), _STEEPNESS)
+    return math.log(chance) / math.log(least)
+
+
+def _damping(piece: PieceProfile) -> float:
+    """One function's features go together, so a match in a long one tells less than two short."""
+    return math.sqrt(_SHORT_PIECE / max(_SHORT_PIECE, len(piece.features)))
 
 
 def _identity(piece: PieceProfile) -> str:
@@ -67,17 +77,31 @@ def _identity(piece: PieceProfile) -> str:
     return piece.title or piece.name
 
 
-def _variety(profiles: Sequence[Profile]) -> dict[str, float]:
-    """For each function, from near 0 if the class has few versions of it, to 1 if it has many.
+def _versions(profiles: Sequence[Profile]) -> dict[str, Versions]:
+    versions: dict[str, Versions] = defaultdict(Counter)
+    for profile in profiles:
+        for piece in profile.pieces:
+            versions[_identity(piece)][tuple(piece.features)] += 1
+    return versions
+
+
+def _variety(versions: Versions) -> float:
+    """From near 0 if the class has few versions of a function, to 1 if it has many.
 
     A function with few versions came with the starter, or has one natural solution. A match on a
     rare version of it is then more likely to be another edition than a copy.
     """
-    versions: dict[str, list[int]] = defaultdict(list)
-    for profile in profiles:
-        for piece in profile.pieces:
-            versions[_identity(piece)].append(hash(tuple(piece.features)))
-    return {name: min(1, 2 * len(set(found)) / len(found)) for name, found in versions.items()}
+    return min(1, 2 * len(versions) / versions.total())
+
+
+def _seems_given(versions: dict[str, Versions], assigned: Collection[str]) -> set[int]:
+    """The features of what nobody was asked to write, and nearly all who have it have alike."""
+    features: set[int] = set()
+    for name, found in versions.items():
+        usual, count = found.most_common(1)[0]
+        if name not in assigned and count >= max(_FEWEST_ALIKE, _ALIKE_SHARE * found.total()):
+            features.update(usual)
+    return features
 
 
 def _usual_names(profiles: Sequence[Profile]) -> set[str]:

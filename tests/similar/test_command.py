@@ -90,7 +90,9 @@ def test_a_starter_in_two_editions_accuses_nobody_though_neither_is_given(course
     usual, other = (program(seed, "game") + program(-seed - 9, "menu") for seed in (100, 200))
     hand_ins = classmates(30, usual) | classmates(5, other)
     hand_ins |= {"class/blank1/work.py": other, "class/blank2/work.py": other}
-    assert alike(course.similar(hand_ins)) == set()
+    scores = course.similar(hand_ins)
+    assert alike(scores) == set()
+    assert ("blank1", "blank2") not in scores
     assert "No pair stands out" in course.page
 
 
