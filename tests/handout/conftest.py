@@ -152,7 +152,7 @@ def made(course, cli):
 
 
 @pytest.fixture
-def desk(made, solution, tmp_path, monkeypatch):
+def workplace(made, solution, tmp_path, monkeypatch):
     """The current folder: an unpacked handout, with right work in it."""
     folder = tmp_path / "Zoë's work"
     with zipfile.ZipFile(made[1]) as archive:

@@ -34,7 +34,7 @@ def row(output, part):
     return next(" ".join(line.split()) for line in output.splitlines() if f" {part} " in line)
 
 
-def test_right_work_passes_and_hears_that_more_will_run(desk, cli):
+def test_right_work_passes_and_hears_that_more_will_run(workplace, cli):
     run = cli("check")
     assert run.exit_code == 0
     assert PASSED in run.output
@@ -60,30 +60,30 @@ def test_right_work_passes_and_hears_that_more_will_run(desk, cli):
         ("Ïda", "", "header is incomplete"),
     ],
 )
-def test_what_it_finds(desk, cli, old, new, said):
-    edit(desk / "work.py", old, new)
+def test_what_it_finds(workplace, cli, old, new, said):
+    edit(workplace / "work.py", old, new)
     run = cli("check")
     assert (run.exit_code, said in run.output, PASSED in run.output) == (1, True, False), run.output
 
 
 @pytest.mark.parametrize("part", ["double", "halve", "mystery"])
-def test_a_renamed_file_is_a_penalty_even_for_a_part_with_no_points_yet(desk, cli, part):
-    (desk / "work.py").rename("work (1).py")
+def test_a_renamed_file_is_a_penalty_even_for_a_part_with_no_points_yet(workplace, cli, part):
+    (workplace / "work.py").rename("work (1).py")
     run = cli("check", "--part", part)
     assert run.exit_code == 1
     assert "name was changed, which costs 50%" in run.output
 
 
-def test_a_missing_file_fails_a_part_with_no_public_test_whatever_an_old_zip_holds(desk, cli):
+def test_a_missing_file_fails_a_part_with_no_public_test_whatever_an_old_zip_holds(workplace, cli):
     cli("pack")
-    (desk / "work.py").unlink()
+    (workplace / "work.py").unlink()
     run = cli("check", "--part", "halve")
     assert (run.exit_code, row(run.output, "halve")) == (1, "FAIL halve File not found")
 
 
 @pytest.mark.parametrize("arguments", [(), ("hw",), ("..",), ("../work.py",), ("hw", "..")])
-def test_from_a_subfolder_and_however_it_is_asked(desk, cli, monkeypatch, arguments):
-    (desk / "notes").mkdir()
+def test_from_a_subfolder_and_however_it_is_asked(workplace, cli, monkeypatch, arguments):
+    (workplace / "notes").mkdir()
     monkeypatch.chdir("notes")
     assert PASSED in cli("check", *arguments).output
 
@@ -97,12 +97,16 @@ def test_naming_one_of_several_files_checks_its_parts_alone(shipped, cli, tmp_pa
     assert "isLegalRow" not in output
 
 
-def test_from_outside_and_in_a_format_that_is_not_accepted(desk, cli, monkeypatch):
-    monkeypatch.chdir(desk.parent)
-    for path in (desk, desk / "work.py", shutil.make_archive("w", "zip", ".", desk.name)):
+def test_from_outside_and_in_a_format_that_is_not_accepted(workplace, cli, monkeypatch):
+    monkeypatch.chdir(workplace.parent)
+    for path in (
+        workplace,
+        workplace / "work.py",
+        shutil.make_archive("w", "zip", ".", workplace.name),
+    ):
         assert PASSED in cli("check", path).output
-    tar = shutil.make_archive("w", "gztar", desk)
-    monkeypatch.chdir(desk)
+    tar = shutil.make_archive("w", "gztar", workplace)
+    monkeypatch.chdir(workplace)
     run = cli("check", tar)
     assert (run.exit_code, "it must be a zip file" in run.output) == (1, True)
     assert "deadline" not in run.output
@@ -118,13 +122,13 @@ def test_from_outside_and_in_a_format_that_is_not_accepted(desk, cli, monkeypatc
         (["--html", "work.py"], "would overwrite work.py"),
     ],
 )
-def test_slips_at_the_prompt(desk, cli, arguments, said):
+def test_slips_at_the_prompt(workplace, cli, arguments, said):
     run = cli("check", *arguments)
     assert (run.exit_code, said in run.output) == (2, True), run.output
 
 
-def test_a_damaged_or_lost_plan(desk, cli):
-    (desk / PLAN_PATH).write_bytes(b"{")
+def test_a_damaged_or_lost_plan(workplace, cli):
+    (workplace / PLAN_PATH).write_bytes(b"{")
     assert "is damaged. Download it again" in cli("check").output
     shutil.rmtree(".grader")
     for command in ("check", "pack"):
@@ -132,18 +136,18 @@ def test_a_damaged_or_lost_plan(desk, cli):
         assert (run.exit_code, "where you unpacked the handout" in run.output) == (2, True)
 
 
-def test_a_course_outranks_the_plan_in_a_hand_in(desk, course, cli, monkeypatch):
-    edit(desk / "work.py", "n / 2", "n / 3")
+def test_a_course_outranks_the_plan_in_a_hand_in(workplace, course, cli, monkeypatch):
+    edit(workplace / "work.py", "n / 2", "n / 3")
     assert cli("check").exit_code == 0
     runs = [cli("check", "hw", "--course", course.root), cli("check", "--course", course.root)]
-    archive = shutil.make_archive(desk.parent / "w", "zip", desk)
+    archive = shutil.make_archive(workplace.parent / "w", "zip", workplace)
     monkeypatch.chdir(course.root)
-    runs += [cli("check", desk), cli("check", archive), cli("check", "hw", archive)]
+    runs += [cli("check", workplace), cli("check", archive), cli("check", "hw", archive)]
     assert {(run.exit_code, "Score: 8 / 10" in run.output) for run in runs} == {(1, True)}
 
 
-def test_a_fault_of_the_grader_is_not_a_failed_check(desk, cli):
-    edit(desk / PLAN_PATH, "<= LONGEST", "<= 1 / 0")
+def test_a_fault_of_the_grader_is_not_a_failed_check(workplace, cli):
+    edit(workplace / PLAN_PATH, "<= LONGEST", "<= 1 / 0")
     run = cli("check")
     assert (run.exit_code, "The grader failed" in run.output) == (3, True)
 
@@ -152,21 +156,23 @@ def test_the_whole_way_with_no_fork_and_no_utf8(course, solution, run_grader, tm
     env = os.environ | NO_UTF8_AND_NO_FORK
     made = run_grader("handout", "hw", "--course", course.root, cwd=tmp_path, env=env)
     assert made.returncode == 0, made.stderr
-    desk = tmp_path / "Schüler Ï"
-    shutil.unpack_archive(tmp_path / "Übung.zip", desk)
-    (desk / "work.py").write_text(solution.replace("n * 2", "'Ï'"), encoding="utf-8")
+    workplace = tmp_path / "Schüler Ï"
+    shutil.unpack_archive(tmp_path / "Übung.zip", workplace)
+    (workplace / "work.py").write_text(solution.replace("n * 2", "'Ï'"), encoding="utf-8")
     outputs = ("--json", "é.json", "--html", "é.html", "--junit", "é.xml")
-    failed = run_grader("check", *outputs, cwd=desk, env=env)
+    failed = run_grader("check", *outputs, cwd=workplace, env=env)
     assert (failed.returncode, failed.stderr) == (1, "")
-    assert json.loads((desk / "é.json").read_bytes())["confinement"] == "none"
-    assert all("Ï" in (desk / name).read_text(encoding="utf-8") for name in ("é.html", "é.xml"))
-    (desk / "work.py").write_text(solution, encoding="utf-8")
-    packed = run_grader("pack", cwd=desk, env=env)
+    assert json.loads((workplace / "é.json").read_bytes())["confinement"] == "none"
+    assert all(
+        "Ï" in (workplace / name).read_text(encoding="utf-8") for name in ("é.html", "é.xml")
+    )
+    (workplace / "work.py").write_text(solution, encoding="utf-8")
+    packed = run_grader("pack", cwd=workplace, env=env)
     assert (packed.returncode, packed.stderr) == (0, "")
-    assert PASSED in run_grader("check", desk / "Übung.zip", cwd=tmp_path, env=env).stdout
+    assert PASSED in run_grader("check", workplace / "Übung.zip", cwd=tmp_path, env=env).stdout
 
 
-def test_a_handout_imports_no_heavy_library(desk, run_grader):
+def test_a_handout_imports_no_heavy_library(workplace, run_grader):
     run = run_grader("check", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "click" in imported
@@ -201,7 +207,7 @@ def test_watching_wakes_for_a_finished_save_and_for_nothing_else(tmp_path, monke
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C as a signal")
-def test_watch_checks_again_on_a_save_and_ends_on_ctrl_c(desk):
+def test_watch_checks_again_on_a_save_and_ends_on_ctrl_c(workplace):
     with subprocess.Popen(
         [sys.executable, "-m", "grader", "check", "--watch"],
         stdout=subprocess.PIPE,
@@ -221,7 +227,7 @@ def test_watch_checks_again_on_a_save_and_ends_on_ctrl_c(desk):
 
         try:
             assert PASSED in next_result()
-            edit(desk / "work.py", "n * 2", "n * 22")
+            edit(workplace / "work.py", "n * 2", "n * 22")
             assert "Fix this first: double" in next_result()
             process.send_signal(signal.SIGINT)
             assert (process.communicate()[1], process.returncode) == ("", 0)

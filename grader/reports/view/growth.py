@@ -17,6 +17,7 @@ class GrowthEvidence:
     template: ClassVar[str] = "growth.html"
 
     bound: str
+    stopped: bool  # at the last point
     rows: tuple[tuple[str, str, str], ...]  # a size, the work done, and the work allowed
     done: tuple[Point, ...]
     allowed: tuple[Point, ...]
@@ -43,6 +44,7 @@ def growth_evidence(chart: GrowthChart) -> GrowthEvidence:
     powers = range(low, high + 1, (high - low) // _MOST_LEVELS + 1)
     return GrowthEvidence(
         chart.bound,
+        chart.stopped,
         tuple(rows),
         done=tuple((x(size), y(done)) for size, done, _ in chart.points),
         allowed=tuple((x(size), y(allowed)) for size, _, allowed in chart.points),
