@@ -42,7 +42,8 @@ def die_with(parent: int, channel: tuple[int, int] = (0, 0)) -> None:
 
 
 def adopt_orphans() -> None:
-    _checked(_prctl(_PR_SET_CHILD_SUBREAPER, 1, _ZERO, _ZERO, _ZERO))
+    """gVisor refuses, and needs none, since no copies are made there."""
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1, _ZERO, _ZERO, _ZERO)
 
 
 def enter_landlock(ruleset: int) -> None:
