@@ -72,7 +72,7 @@ def write_page(
     heights = Counter(min(int(score * BARS), BARS - 1) for score in standing.best_scores)
     page = render(
         "similar.html",
-        title=f"{comparison.reader.assignment.title}: hand-ins that are alike",
+        title=f"Hand-ins that are alike in {comparison.reader.assignment.title}",
         archived=sum(work.archived for work in comparison.works),
         is_graded=bool(rows),
         standing=standing,

@@ -90,10 +90,16 @@ def test_a_starter_in_two_editions_accuses_nobody_though_neither_is_given(course
     usual, other = (program(seed, "game") + program(-seed - 9, "menu") for seed in (100, 200))
     hand_ins = classmates(30, usual) | classmates(5, other)
     hand_ins |= {"class/blank1/work.py": other, "class/blank2/work.py": other}
-    scores = course.similar(hand_ins)
-    assert alike(scores) == set()
-    assert ("blank1", "blank2") not in scores
+    assert alike(course.similar(hand_ins)) == set()
     assert "No pair stands out" in course.page
+
+
+def test_a_function_that_only_one_edition_has_counts_as_starter(course):
+    extra = program(200, "menu")
+    blanks = {"class/blank1/work.py": extra, "class/blank2/work.py": extra}
+    scores = course.similar(classmates(20) | classmates(4, extra) | blanks)
+    assert scores
+    assert not any("blank1" in pair for pair in scores)
 
 
 def test_a_given_starter_is_left_out(course):
