@@ -55,6 +55,24 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class ScreenText:
+    """A piece of what a terminal shows. An empty "marked" one is where something is missing."""
+
+    kind: Literal["output", "marked", "prompt", "typed", "error", "remark"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Terminal:
+    """A run of a whole program, whose command is the failure's `call`."""
+
+    screen: tuple[ScreenText, ...] = ()
+    files: dict[str, str] = field(default_factory=dict)  # that it was given: how each begins
+    compared_file: str = ""  # what `expected` and `actual` are about, if not the output
+    exact: bool = True  # any difference between those two is a fault
+
+
+@dataclass(frozen=True)
 class Failure:
     """The smallest failing case of a test, explained."""
 
@@ -70,6 +88,7 @@ class Failure:
     printed: str = ""  # output that was not compared
     traceback: tuple[Frame, ...] = ()  # outermost first
     snippet: str = ""  # to paste at the end of the file, to see it happen
+    terminal: Terminal | None = None
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,12 @@ def header_notes(header: Header | None, path: str, outline: Outline) -> list[Not
     return [Note("header", f"Fill in the header of `{path}`: {', '.join(blank)}.", path, 1)]
 
 
-def syntax_notes(path: str, outline: Outline) -> list[Note]:
+def syntax_notes(path: str, outline: Outline, *, salvaged: bool = True) -> list[Note]:
+    if not salvaged:
+        faults = outline.faults[:_MOST_SKIPPED]
+        return [
+            Note("syntax", f"Syntax error: {each.sentence}", path, each.line) for each in faults
+        ]
     return [
         Note("syntax", f"Syntax error: {fault.sentence} {_loss(fault.names)}", path, fault.line)
         for fault in outline.faults[:_MOST_SKIPPED]

@@ -33,6 +33,12 @@ class Readiness:
                 return Failure("not started", f"`{name}` is not written yet.", traceback=(place,))
         return None
 
+    def unwritten_script(self) -> Failure | None:
+        path = self._program.path
+        if not self._is_unwritten(path):
+            return None
+        return Failure("not started", f"`{path}` is not written yet.")
+
     def _undefined(self, name: str, effect: Effect) -> Failure | None:
         for path, outline in self._program.outlines.items():
             for fault in outline.faults:

@@ -52,6 +52,7 @@ def cases_digest(plan: Plan) -> str:
             for planned in part.tests:
                 for case in planned.cases:
                     digest.update(repr((case.variables, case.typed, case.expected)).encode())
+                    digest.update((case.given + case.holds).encode())
     return digest.hexdigest()[:32]
 
 

@@ -15,6 +15,7 @@ from grader.plan.support import BrokenValidator, Support, SupportFault
 from grader.runner.runner import Runner
 from grader.source.parse import parse
 from grader.source.text import decode
+from grader.spec.model import Problem
 
 
 def objections(plan: Plan, public: Plan, runner: Runner) -> list[str]:
@@ -64,13 +65,17 @@ def _copies_of_reference(plan: Plan) -> Iterator[str]:
         tuple(materials.reference[name].split()): name
         for problem in plan.assignment.problems
         for name in problem.files
-        if name in materials.reference
-        and any(part.to_write for part in plan.problems[problem.name].parts.values())
+        if name in materials.reference and _leaves_work(plan, problem)
     }
     for folder, files in (("starter", materials.starter), ("provided", materials.provided)):
         for path, data in files.items():
             if name := solutions.get(tuple(data.split())):
                 yield f"{folder}/{path} is a copy of the solution, {name}. Remove it."
+
+
+def _leaves_work(plan: Plan, problem: Problem) -> bool:
+    planned = plan.problems[problem.name].parts.values()
+    return any(part.to_write for part in planned) or any(part.runs_script for part in problem.parts)
 
 
 def _solved_by_support(plan: Plan, public: Plan) -> Iterator[str]:

@@ -195,8 +195,9 @@ class _SubmissionJudge:
         return False
 
     def _note_program(self, program: Program, parts: list[Part]) -> None:
+        only_scripts = all(test.script for part in parts for test in part.tests)
         for path, outline in program.outlines.items():
-            self._notes += syntax_notes(path, outline)
+            self._notes += syntax_notes(path, outline, salvaged=not only_scripts)
         self._notes += [note for part in parts for note in self._run(part, program).notes]
         self._texts |= program.texts
 

@@ -100,6 +100,7 @@ class Locator:
                 (names and defines.search(self._sources.text(path)))
                 or (self._resembles(path, problem) and path.lower().endswith((".py", ".py.txt")))
                 or self._is_the_nameless_upload(path)
+                or self._is_the_only_script(path, problem)
             )
         ]
         return found[:_MOST_CANDIDATES]
@@ -107,6 +108,13 @@ class Locator:
     def _is_the_nameless_upload(self, path: str) -> bool:
         one_file = len({problem.files for problem in self._assignment.problems}) == 1
         return one_file and self._given_names.get(path) == ""
+
+    def _is_the_only_script(self, path: str, problem: Problem) -> bool:
+        """A script has no functions to be known by, but it may be all that was asked and sent."""
+        if not (path.endswith(".py") and any(part.runs_script for part in problem.parts)):
+            return False
+        one_file = len({problem.files for problem in self._assignment.problems}) == 1
+        return one_file and sum(other.endswith(".py") for other in self._sources.files) == 1
 
     def _bears_another_name(self, path: str, problem: Problem) -> bool:
         own = self._resembles(path, problem)

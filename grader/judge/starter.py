@@ -26,7 +26,12 @@ class Starter:
         return source is not None and source[1].find(name) is not None
 
     def is_unwritten(self, problem: Problem, part: Part, program: Program, name: str) -> bool:
-        """Whether a function that is the student's to write is empty, or still the starter's."""
+        """Whether a function that is the student's to write is empty, or still the starter's.
+
+        For a script, `name` is the program's path.
+        """
+        if name == program.path:
+            return not self._has_own_code(problem, program.texts[name])
         found = program.find(name)
         if found is None or found[1].broken:
             return False
@@ -47,11 +52,21 @@ class Starter:
             return int(
                 not part.manual.optional and bool(self.answer(problem, part, sources, path).text)
             )
+        if part.runs_script:
+            return int(self._has_own_code(problem, sources.text(path)))
         program = sources.program(path)
         return sum(
             program.find(name) is not None and not self.is_unwritten(problem, part, program, name)
             for name in self._plan.problems[problem.name].parts[part.id].to_write
         )
+
+    def _has_own_code(self, problem: Problem, text: str) -> bool:
+        source = self.source(problem)
+        return _code_lines(text) not in ([], _code_lines(source[0] if source else ""))
+
+
+def _code_lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.split("\n") if line.strip()[:1] not in ("", "#")]
 
 
 def _source(sources: Sources, path: str) -> Source:

@@ -7,8 +7,9 @@ from typing import ClassVar
 
 from grader.feedback.explain import wrong_message
 from grader.feedback.grids import as_grid
+from grader.feedback.wrong_output import wrong_output
 from grader.findings import Failure, Grid
-from grader.kinds.case_keys import COMPARISON, GENERATION, INPUT, SETUP
+from grader.kinds.case_keys import COMPARISON, GENERATION, INPUT, MATCH, SEARCH, SETUP
 from grader.kinds.cases import CaseTest
 from grader.kinds.planning import Planning, Refused
 from grader.kinds.running import PartUnderTest
@@ -37,6 +38,8 @@ class CallTest(CaseTest):
         **INPUT,
         **SETUP,
         **COMPARISON,
+        **MATCH,
+        **SEARCH,
         "compare": Key(choice("value", "output", "both"), "What must match the reference's."),
         "raises": Key(EXCEPTION, "Where the reference raises this, the student's code must."),
         "message": Key(TEXT, "With `raises`: text that the exception's message must hold."),
@@ -45,7 +48,7 @@ class CallTest(CaseTest):
         ),
         "blocks": Key(COUNT, "The side of the squares into which a grid's picture is divided."),
     }
-    INHERITED = ("call", "domain", "highlight", "blocks", *SETUP, *COMPARISON)
+    INHERITED = ("call", "domain", "highlight", "blocks", *SETUP, *COMPARISON, *MATCH)
     SHARED = ("blocks", *SETUP)
     PUBLIC = (*CaseTest.PUBLIC, "call", "compare", "raises", "message", "blocks")
 
@@ -65,13 +68,16 @@ class CallTest(CaseTest):
         fields, scope = written.fields, written.scope
         if "call" not in fields and "call" not in written.part:
             cause = "This test needs a `call` (here or in its part) or a `transcript`."
-            if fields.written("input", "compare"):
-                cause += " To test a whole program, have it written in `main()`, and call that."
+            if any(fields.written("input", "compare")):
+                cause += " To test a whole program, name its file in `run`."
             fields.refuse("call", cause)
         if "check" in fields:
-            for key in fields.written(*COMPARISON):
+            for key in fields.written(*COMPARISON, *MATCH, *SEARCH):
                 cause = f"`check` replaces the comparison, so `{key}` has no effect. Keep one."
                 fields.refuse(key, cause)
+        elif fields.get("compare", "value") == "value" and "compare" not in fields.faulty:
+            for key in fields.written(*MATCH, *SEARCH):
+                fields.refuse(key, f"`{key}` is about printed text. Add `compare: output`.")
         if "message" in fields and "raises" not in fields:
             fields.refuse("message", "`message` is that of an exception. Name one in `raises`.")
         # A part's `domain` and `highlight` are about the part's own `call`.
@@ -80,8 +86,8 @@ class CallTest(CaseTest):
             **written.common(),
             loop=fields.get("for"),
             **about_call.only("call", "domain", "highlight"),
-            **scope.only("blocks", *SETUP, *COMPARISON),
-            **fields.only("input", "compare", "raises", "message", "check"),
+            **scope.only("blocks", *SETUP, *COMPARISON, *MATCH),
+            **fields.only("input", "compare", "raises", "message", "check", *SEARCH),
         )
         test.check_names(written)
         if test.loop:
@@ -123,6 +129,12 @@ class CallTest(CaseTest):
         failure = work.explainer.explain(planned, miss, grids, self.setup)
         if failure.kind == "wrong" and miss.actual.raised and self._lacks_message(miss.actual):
             return wrong_message(failure, self.raises, self.message, miss.actual.raised.message)
+        matching = self.matching(miss.case)
+        if failure.kind == "wrong" and miss.about == "output" and not matching.is_exact:
+            texts = miss.expected.output, miss.actual.output
+            if difference := matching.difference(*texts):
+                words = wrong_output("Your code", "", *texts, matching, difference)
+                return replace(failure, message=words.message, advice=words.advice)
         return failure
 
     def _lacks_message(self, effect: Effect) -> bool:
@@ -141,6 +153,8 @@ class CallTest(CaseTest):
             return "" if wanted else _unwanted_error(effect.raised, planning)
         if self.check:
             return self._refused_by_check(planned, case, result, planning.support)
+        if self.compare != "value" and (cause := self.matching(case).unfit(effect.output)):
+            return f"{cause}."
         cause = "" if self.compare == "output" else why_incomparable(effect.value, self.objects)
         return f"the reference gives {cause}" if cause else ""
 

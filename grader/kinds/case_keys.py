@@ -1,7 +1,7 @@
 """The keys that the kinds of test with cases have in common."""
 
 from grader.spec.python_shapes import EXPRESSION, LOOP, STATEMENTS, TYPED_INPUT, VALIDATOR
-from grader.spec.scalars import MARGIN, choice
+from grader.spec.scalars import MARGIN, PATTERN, choice
 from grader.spec.shapes import Key
 
 ORDER = choice("fixed", "any", "any-nested")
@@ -12,6 +12,14 @@ COMPARISON = {
     "order": Key(ORDER, "Whether the order of a list or tuple matters."),
     "tolerance": Key(MARGIN, "How far a float may be off."),
     "objects": Key(choice("attributes", "repr"), "What of an object must match the reference's."),
+}
+MATCH = {
+    "match": Key(choice("exact", "words", "numbers"), "What of a text must be the reference's."),
+    "line_order": Key(choice("fixed", "any"), "Whether the order of a text's lines matters."),
+}
+SEARCH = {
+    "holds": Key(EXPRESSION, "A value, or a list of them, that the output must hold."),
+    "pattern": Key(PATTERN, "A regular expression that must match somewhere in the output."),
 }
 GENERATION = {
     "for": Key(LOOP, "`NAMES in EXPRESSION`: one case for each item."),

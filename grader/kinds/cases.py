@@ -13,6 +13,8 @@ from grader.kinds.reruns import Reruns
 from grader.kinds.running import PartUnderTest, TestRun
 from grader.kinds.written import WrittenTest
 from grader.plan.case import Case, CaseRecipe
+from grader.plan.display import clipped
+from grader.plan.matching import LineOrder, Match, Matching, has_numbers, values_to_hold
 from grader.plan.model import PlannedTest, Statement
 from grader.plan.public_case import public_case
 from grader.plan.support import Support
@@ -39,6 +41,7 @@ class CaseTest(TestKind):
     PUBLIC: ClassVar[tuple[str, ...]] = (
         *("name", "show", "weight", "hint", "limits"),
         *("setup", "order", "tolerance", "objects", "check"),
+        *("match", "line_order", "pattern"),
     )
 
     loop: Loop | None = None
@@ -49,6 +52,10 @@ class CaseTest(TestKind):
     objects: Objects = "either"
     check: str = ""
     domain: str = ""
+    match: Match = "exact"
+    line_order: LineOrder = "fixed"
+    holds: str = ""
+    pattern: str = ""
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -58,6 +65,11 @@ class CaseTest(TestKind):
     def options(self) -> Options:
         return Options(self.order, self.tolerance, self.objects)
 
+    def matching(self, case: Case) -> Matching:
+        """For the output of this case."""
+        holds = values_to_hold(case)
+        return Matching(self.match, self.line_order, self.tolerance, holds, self.pattern)
+
     def check_names(self, written: WrittenTest) -> None:
         """Refuse the names that its trusted expressions use and nothing defines."""
         fields = written.fields
@@ -65,6 +77,7 @@ class CaseTest(TestKind):
             return
         seen = written.names.plus(self.variables)
         seen.check(self.input, fields, "input", "If it is what is typed, write it as `['Jo']`.")
+        seen.check(self.holds, fields, "holds", "If it is text, write it as `['Total']`.")
         seen.plus(self.GIVEN_TO_CHECK).check(self.check, fields, "check", _CHECK_ADVICE)
         if self.loop:
             written.names.check(self.loop.source, fields, "for")
@@ -87,7 +100,7 @@ class CaseTest(TestKind):
     def recipe(self, sources: Iterable[str]) -> CaseRecipe:
         """For cases on which these statements will run."""
         named = {name for source in (self.setup, *sources) for name in names_in(source)}
-        return CaseRecipe(self.loop, tuple(sorted(named)), self.input)
+        return CaseRecipe(self.loop, tuple(sorted(named)), self.input, holds=self.holds)
 
     def plan(self, planning: Planning) -> Iterable[PlannedTest]:
         return [self.solve(planning.cases(self, self.recipe(self.sources)), planning)]
@@ -145,7 +158,7 @@ class CaseTest(TestKind):
                     reply = support.check(self, self.check, scope)
                     about, refusal = None if reply.accepted else "refused", reply.refusal
                 else:
-                    about = self.difference(statement, expected, actual)
+                    about = self.difference(case, statement, expected, actual)
             if about:
                 printed = about == "output" or (about == "refused" and self._checks_output)
                 checked = bool(self.check)
@@ -184,7 +197,9 @@ class CaseTest(TestKind):
                 return False
         return True
 
-    def difference(self, statement: Statement, expected: Effect, actual: Effect) -> About | None:
+    def difference(
+        self, case: Case, statement: Statement, expected: Effect, actual: Effect
+    ) -> About | None:
         """Between two answers, where there is no `check`."""
         if statement.compare != "output":
             if statement.as_repr:
@@ -193,9 +208,9 @@ class CaseTest(TestKind):
                 alike = same(expected.value, actual.value, self.order, self.tolerance, self.objects)
             if not alike:
                 return "value"
-        if statement.compare != "value" and expected.output != actual.output:
-            return "output"
-        return None
+        if statement.compare == "value" or expected.output == actual.output:
+            return None
+        return "output" if self.matching(case).difference(expected.output, actual.output) else None
 
     def given_to_check(self, expected: Effect, actual: Effect) -> dict[str, Any]:
         return {"result": actual.value, "output": actual.output, "expected": expected.value}
@@ -221,6 +236,14 @@ class CaseTest(TestKind):
         checked = self._read_by_check if self.check else None
         cases = tuple(public_case(case, planned.statements, checked) for case in planned.cases)
         return PlannedTest(test, planned.statements, cases, planned.continues)
+
+    def cautions(self, planned: PlannedTest, planning: Planning) -> Iterable[str]:
+        if self.match != "numbers" or self.holds or self.pattern or self.check:
+            return
+        if planned.statements[0].compare != "value":
+            outputs = (case.expected_effects()[0].output for case in planned.cases)
+            if wordy := next((text for text in outputs if text and not has_numbers(text)), ""):
+                yield f"The reference prints {clipped(wordy, 60)!r}, and any words will match that."
 
     def support_needed(self) -> set[str]:
         return self._read_by_check.difference(self.GIVEN_TO_CHECK, self.variables)

@@ -1,9 +1,10 @@
 """Every kind of test. The first is meant where a test has no other's key."""
 
-from grader.kinds import call, transcript
+from grader.kinds import call, run, transcript
 from grader.kinds.protocol import TestKind
 
 KINDS: tuple[type[TestKind], ...] = (
     call.CallTest,
     transcript.TranscriptTest,
+    run.RunTest,
 )

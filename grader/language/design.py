@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from grader.kinds.call import CallTest
+from grader.kinds.cases import CaseTest
+from grader.kinds.run import RunTest
 from grader.rules.registry import RULES
 from grader.rules.written import WrittenPart
 from grader.spec.model import Design, Part, Problem
@@ -52,7 +54,10 @@ def _own_probe(part: Part, fields: Fields, scope: Scope) -> CallTest:
     )
 
 
-def _borrowed_probe(part: Part) -> CallTest | None:
-    calls = [test for test in part.tests if isinstance(test, CallTest) and test.call]
-    shown = [test for test in calls if test.show != "secret"]
+def _borrowed_probe(part: Part) -> CaseTest | None:
+    tests: list[CaseTest] = [
+        test for test in part.tests if isinstance(test, CallTest) and test.call
+    ]
+    tests = tests or [test for test in part.tests if isinstance(test, RunTest)]
+    shown = [test for test in tests if test.show != "secret"]
     return next((test for test in shown if test.loop), shown[0] if shown else None)

@@ -17,6 +17,7 @@ class CaseRecipe:
     input: str = ""
     given: dict[str, str] = field(default_factory=dict)
     wanted: tuple[str, ...] = ()
+    holds: str = ""
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Case:
     expected: str = ""  # the reference's outcome
     steps: int = 0  # that the reference took
     given: str = ""  # further inputs, for the driver
+    holds: str = ""  # what the output must hold
 
     @property
     def size(self) -> int:

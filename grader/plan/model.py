@@ -8,10 +8,12 @@ from functools import cached_property
 from grader.plan.case import Case
 from grader.records import to_json
 from grader.spec.model import Assignment, Compare, Limits, Materials, Test
+from grader.values.codec import encode
 from grader.worker.requests import Call
 
 _PLACE = re.compile(r'"place":\{"file":"(?:[^"\\]|\\.)*","line":\d+\}')
 _STEPS_PER_CHARACTER, _MOST_STEPS_FOR_SIZE = 40, 50_000_000
+_SCRIPT_STEPS = 5_000_000  # its one budget is also that of all its top-level work
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,10 @@ class PlannedTest:
         limits = self.test.limits
         budget = max(limits.steps, limits.slowdown * case.steps)
         if (limits.steps, limits.slowdown) == (Limits.steps, Limits.slowdown):
-            budget = max(budget, _steps_for_size(case))
-        return Call(case.variables, case.typed, budget, case.given)
+            budget = max(budget, _steps_for_size(case), _SCRIPT_STEPS if self.test.script else 0)
+        # A script is told only its inputs, and the variables behind them may hold the answer.
+        variables = encode({}) if self.test.script else case.variables
+        return Call(variables, case.typed, budget, case.given)
 
 
 @dataclass(frozen=True)

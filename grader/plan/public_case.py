@@ -26,6 +26,7 @@ def public_case(
         expected=f"={json.dumps(effects)}",
         steps=case.steps,
         given=case.given,
+        holds=case.holds,
     )
 
 

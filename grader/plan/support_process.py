@@ -139,6 +139,7 @@ class Evaluator:
             typed=_typed(self._evaluate(recipe.input, variables)) if recipe.input else "",
             wanted=self._values({source: source for source in recipe.wanted}, variables),
             given=self._values(recipe.given, variables),
+            holds=self._values({"holds": recipe.holds} if recipe.holds else {}, variables),
         )
 
     def _values(self, expressions: dict[str, str], variables: dict[str, Any]) -> str:

@@ -34,6 +34,11 @@ class Symbols:
     tab: str
     newline: str
 
+    def spelt(self, text: str) -> str:
+        """Some white space made visible. Any other text stays as it is."""
+        table = {" ": self.space, "\t": self.tab, "\n": f"{self.newline}\n"}
+        return text.translate(str.maketrans(table)) if text.isspace() else text
+
     def legend(self, *texts: list[Span]) -> str:
         changed = "".join(span.text for text in texts for span in text if span.kind == "changed")
         meanings = ((self.space, "a space"), (self.tab, "a tab"), (self.newline, "a line break"))

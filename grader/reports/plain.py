@@ -12,6 +12,7 @@ from grader.reports.view.evidence import (
     Evidence,
     GridEvidence,
     PlacesEvidence,
+    ScreenEvidence,
     TextEvidence,
 )
 from grader.reports.view.files import PlaceView
@@ -50,7 +51,7 @@ def evidence_lines(piece: Evidence) -> list[str]:
     match piece:
         case TextEvidence():
             text = wording.shortened(piece.text, 1000) if piece.is_code else _head(piece.text)
-            return _labelled(piece.label, text)
+            return _under_any_label(piece.label, text)
         case GridEvidence():
             return _grid(piece)
         case ComparisonEvidence():
@@ -58,6 +59,8 @@ def evidence_lines(piece: Evidence) -> list[str]:
         case GrowthEvidence():
             rows = [f"n = {size}: {done} ({allowed} allowed)" for size, done, allowed in piece.rows]
             return _labelled("Steps", "\n".join(rows))
+        case ScreenEvidence():
+            return _labelled("The run", _screen(piece))
         case PlacesEvidence():
             return _labelled("Where", "\n".join(map(_quoted, piece.places)))
 
@@ -115,10 +118,25 @@ def _grid(grid: GridEvidence) -> list[str]:
         lines.append(line)
     if grid.marked:
         lines.append("Look at the cells in [brackets].")
-    label = one_line(grid.label)
+    return _under_any_label(grid.label, "\n".join(lines))
+
+
+def _under_any_label(label: str, text: str) -> list[str]:
+    """One that is too long for the margin stands above the text."""
+    label = one_line(label)
     if len(label) < _LABEL:
-        return _labelled(label, "\n".join(lines))
-    return _labelled("", "\n".join([f"{label}:", *lines]))
+        return _labelled(label, text)
+    return _labelled("", f"{label}:\n{text}")
+
+
+def _screen(piece: ScreenEvidence) -> str:
+    spans = [Span("same", f"$ {one_line(wording.shortened(piece.command, 1000))}\n")]
+    for each in piece.screen:
+        if each.kind == "marked":
+            spans.append(Span("changed", printable(SYMBOLS.spelt(each.text)) or " "))
+        else:
+            spans.append(Span("same", printable(each.text)))
+    return _underlined(spans)
 
 
 def _comparison(piece: ComparisonEvidence) -> list[str]:
@@ -127,7 +145,7 @@ def _comparison(piece: ComparisonEvidence) -> list[str]:
     if all(span.kind == "changed" for span in expected + actual):  # carets would add nothing
         expected = [Span("same", span.text) for span in expected]
         actual = [Span("same", span.text) for span in actual]
-    lines = []
+    lines = _labelled("In", piece.file)
     if piece.expected is not None:
         lines += _labelled("Expected", _underlined(expected))
     if piece.actual is not None:

@@ -110,4 +110,6 @@ def _test(test: TestFindings, part: PartFindings, hand_in: Findings) -> dict[str
 def _failure(failure: Failure, part: PartFindings, hand_in: Findings) -> dict[str, Any]:
     # Through JSON, so that the failure's tuples become the lists that a reader will get.
     fields: dict[str, Any] = json.loads(json.dumps(failure, default=vars))
+    if fields["terminal"] is None:
+        del fields["terminal"]
     return fields | {"script": script(failure, part, hand_in)}

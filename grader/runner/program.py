@@ -40,6 +40,7 @@ class Program:
     traceless: bool  # it leaves its worker as it found it
     tested: set[str] = field(default_factory=set)  # the names that the assignment's tests mention
     raw_io: bool = False  # it may use descriptors 0 and 1 themselves, which are costly to set up
+    is_script: bool = False  # the assignment runs some file as a whole program
     watched: tuple[str, ...] = ()  # the uses that its code is instrumented for
     # Learnt by loading, so that a statement that hangs is waited for only once.
     skipped: dict[tuple[str, int], SkippedStatement] = field(default_factory=dict)
@@ -59,7 +60,13 @@ class Program:
         return {path: text.count("\n") + 1 for path, text in self.texts.items()}
 
     def reachable(self, names: tuple[str, ...], avoiding: Container[str] = ()) -> list[str]:
-        """These definitions and those that they name, directly or not, nearest first."""
+        """These definitions and those that they name, directly or not, nearest first.
+
+        A part that runs a script names none, and may reach them all.
+        """
+        if not names and self.is_script:
+            outlines = self.outlines.values()
+            names = tuple({found.name: 0 for each in outlines for found in each.definitions})
         reached = [name for name in names if self.find(name)]
         met = set(reached)
         for name in reached:
@@ -83,6 +90,7 @@ class Sources:
         self._runner = runner
         self._allowed = assignment.python
         self._uses = watched_uses(assignment)
+        self._has_scripts = any(part.runs_script for part in assignment.parts)
         self._tested = _tested_names(assignment)
         self._provided = provided
         self._texts: dict[str, str] = {}
@@ -143,6 +151,7 @@ class Sources:
             self._scratch(main),
             all(file.traceless for file in compiled.values()),
             tested=self._tested,
+            is_script=self._has_scripts,
             raw_io=self._provides_raw_io or any(map(_RAW_IO.search, texts.values())),
             watched=self._uses,
         )

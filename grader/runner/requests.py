@@ -75,6 +75,7 @@ def load_request(setup: Setup, imported: bool) -> Load:
         steps=setup.limits.load_steps,
         seed=setup.seed,
         functions={*program.tested, *setup.functions},
+        raw_io=program.raw_io,
         uses=uses,
         regions=setup.regions,
         helpers=setup.helpers,

@@ -56,6 +56,7 @@ def compile_file(
 
     statements, errors = _compile_each(path, parsed, found, uses)
     found = _with_globals(_with_faults(found, errors), statements)
+    statements[:0] = _raising_first_fault(path, found)
     codes = (code for statement in statements for code in statement.attempts)
     traceless = is_traceless(codes, found.imports)
     return Compiled(found, worth, marshal.dumps(list(map(tuple, statements))), traceless)
@@ -83,6 +84,15 @@ def _compile_each(
         except (RecursionError, MemoryError, ValueError):
             errors.append(SyntaxFault(node.lineno, "this is too complex for Python to read"))
     return statements, errors
+
+
+def _raising_first_fault(path: str, found: Outline) -> list[Statement]:
+    """A statement that only a script runs, since a script is not salvaged."""
+    if not found.faults:
+        return []
+    fault = min(found.faults, key=lambda fault: fault.line)
+    source = f"raise SyntaxError({fault.message!r}, {(path, fault.line, 0, '')!r})"
+    return [Statement(0, "fault", False, "", (compile(source, "<fault>", "exec"),))]
 
 
 def _compile(statement: ast.stmt, path: str, flags: int) -> CodeType:

@@ -55,6 +55,11 @@ class Test(Tagged):
         return ()
 
     @property
+    def script(self) -> str:
+        """The file that it runs as a whole program, if it does."""
+        return ""
+
+    @property
     def variables(self) -> tuple[str, ...]:
         """The names in that code that are the test's own."""
         return ()
@@ -131,6 +136,10 @@ class Part:
     all_or_nothing: bool = False
     manual: Manual | None = None
     limits: Limits = Limits()
+
+    @property
+    def runs_script(self) -> bool:
+        return any(test.script for test in self.tests)
 
 
 @dataclass(frozen=True)

@@ -12,28 +12,19 @@ from grader.values.contents import is_plain
 from grader.values.display import literal
 from grader.verify.context import VerifyContext, wins_all_tests
 from grader.verify.model import Finding
+from grader.verify.scripts import constant_scripts
 
 _ADVICE = "Add cases with other answers to each of them, or give a lone example `weight: 0`."
 
 
 def check_constants(context: VerifyContext, id: str) -> Iterator[Finding]:
     problem, part = context.parts[id]
-    tests = [planned for _, planned in context.case_tests(id)]
-    names = context.planned(id).to_write
-    # Where nothing goes in, a constant may well be the right answer.
-    if not (part.points and names and any(map(_takes_input, tests))):
+    constants = _constant_files(context, id) if part.points else None
+    if constants is None:
         return
-    file = context.file_of(problem)
-    reference = context.text(file)
-    constants = [
-        _body(effect)
-        for planned in tests
-        if planned.test.weight
-        for effect in _promising(context, planned)
-    ]
     won: dict[str, str] = {}
-    for body in dict.fromkeys(constants):
-        text = "\n".join([reference, *(_stand_in(name, body, tests) for name in names)])
+    file = context.file_of(problem)
+    for body, text in constants.items():
         (found,) = context.verdicts({file: text}, [id])
         passed = [test.name for test in found.tests if test.weight and test.verdict == "passed"]
         if wins_all_tests(part, found):
@@ -48,6 +39,24 @@ def check_constants(context: VerifyContext, id: str) -> Iterator[Finding]:
         yield Finding("constants", id, "warning", message, "\n".join([*lines, _ADVICE]), part.place)
     else:
         yield Finding("constants", id, place=part.place)
+
+
+def _constant_files(context: VerifyContext, id: str) -> dict[str, str] | None:
+    """Each constant answer, with a file that gives it. None where one may well be right."""
+    tests = [planned for _, planned in context.case_tests(id)]
+    files: dict[str, str] = {}
+    for planned in tests:
+        if planned.test.script and planned.test.weight:
+            files |= {script: script for script in constant_scripts(planned)}
+    calls = [planned for planned in tests if not planned.test.script]
+    names = context.planned(id).to_write
+    if not (names and any(map(_takes_input, calls))):
+        return files or None
+    reference = context.text(context.file_of(context.parts[id][0]))
+    for planned in calls:
+        for body in map(_body, _promising(context, planned) if planned.test.weight else ()):
+            files[body] = "\n".join([reference, *(_stand_in(name, body, calls) for name in names)])
+    return files
 
 
 def _takes_input(planned: PlannedTest) -> bool:

@@ -27,6 +27,7 @@ from grader.values.display import literal
 from grader.values.spoil import interleaved, near
 from grader.verify.context import Changed, VerifyContext
 from grader.verify.input_traits import broken, shared_traits
+from grader.verify.scripts import differing_runs
 
 _SEEDS = 3
 _NEARBY_PER_TEST = 300
@@ -214,9 +215,11 @@ def _key(case: Case) -> tuple[str, str, str]:
 def _evidence(planned: PlannedTest, miss: Mismatch) -> str:
     statements = planned.statements[: miss.statement + 1]
     lines = [f">>> {clipped(call_text(each.source, miss.case), 600)}" for each in statements]
-    if miss.case.typed:
+    if planned.test.script and not (miss.actual.halted or miss.actual.raised):
+        return "\n".join([*lines, *differing_runs(miss)])
+    if miss.case.typed and not planned.test.script:
         lines.append(f"with the input {clipped(repr(miss.case.typed))}")
-    printed = miss.expected.output != miss.actual.output
+    printed = miss.expected.output != miss.actual.output or bool(planned.test.script)
     lines.append(f"the reference {_outcome(miss.expected, printed)}")
     lines.append(f"the mutant {_outcome(miss.actual, printed)}")
     return "\n".join(lines)

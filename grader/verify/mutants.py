@@ -2,8 +2,9 @@
 
 import ast
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.errors import Place
 from grader.spec.course import on_disk, shown
@@ -35,9 +36,13 @@ class Suspect:
 def find_suspects(
     context: VerifyContext, records: Mapping[Change, Equivalent]
 ) -> Iterator[Suspect]:
+    occurrences = Counter[Change]()  # a script's top level is many targets under one name
     for target in find_targets(context):
         text, numbers = context.text(target.file), _numbers(target)
         for mutant in mutate(target.file, text, target.function, target.node):
+            first = replace(mutant.change, occurrence=1)
+            occurrences[first] += 1
+            mutant = replace(mutant, change=replace(first, occurrence=occurrences[first]))
             yield Suspect(mutant, target.parts, numbers, records.get(mutant.change))
 
 

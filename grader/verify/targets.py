@@ -5,9 +5,12 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from grader.source.roles import is_guard
 from grader.source.text import decode
 from grader.verify.context import VerifyContext
 from grader.verify.mutation import DEFINITIONS, is_docstring
+
+TOP_LEVEL = "__main__"  # stands for a function's name, in a script's top-level code
 
 
 @dataclass
@@ -35,12 +38,13 @@ def find_targets(context: VerifyContext) -> list[Target]:
             (name, _code(piece))
             for data in starters
             for node in parsed(data) or ()
-            for name, piece in _pieces(node)
+            for name, piece in _script_pieces(node)
         }
         sources = (source for test in part.tests for source in test.sources)
         named = {name for source in sources for name in _uses(ast.parse(source))}
-        for node in _reached(named, list(statements)):
-            for name, piece in _pieces(node):
+        pieces = _script_pieces if part.runs_script else _pieces
+        for node in statements if part.runs_script else _reached(named, list(statements)):
+            for name, piece in pieces(node):
                 if (name, _code(piece)) not in given:
                     target = Target(statements[node], name, piece)
                     targets.setdefault(piece, target).parts.append(id)
@@ -96,6 +100,17 @@ def _pieces(node: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
             yield from ((f"{node.name}.{name}", piece) for name, piece in _pieces(member))
     elif names := _binds(node):
         yield names[0], node
+
+
+def _script_pieces(node: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
+    """All of a script's statements count, and not only those that define something."""
+    if isinstance(node, DEFINITIONS) or _binds(node):
+        yield from _pieces(node)
+    elif isinstance(node, ast.If) and is_guard(node):
+        for inner in node.body:
+            yield from _script_pieces(inner)
+    elif not isinstance(node, ast.Import | ast.ImportFrom):
+        yield TOP_LEVEL, node
 
 
 def _code(node: ast.stmt) -> str:

@@ -16,6 +16,7 @@ from grader.values.display import literal
 from grader.values.spoil import near, near_output
 from grader.verify.context import VerifyContext
 from grader.verify.model import Finding, State
+from grader.verify.scripts import wrong_runs
 
 _CASES = 6
 _DAMAGES_PER_CASE = 30
@@ -75,7 +76,9 @@ def _wrong_answers(
         for output in islice(near_output(right.output), _DAMAGES_PER_CASE):
             yield right._replace(output=output), True
         yield from ((right._replace(output=output), False) for output in _GARBAGE_OUTPUT)
-    if "result" in read or "output" not in read:
+    if planned.test.script:
+        yield from wrong_runs(right, read)
+    elif "result" in read or "output" not in read:
         call = ast.parse(planned.statements[0].source.strip(), mode="eval").body
         for value, is_near in _wrong_values(call, right.value, functions):
             yield right._replace(value=value), is_near

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from grader.worker.requests import Call
+from grader.worker.script import ScriptDriver
 from grader.worker.statements import StatementDriver
 from grader.worker.work import WorkDriver
 
@@ -18,4 +19,5 @@ class Driver(Protocol):
 DRIVERS: dict[str, Callable[..., Driver]] = {
     "statements": StatementDriver,
     "work": WorkDriver,
+    "script": ScriptDriver,
 }

@@ -14,14 +14,19 @@ def outcome_line(effects: list[str]) -> bytes:
 
 
 def effect(
-    program: Program, value: str = "null", shown: str = "", error: list[object] | None = None
+    program: Program,
+    value: str = "null",
+    shown: str = "",
+    error: list[object] | None = None,
+    output: str | None = None,
 ) -> str:
     """What one statement did: its encoded value, then any output, repr, error and halt."""
     meter, console = program.meter, program.console
-    try:
-        output = console.take_output()
-    except Halt:
-        output = console.take_output()
+    if output is None:
+        try:
+            output = console.take_output()
+        except Halt:
+            output = console.take_output()
     if not (output or shown or error or meter.reason):
         return f"[{value}]"
     halt = [meter.reason, shorten(meter.sites)] if meter.reason else None

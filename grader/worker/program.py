@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from grader.worker import python2
@@ -36,6 +36,7 @@ class Program:
         self._intercepted: dict[str, Wrap] = {}
         self._wrappers: dict[str, object] = {}
         self._loading = False
+        self._as_script = False
         self._spins: dict[str, int] = {}  # how many statements of each role ran out of steps
         self._reserve = min(_RESERVE_BUDGETS * request.steps, _MOST_RESERVE)
 
@@ -48,7 +49,7 @@ class Program:
         self._builtins_module = ModuleType("builtins")
         self.builtins = vars(self._builtins_module)
         self.meter = Meter(self.builtins, self.files)
-        self.console = Console(self.meter, raw_io=True)
+        self.console = Console(self.meter, raw_io=request.raw_io)
         self.builtins |= vars(builtins) | {
             "__import__": self._import,
             "input": self.console.input,
@@ -78,6 +79,17 @@ class Program:
         self._loading = False
         self.importer.publish(main, self.module)
 
+    def run_script(self, file: str) -> None:
+        """As `python FILE` would: the main module, or else a provided file. Nothing is skipped."""
+        self._as_script = True
+        self.module.__name__ = "__main__"
+        sys.modules["__main__"] = self.module
+        if file:
+            self.module.__file__ = os.path.join(self.folder, file)
+            exec(_compiled_file(self.module.__file__, file), vars(self.module))
+        else:
+            self._execute_module(self._request.main, self.module)
+
     def unload(self) -> None:
         """Free its memory now, so that the next load has the whole limit to itself."""
         self.meter.start(self._request.steps)
@@ -90,11 +102,16 @@ class Program:
         namespace["__builtins__"] = self.builtins
         self.importer.place(name, module)
         statements = list(map(Statement._make, marshal.loads(compiled))) if compiled else []
+        if self._as_script:
+            self._execute_whole(statements, module, path)
+            return
 
         @cache
         def needs() -> Needs:
             # Another module may use any of an imported one's names.
-            return Needs(statements, self.functions if module is self.module else namespace)
+            return Needs(
+                statements, self._request.functions if module is self.module else namespace
+            )
 
         whole = True
         for statement in statements:
@@ -106,11 +123,24 @@ class Program:
             if self._intercepted:
                 self._wrap_new_bindings(namespace)
 
+    def _execute_whole(self, statements: list[Statement], module: ModuleType, path: str) -> None:
+        file, namespace = str(module.__file__), vars(module)
+        if self._request.python == 3 and os.path.exists(file):
+            _compiled_file(file, path)  # our parser forgives what Python itself does not
+        if module is self.module:
+            module.__package__ = None
+        for statement in statements:
+            if not statement.spare_for:
+                exec(statement.attempts[0], namespace)
+                self._wrap_new_bindings(namespace)
+
     def _execute(
         self, statement: Statement, namespace: dict[str, Any], path: str, needs: Callable[[], Needs]
     ) -> bool:
         """Try the statement, and then any simpler form of it. Returns whether one ended."""
         line, role = statement.line, statement.role
+        if role == "fault":
+            return True
         if (path, line) in self._request.skip or role in self._request.left_out:
             return False
         if role == "function" and len(statement.attempts) == 1:
@@ -174,3 +204,11 @@ class Program:
             elif name == "builtins":
                 return self._builtins_module  # so that a patch reaches their code, and not ours
         return self.importer.import_module(name, globals, locals, fromlist, level)
+
+
+def _compiled_file(file: str, name: str) -> CodeType:
+    with open(file, "rb") as source:
+        try:
+            return compile(source.read(), name, "exec", dont_inherit=True)
+        except ValueError as error:  # how older versions refuse a null byte
+            raise SyntaxError(str(error), (name, 1, 0, "")) from None

@@ -20,6 +20,7 @@ class Load(NamedTuple):
     steps: int
     seed: int
     functions: set[str]
+    raw_io: bool  # the program may use descriptors 0 and 1 themselves
     uses: tuple[str, ...]  # all that any batch may watch
     regions: tuple[Region, ...]
     helpers: tuple[str, ...]

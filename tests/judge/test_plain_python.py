@@ -149,6 +149,7 @@ def tight_course(make_course):
     [
         "TABLE = []\nfor i in range(30000): TABLE.append(i)\ndef f(): return TABLE[-1]",
         "def fill():\n global T\n T = [i for i in range(30000)]\nfill()\nTABLE=T\nf=lambda:T[-1]",
+        "a = []\nwhile len(a) < 30000: a += [len(a)]\nTABLE = a[:]\ndef f(): return 29999",
         "class A:\n  a = [i for i in range(30000)]\nTABLE = A.a\ndef f(): return A.a[-1]",
     ],
 )

@@ -7,7 +7,7 @@ its `template` names in templates/evidence/, and a case in `plain.evidence_lines
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from grader.findings import Failure, Grid
+from grader.findings import Failure, Grid, ScreenText, Terminal
 from grader.reports.view.files import Listings, PlaceView
 from grader.reports.view.growth import GrowthEvidence
 
@@ -45,6 +45,21 @@ class ComparisonEvidence:
     about: Literal["value", "output"]
     expected: str | None
     actual: str | None
+    file: str = ""  # that holds the text, if it was not printed
+
+
+@dataclass(frozen=True)
+class ScreenEvidence:
+    """A run of a whole program, as its terminal showed it."""
+
+    template: ClassVar[str] = "screen.html"
+
+    command: str
+    screen: tuple[ScreenText, ...]
+
+    @property
+    def has_typing(self) -> bool:
+        return any(piece.kind == "typed" for piece in self.screen)
 
 
 @dataclass(frozen=True)
@@ -54,11 +69,27 @@ class PlacesEvidence:
     places: tuple[PlaceView, ...]  # outermost first
 
 
-Evidence = TextEvidence | GridEvidence | ComparisonEvidence | PlacesEvidence | GrowthEvidence
+Evidence = (
+    TextEvidence
+    | GridEvidence
+    | ComparisonEvidence
+    | PlacesEvidence
+    | GrowthEvidence
+    | ScreenEvidence
+)
 
 
 def evidence_of(failure: Failure, listings: Listings) -> tuple[Evidence, ...]:
     """What went in, what should have come out, what did, and where."""
+    pieces = _of_run(failure, failure.terminal) if failure.terminal else _of_call(failure)
+    if failure.traceback:
+        frames = dict.fromkeys(failure.traceback)
+        places = [listings.place(frame.file, frame.line, frame.function) for frame in frames]
+        pieces.append(PlacesEvidence(tuple(places)))
+    return tuple(pieces)
+
+
+def _of_call(failure: Failure) -> list[Evidence]:
     pieces: list[Evidence] = []
     if failure.call:
         pieces.append(TextEvidence("Call", failure.call, is_code=True))
@@ -69,11 +100,23 @@ def evidence_of(failure: Failure, listings: Listings) -> tuple[Evidence, ...]:
         pieces.append(ComparisonEvidence(failure.about, failure.expected, failure.actual))
     if failure.printed:
         pieces.append(TextEvidence("Printed", failure.printed))
-    if failure.traceback:
-        frames = dict.fromkeys(failure.traceback)
-        places = [listings.place(frame.file, frame.line, frame.function) for frame in frames]
-        pieces.append(PlacesEvidence(tuple(places)))
-    return tuple(pieces)
+    return pieces
+
+
+def _of_run(failure: Failure, terminal: Terminal) -> list[Evidence]:
+    pieces: list[Evidence] = [TextEvidence(name, text) for name, text in terminal.files.items()]
+    typed = "".join(piece.text for piece in terminal.screen if piece.kind == "typed")
+    if typed != failure.typed and failure.kind != "syntax":  # the screen lacks some of it
+        pieces.append(TextEvidence("To type", failure.typed))
+    pieces.append(ScreenEvidence(failure.call, terminal.screen))
+    file, expected, actual = terminal.compared_file, failure.expected, failure.actual
+    if terminal.exact and (expected is not None or actual is not None):
+        pieces.append(ComparisonEvidence("output", expected, actual, file))
+    elif expected is not None:  # much may differ that does not count, so nothing is marked
+        pieces.append(TextEvidence(f"Expected {file}".strip(), expected or "(nothing)"))
+        if file and actual:
+            pieces.append(TextEvidence(f"Your {file}", actual))
+    return pieces
 
 
 def _grid(grid: Grid) -> GridEvidence:
