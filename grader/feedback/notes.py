@@ -39,15 +39,17 @@ def header_notes(header: Header | None, path: str, outline: Outline) -> list[Not
 
 
 def syntax_notes(path: str, outline: Outline, *, salvaged: bool = True) -> list[Note]:
-    if not salvaged:
-        faults = outline.faults[:_MOST_SKIPPED]
-        return [
-            Note("syntax", f"Syntax error: {each.sentence}", path, each.line) for each in faults
-        ]
+    if outline.faults and not salvaged:
+        first = min(outline.faults, key=lambda fault: fault.line)
+        return [Note("syntax", fatal_syntax(path, first.line, first.sentence), path, first.line)]
     return [
         Note("syntax", f"Syntax error: {fault.sentence} {_loss(fault.names)}", path, fault.line)
         for fault in outline.faults[:_MOST_SKIPPED]
     ]
+
+
+def fatal_syntax(path: str, line: int, sentence: str) -> str:
+    return f"`{path}` has a syntax error at line {line}: {sentence}"
 
 
 def skipped_notes(program: Program) -> list[Note]:

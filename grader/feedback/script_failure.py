@@ -1,11 +1,11 @@
 """Explains a failed run of a whole program."""
 
-import posixpath
 import shlex
 from dataclasses import replace
 
 from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
+from grader.feedback.notes import fatal_syntax
 from grader.feedback.screen import screen_of
 from grader.feedback.wrong_answer import Words
 from grader.feedback.wrong_output import wrong_output
@@ -122,9 +122,8 @@ class ScriptFailure:
         faults = self._program.outlines[frame.file].faults
         known = (fault.sentence for fault in faults if fault.line == frame.line)
         sentence = next(known, f"{clipped(raised.message).rstrip('.')}.")
-        name = posixpath.basename(frame.file)
         return Words(
-            f"`{name}` has a syntax error at line {frame.line}: {sentence}",
+            fatal_syntax(frame.file, frame.line, sentence),
             "Python runs none of a file until that is mended. Check the line above it too.",
         )
 
@@ -156,7 +155,8 @@ class ScriptFailure:
         )
 
     def _why_silent(self) -> str:
-        if self._program.find("main") and not self._actual.asides:
+        text = self._program.texts[self._program.path]
+        if self._program.find("main") and text.count("main(") == 1:
             return "If the work is in `main`, call it at the end of the file: `main()`."
         return "Use `print` to show the answer. The text that `input` shows does not count."
 

@@ -13,7 +13,7 @@ from grader.worker.requests import Call
 
 _PLACE = re.compile(r'"place":\{"file":"(?:[^"\\]|\\.)*","line":\d+\}')
 _STEPS_PER_CHARACTER, _MOST_STEPS_FOR_SIZE = 40, 50_000_000
-_SCRIPT_STEPS = 5_000_000  # its one budget is also that of all its top-level work
+_SCRIPT_STEPS = 3_000_000  # its one budget is also that of all its top-level work
 
 
 @dataclass(frozen=True)
