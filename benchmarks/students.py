@@ -91,13 +91,13 @@ def looping_class(size: int) -> list[Student]:
     return students
 
 
-def _id(number: int) -> str:
+def student_id(number: int) -> str:
     return f"student{number:05}"
 
 
 def _hw6_header(number: int, file: str) -> str:
     return (
-        f"# {file}\n# WRITTEN BY (NAME & ANDREW ID): Invented Student ({_id(number)})\n"
+        f"# {file}\n# WRITTEN BY (NAME & ANDREW ID): Invented Student ({student_id(number)})\n"
         f"# 15-110 section: {'ABCDEF'[number % 6]}\n\n"
     )
 
@@ -111,7 +111,7 @@ def _hw6_student(number: int, names: Sequence[str], *, right: bool) -> Student:
         style = random.choice(styles.wrong_styles(file) if wrong else styles.right_styles(file))
         body = styles.rename_variables(style, random)
         files[file] = _hw6_header(number, file) + body + _own_tests(number, file, random)
-    return Student(_id(number), files, right)
+    return Student(student_id(number), files, right)
 
 
 def _own_tests(number: int, file: str, random: Random) -> str:
@@ -123,12 +123,12 @@ def _own_tests(number: int, file: str, random: Random) -> str:
         if function.file == file
         for arguments in random.sample(function.inputs, 1 if file == SUDOKU else 4)
     ]
-    lines = "".join(f"    {line}\n" for line in [*checks, f'print("Well done, {_id(number)}!")'])
+    lines = "".join(f"    {line}\n" for line in [*checks, f'print("Well done, {student_id(number)}!")'])
     return f'\n\ndef testAll():\n{lines}\n\nif __name__ == "__main__":\n    testAll()\n'
 
 
 def _hw4_student(number: int) -> Student:
     random = Random(f"hw4 {number}")
     body = styles.rename_variables(random.choice(styles.hw4_styles()), random)
-    header = f"# Name: Invented Student\n# Login: {_id(number)}\n\n"
-    return Student(_id(number), {"hw4.py": f'{header}{body}\n\n__author__ = "{_id(number)}"\n'})
+    header = f"# Name: Invented Student\n# Login: {student_id(number)}\n\n"
+    return Student(student_id(number), {"hw4.py": f'{header}{body}\n\n__author__ = "{student_id(number)}"\n'})

@@ -15,19 +15,19 @@ _PREFIXES = ("my", "the", "cur", "this", "new", "our", "next", "some")
 
 @cache
 def reference(assignment: str, file: str) -> str:
-    return _body(REPOSITORY / "reference" / assignment / file)
+    return body(REPOSITORY / "reference" / assignment / file)
 
 
 @cache
 def variant(assignment: str, name: str) -> str:
-    return _body(REPOSITORY / "reference" / assignment / "variants" / "right" / f"{name}.py")
+    return body(REPOSITORY / "reference" / assignment / "variants" / "right" / f"{name}.py")
 
 
 @cache
 def right_styles(file: str) -> list[str]:
     """Whole versions of one of hw6's files."""
-    variants = [_body(path) for path in _variants("right", file)]
-    return [reference("hw6", file), _body(_RIGHT_SAMPLE / file), *filter(_is_python3, variants)]
+    variants = [body(path) for path in _variants("right", file)]
+    return [reference("hw6", file), body(_RIGHT_SAMPLE / file), *filter(_is_python3, variants)]
 
 
 @cache
@@ -35,7 +35,7 @@ def wrong_styles(file: str) -> list[str]:
     """Versions with wrong answers. Those that only break a design rule are left out."""
     paths = [path for path in _variants("wrong", file) if "# fails:" in path.read_text("utf-8")]
     paths = [path for path in paths if path.stem not in _RIGHT_IN_A_SINGLE_CALL]
-    return [overlay(reference("hw6", file), _body(path)) for path in paths]
+    return [overlay(reference("hw6", file), body(path)) for path in paths]
 
 
 @cache
@@ -54,12 +54,23 @@ def hw4_styles() -> list[str]:
 
 def overlay(base: str, patch: str) -> str:
     """`base` without the functions that `patch` defines, and then `patch`."""
-    patched = {node.name for node in ast.parse(patch).body if isinstance(node, ast.FunctionDef)}
+    patched = functions_in(patch)
     lines = base.splitlines(keepends=True)
     for node in reversed(ast.parse(base).body):
         if isinstance(node, ast.FunctionDef) and node.name in patched:
             del lines[node.lineno - 1 : node.end_lineno]
     return re.sub(r"\n{4,}", "\n\n\n", "".join(lines).strip() + "\n\n\n" + patch)
+
+
+def overlay_in_place(base: str, patch: str) -> str:
+    """The same, but with `patch` above the game, where a student writes their answers."""
+    without, _, _ = overlay(base, patch).rpartition(patch)
+    answers, mark, game = without.partition("# The game.")
+    return f"{answers}{patch}\n\n{mark}{game}"
+
+
+def functions_in(text: str) -> set[str]:
+    return {node.name for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
 
 
 def rename_variables(text: str, random: Random) -> str:
@@ -103,7 +114,7 @@ def _variants(kind: str, file: str) -> list[Path]:
     return [path for path in paths if path.read_text("utf-8").startswith(f"# file: {file}\n")]
 
 
-def _body(path: Path) -> str:
+def body(path: Path) -> str:
     """The file without its opening comment, which names its author or its purpose."""
     return re.sub(r"\A(#.*\n)*\s*", "", path.read_text("utf-8"))
 
