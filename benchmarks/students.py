@@ -123,7 +123,9 @@ def _own_tests(number: int, file: str, random: Random) -> str:
         if function.file == file
         for arguments in random.sample(function.inputs, 1 if file == SUDOKU else 4)
     ]
-    lines = "".join(f"    {line}\n" for line in [*checks, f'print("Well done, {student_id(number)}!")'])
+    lines = "".join(
+        f"    {line}\n" for line in [*checks, f'print("Well done, {student_id(number)}!")']
+    )
     return f'\n\ndef testAll():\n{lines}\n\nif __name__ == "__main__":\n    testAll()\n'
 
 
@@ -131,4 +133,6 @@ def _hw4_student(number: int) -> Student:
     random = Random(f"hw4 {number}")
     body = styles.rename_variables(random.choice(styles.hw4_styles()), random)
     header = f"# Name: Invented Student\n# Login: {student_id(number)}\n\n"
-    return Student(student_id(number), {"hw4.py": f'{header}{body}\n\n__author__ = "{student_id(number)}"\n'})
+    return Student(
+        student_id(number), {"hw4.py": f'{header}{body}\n\n__author__ = "{student_id(number)}"\n'}
+    )

@@ -104,6 +104,8 @@ class TestFindings:
     failure: Failure | None = None
     hint: str = ""
     followed_through: bool = False  # failed, but passes once its helpers answer rightly
+    stopped_early: bool = False  # it had failed, and the rest of its cases were left out
+    skipped: bool = False  # not run, since a test that did not finish had lost the part already
 
     @property
     def earns(self) -> bool:

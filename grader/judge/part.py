@@ -59,9 +59,13 @@ class PartJudge:
         self._rules = [self._deciding] if self._deciding else rules
         for rule in self._rules:
             work = replace(work, setup=rule.observe(work.setup))
-        self._work = work
+        self._shares_state = any(planned.continues for planned in self._planned.tests)
+        # Any case may show a rule to be broken, or leave something that a later test needs.
+        has_costs = any(rule.cost or rule.DECIDES_TESTS for rule in rules)
+        self._work = replace(work, needs_every_case=has_costs or self._shares_state)
         self._runs: dict[str, TestRun] = {}
         self._followed: dict[str, TestRun] = {}  # failed tests, run again with right helpers
+        self._lost = False  # the part, so that its later tests are skipped
         self._violations: list[Violation] = []
         self._lead: dict[str, Failure] = {}
         self.seconds: dict[str, float] = {}  # that each test took
@@ -69,9 +73,7 @@ class PartJudge:
     def judge(self, wrong_helpers: tuple[str, ...]) -> PartFindings:
         """`wrong_helpers` are those of the part's helpers that have failed tests of their own."""
         try:
-            brief = self._context.brief and not self._deciding
-            for planned in self._planned.tests:
-                self._runs[planned.test.name] = self._run(planned, self._work, brief)
+            self._run_tests(may_be_rescued=bool(wrong_helpers))
             if self._deciding:
                 tests, self._violations = self._deciding.decide_tests(self._evidence(()))
                 return self._findings(tests)
@@ -91,7 +93,7 @@ class PartJudge:
         lost = {test.name: test.failure for test in earlier.tests if not test.earns}
         if earlier.design_cost or earlier.fails_alone:
             return True
-        if lost and (self._deciding or any(planned.continues for planned in self._planned.tests)):
+        if lost and (self._deciding or self._shares_state):
             return True
         try:
             for planned in self._planned.tests:
@@ -104,6 +106,17 @@ class PartJudge:
         except OutOfTime:
             self._give_up()
         return False
+
+    def _run_tests(self, *, may_be_rescued: bool) -> None:
+        """Once a runaway has lost the whole part, nobody need wait for it again in each test."""
+        brief = self._context.brief and not self._deciding
+        one_loses_all = self._part.all_or_nothing and not (may_be_rescued or self._deciding)
+        for planned in self._planned.tests:
+            run = self._runs[planned.test.name] = self._run(planned, self._work, brief)
+            # What is skipped after a secret test would tell how that test failed.
+            if one_loses_all and run.halted and not run.secret:
+                self._lost = True
+                return
 
     def _run(self, planned: PlannedTest, work: PartUnderTest, to_first_failure: bool) -> TestRun:
         test, began = kind_of(planned.test), time.monotonic()
@@ -164,7 +177,7 @@ class PartJudge:
         test = kind_of(planned.test)
         run, followed = self._runs.get(test.name), self._followed.get(test.name)
         if run is None:
-            return replace(findings_of(planned), verdict="not run")
+            return replace(findings_of(planned), verdict="not run", skipped=self._lost)
         if run.smallest is None:
             return findings_of(planned)
         if followed:
@@ -173,7 +186,8 @@ class PartJudge:
         else:
             failure = self._lead.get(test.name) or test.explain(planned, run.smallest, self._work)
         found = findings_of(planned, failure, len(run.failed))
-        return replace(found, followed_through=self._is_credited(test.name))
+        credited = self._is_credited(test.name)
+        return replace(found, followed_through=credited, stopped_early=run.stopped_early)
 
     def _findings(self, tests: list[TestFindings]) -> PartFindings:
         failed = [test for test in tests if test.failure]

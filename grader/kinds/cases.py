@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from grader.errors import Place
@@ -29,6 +30,7 @@ from grader.values.codec import decode
 from grader.values.compare import Objects, Options, Order, same
 
 _CHECK_ADVICE = f"The student's answer is `result`, and the reference's is `expected`. {DEFINE_IT}"
+_MOST_SMALLER_CASES = 40
 _NO_EFFECT = Effect(halted=Halted("garbled", []))
 
 
@@ -134,7 +136,21 @@ class CaseTest(TestKind):
             run.add(miss, result.events)
             if miss and to_first_failure:
                 results.close()
+            elif not work.needs_every_case and run.has_shown_enough:
+                results.close()
+                run.stopped_early = True
+                run.smallest = self._smaller_failure(run, work) or run.smallest
         return run
+
+    def _smaller_failure(self, run: TestRun, work: PartUnderTest) -> Mismatch | None:
+        """Of the cases that were left out, only the smallest could make a better example."""
+        assert run.smallest is not None
+        planned, size = run.planned, run.smallest.case.size
+        smaller = [case for case in planned.cases[run.cases_run :] if case.size < size]
+        cases = sorted(smaller, key=attrgetter("size"))[:_MOST_SMALLER_CASES]
+        if not cases:
+            return None
+        return self.run(replace(planned, cases=tuple(cases)), work, to_first_failure=True).smallest
 
     def mismatch(
         self, planned: PlannedTest, case: Case, result: Result, support: Support

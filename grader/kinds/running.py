@@ -22,6 +22,9 @@ from grader.worker.requests import Call
 SomeEvent = TypeVar("SomeEvent", bound=Event)
 
 _MOST_EVENTS = 20_000
+# A failed test has shown enough after so many failures, or so many cases past its first.
+_ENOUGH_FAILURES, _ENOUGH_FURTHER_CASES = 10, 40
+_FEWEST_WORTH_SKIPPING = 10  # to leave a batch costs its process
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class PartUnderTest:
     support: Support
     explainer: Explainer
     reference: Reference | None  # a handout has none
+    needs_every_case: bool = True  # False if the rest of a failed test cannot change the score
 
     @property
     def program(self) -> Program:
@@ -66,6 +70,22 @@ class TestRun:
     answered: bool = False  # some case came to an answer, right or wrong
     numbered_events: list[tuple[int, Event]] = field(default_factory=list)  # with its case's index
     behaviour: list[str] = field(default_factory=list)  # which cases failed, and how
+    passed_before_failing: int = 0
+    stopped_early: bool = False  # it had failed, and the rest of its cases were left out
+
+    @property
+    def cases_run(self) -> int:
+        return self.passed_cases + len(self.failed)
+
+    @property
+    def has_shown_enough(self) -> bool:
+        """Decided by counts, so that it is the same on every run."""
+        if not self.failed or self.halted:
+            return False
+        if len(self.planned.cases) - self.cases_run < _FEWEST_WORTH_SKIPPING:
+            return False
+        further = self.cases_run - self.passed_before_failing
+        return len(self.failed) >= _ENOUGH_FAILURES or further >= _ENOUGH_FURTHER_CASES
 
     @property
     def passed(self) -> bool:
@@ -81,13 +101,15 @@ class TestRun:
 
     def add(self, miss: Mismatch | None, events: Sequence[Event] = ()) -> None:
         """Record the next case."""
-        index = self.passed_cases + len(self.failed)
+        index = self.cases_run
         if events and len(self.numbered_events) < _MOST_EVENTS:
             self.numbered_events += [(index, event) for event in events]
         if miss is None:
             self.passed_cases += 1
             self.answered = True
             return
+        if not self.failed:
+            self.passed_before_failing = index
         self.behaviour.append(f"{index} {miss.about}")
         self.failed.append(miss.case)
         self.raised = self.raised or miss.actual.raised

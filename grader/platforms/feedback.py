@@ -67,7 +67,8 @@ def notes(grade: Grade) -> list[str]:
     said = [f"Not accepted: {report.reason}"] if report.status == "rejected" else []
     if report.is_unreadable:
         return list(map(_note, said))
-    if any(test.verdict == "not run" for part in report.parts for test in part.tests):
+    tests = [test for part in report.parts for test in part.tests]
+    if any(test.verdict == "not run" and not test.skipped for test in tests):
         said.append(_OUT_OF_TIME)
     said += filter(None, map(_left_to_staff, report.parts))
     said += (located(note.message, note.place) for note in report.notes)

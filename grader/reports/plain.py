@@ -24,12 +24,15 @@ SYMBOLS = Symbols(space="\N{MIDDLE DOT}", tab="\\t", newline="\\n")
 _LABEL = 10
 _WIDTH = 66  # of a value, so that the marks below it stay in place in an 80-column window
 _MOST_LINES = 12
+_SKIPPED = "This test was not run. An earlier one did not finish, and the part needs all to pass."
 
 
 def verdict_text(test: TestView) -> str:
     """All there is to say about one test."""
     if failure := test.failure:
         paragraphs = [explained(failure.message, failure.evidence), one_line(failure.advice)]
+    elif test.skipped:
+        paragraphs = [_SKIPPED]
     else:
         secret = " It is secret, so its input is not shown." if test.show == "secret" else ""
         verdict = "was not run" if test.verdict == "not run" else test.verdict

@@ -101,5 +101,10 @@ def _found(test: TestFindings) -> TestFindings:
     if test.show != "secret":
         return test
     return TestFindings(
-        test.name, test.show, test.weight, test.verdict, followed_through=test.followed_through
+        test.name,
+        test.show,
+        test.weight,
+        test.verdict,
+        followed_through=test.followed_through,
+        skipped=test.skipped,
     )

@@ -101,8 +101,10 @@ def outcome(graded: PartGrade) -> str:
         return "Function not found" if graded.findings.file else "File not found"
     if kinds == {"syntax"}:
         return "Syntax error"
-    failed = sum(test.verdict != "passed" for test in tests)
-    return f"{failed} of {counted(len(tests), 'test')} failed"
+    skipped = sum(test.skipped for test in tests)
+    failed = sum(test.verdict != "passed" for test in tests) - skipped
+    words = f"{failed} of {counted(len(tests), 'test')} failed"
+    return f"{words}, and {skipped} then did not run" if skipped else words
 
 
 def headline(failure: Failure) -> str:

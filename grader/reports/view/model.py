@@ -45,6 +45,7 @@ class TestView(NamedTuple):
     hint: str = ""
     kept: str = ""  # why it keeps its points though it failed
     rerun: str = ""  # the command that runs it again
+    skipped: bool = False  # not run, since the part was already lost
 
 
 class ViolationView(NamedTuple):

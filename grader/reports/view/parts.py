@@ -109,6 +109,7 @@ def _test(test: TestFindings, graded: PartGrade, hand_in: Findings, listings: Li
         _summary(test),
         failure=_failure(test.failure, graded, hand_in, listings) if test.failure else None,
         hint=test.hint if test.verdict == "failed" else "",
+        skipped=test.skipped,
         kept=_KEPT if test.followed_through else "",
         rerun=wording.rerun_command(graded.part.id) if test.show == "public" else "",
     )
@@ -116,11 +117,13 @@ def _test(test: TestFindings, graded: PartGrade, hand_in: Findings, listings: Li
 
 def _summary(test: TestFindings) -> str:
     words = f"secret test, {test.verdict}" if test.show == "secret" else test.verdict
-    if test.failure and test.failed_cases == test.cases > 1:
+    if test.skipped:
+        words += ", since the part was already lost"
+    elif test.failure and test.failed_cases == test.cases > 1:
         words += " on every case"
     elif test.failure and 0 < test.failed_cases < test.cases:
-        # A limit or a crash ends a test early, so more cases may be wrong than were seen to be.
-        bound = "at least " if test.failure.kind in ("limit", "crash") else ""
+        ended_early = test.stopped_early or test.failure.kind in ("limit", "crash")
+        bound = "at least " if ended_early else ""
         words += f" on {bound}{test.failed_cases:,} of {test.cases:,} cases"
     return f"{words}, but you keep its points" if test.followed_through else words
 
