@@ -102,6 +102,7 @@ class _SubmissionJudge:
         self._runner = runner
         self._memo = memo
         self._assignment = plan.assignment
+        self._functions_digest = digest_of(plan.assignment.functions)
         self._sources = Sources(runner, plan.assignment, submission.files, plan.materials.provided)
         self._locator = Locator(plan.assignment, submission, self._sources, context.starter)
         self._problems = {
@@ -207,7 +208,7 @@ class _SubmissionJudge:
             problem = self._problems[part.id]
             wrong_helpers = self._wrong_helpers(part, program, callers)
             planned = self._context.plan.problems[problem.name]
-            key = digest_of(planned.digest, place, wrong_helpers, self._assignment.functions)
+            key = digest_of(planned.digest, place, wrong_helpers, self._functions_digest)
             run = self._memo.get(key) or self._run_afresh(part, program, wrong_helpers)
             self._runs[place] = run
             if run.repeatable:

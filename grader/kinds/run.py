@@ -75,8 +75,6 @@ class RunTest(CaseTest):
 
     def default_name(self) -> str:
         given = [f"{key} {source}" for key, source in self._inputs.items() if key != "files"]
-        if self.loop:
-            given = [f"{self.loop.target} in {self.loop.source}"]
         return f"{self.file} with {' and '.join(given)}" if given else self.file
 
     def recipe(self, sources: Iterable[str]) -> CaseRecipe:
