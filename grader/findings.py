@@ -88,6 +88,8 @@ class Failure:
     printed: str = ""  # output that was not compared
     traceback: tuple[Frame, ...] = ()  # outermost first
     snippet: str = ""  # to paste at the end of the file, to see it happen
+    expected_plot: str = ""  # these two are as `grader.values.codec` writes them
+    actual_plot: str = ""
     terminal: Terminal | None = None
 
 

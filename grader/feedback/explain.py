@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
+from grader.feedback.plots import with_plots
 from grader.feedback.snippet import snippet
 from grader.feedback.unready import Readiness
 from grader.feedback.wrong_answer import Words, sides, wrong_text, wrong_value
@@ -44,7 +45,7 @@ class Explainer:
         if setup:
             sources = [setup, *sources]
             calls = [*_steps_of(setup, miss.case, drawn), *calls]
-        return Failure(
+        failure = Failure(
             kind,
             words.message,
             words.advice,
@@ -58,14 +59,18 @@ class Explainer:
             traceback=frames,
             snippet=snippet(sources, miss, drawn, miss.shows_output),
         )
+        return with_plots(failure, self._subject(sources[-1]), miss)
+
+    def _subject(self, source: str) -> str:
+        functions = self._part.functions
+        own = [name for name in names_in(source) if name in functions] or functions
+        return f"`{own[0]}`" if len(own) == 1 else "Your code"
 
     def _diagnose(
         self, planned: PlannedTest, miss: Mismatch, frames: tuple[Frame, ...]
     ) -> tuple[FailureKind, Words]:
         statement, expected, actual = planned.statements[miss.statement], miss.expected, miss.actual
-        functions = self._part.functions
-        own = [name for name in names_in(statement.source) if name in functions] or functions
-        subject = f"`{own[0]}`" if len(own) == 1 else "Your code"
+        subject = self._subject(statement.source)
         if actual.halted and frames:
             path, line = frames[-1].file, frames[-1].line
             culprit = self._program.outlines[path].function_at(line)

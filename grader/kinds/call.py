@@ -9,7 +9,16 @@ from grader.feedback.explain import wrong_message
 from grader.feedback.grids import as_grid
 from grader.feedback.wrong_output import wrong_output
 from grader.findings import Failure, Grid
-from grader.kinds.case_keys import COMPARISON, GENERATION, INPUT, MATCH, SEARCH, SETUP
+from grader.kinds.case_keys import (
+    COMPARISON,
+    GENERATION,
+    INPUT,
+    MATCH,
+    PLOT_COMPARISON,
+    SEARCH,
+    SETUP,
+    why_unlabelled,
+)
 from grader.kinds.cases import CaseTest
 from grader.kinds.planning import Planning, Refused
 from grader.kinds.running import PartUnderTest
@@ -38,6 +47,7 @@ class CallTest(CaseTest):
         **INPUT,
         **SETUP,
         **COMPARISON,
+        **PLOT_COMPARISON,
         **MATCH,
         **SEARCH,
         "compare": Key(choice("value", "output", "both"), "What must match the reference's."),
@@ -48,7 +58,7 @@ class CallTest(CaseTest):
         ),
         "blocks": Key(COUNT, "The side of the squares into which a grid's picture is divided."),
     }
-    INHERITED = ("call", "domain", "highlight", "blocks", *SETUP, *COMPARISON, *MATCH)
+    INHERITED = ("call", "domain", "highlight", "blocks", "labels", *SETUP, *COMPARISON, *MATCH)
     SHARED = ("blocks", *SETUP)
     PUBLIC = (*CaseTest.PUBLIC, "call", "compare", "raises", "message", "blocks")
 
@@ -72,7 +82,7 @@ class CallTest(CaseTest):
                 cause += " To test a whole program, name its file in `run`."
             fields.refuse("call", cause)
         if "check" in fields:
-            for key in fields.written(*COMPARISON, *MATCH, *SEARCH):
+            for key in fields.written("labels", *COMPARISON, *MATCH, *SEARCH):
                 cause = f"`check` replaces the comparison, so `{key}` has no effect. Keep one."
                 fields.refuse(key, cause)
         elif fields.get("compare", "value") == "value" and "compare" not in fields.faulty:
@@ -86,7 +96,7 @@ class CallTest(CaseTest):
             **written.common(),
             loop=fields.get("for"),
             **about_call.only("call", "domain", "highlight"),
-            **scope.only("blocks", *SETUP, *COMPARISON, *MATCH),
+            **scope.only("blocks", "labels", *SETUP, *COMPARISON, *MATCH),
             **fields.only("input", "compare", "raises", "message", "check", *SEARCH),
         )
         test.check_names(written)
@@ -122,6 +132,10 @@ class CallTest(CaseTest):
                 raise Refused(f"For `{call}`, {cause}{planning.loading_trouble()}")
         if self.raises and not any(result.effects[0].raised for _, result in solved):
             raise Refused(f"The reference never raises {self.raises} in this test.")
+        if self.labels:
+            values = [result.effects[0].value for _, result in solved]
+            if cause := why_unlabelled(values, self.labels):
+                raise Refused(cause)
         return replace(planned, cases=tuple(case for case, _ in solved))
 
     def explain(self, planned: PlannedTest, miss: Mismatch, work: PartUnderTest) -> Failure:

@@ -27,7 +27,7 @@ from grader.spec.names import globals_bound, names_in, names_read
 from grader.spec.snippets import free_names
 from grader.spec.trusted_names import DEFINE_IT
 from grader.values.codec import decode
-from grader.values.compare import Objects, Options, Order, same
+from grader.values.compare import Objects, Options, Order, difference
 
 _CHECK_ADVICE = f"The student's answer is `result`, and the reference's is `expected`. {DEFINE_IT}"
 _MOST_SMALLER_CASES = 40
@@ -42,7 +42,7 @@ class CaseTest(TestKind):
     # The fields that may go into a handout. One that is added later is left out until named here.
     PUBLIC: ClassVar[tuple[str, ...]] = (
         *("name", "show", "weight", "hint", "limits"),
-        *("setup", "order", "tolerance", "objects", "check"),
+        *("setup", "order", "tolerance", "objects", "labels", "check"),
         *("match", "line_order", "pattern"),
     )
 
@@ -52,6 +52,7 @@ class CaseTest(TestKind):
     order: Order = "fixed"
     tolerance: float = 0.0
     objects: Objects = "either"
+    labels: tuple[str, ...] = ()
     check: str = ""
     domain: str = ""
     match: Match = "exact"
@@ -65,7 +66,7 @@ class CaseTest(TestKind):
 
     @property
     def options(self) -> Options:
-        return Options(self.order, self.tolerance, self.objects)
+        return Options(self.order, self.tolerance, self.objects, labels=self.labels)
 
     def matching(self, case: Case) -> Matching:
         """For the output of this case."""
@@ -221,7 +222,7 @@ class CaseTest(TestKind):
             if statement.as_repr:
                 alike = expected.shown == actual.shown
             else:
-                alike = same(expected.value, actual.value, self.order, self.tolerance, self.objects)
+                alike = not difference(expected.value, actual.value, self.options)
             if not alike:
                 return "value"
         if statement.compare == "value" or expected.output == actual.output:

@@ -18,6 +18,7 @@ from grader.reports.view.evidence import (
 from grader.reports.view.files import PlaceView
 from grader.reports.view.growth import GrowthEvidence
 from grader.reports.view.model import TestView, ViolationView
+from grader.reports.view.plots import PlotsEvidence
 from grader.reports.wording import printable
 
 SYMBOLS = Symbols(space="\N{MIDDLE DOT}", tab="\\t", newline="\\n")
@@ -64,6 +65,9 @@ def evidence_lines(piece: Evidence) -> list[str]:
             return _labelled("Steps", "\n".join(rows))
         case ScreenEvidence():
             return _labelled("The run", _screen(piece))
+        case PlotsEvidence():
+            expected = _labelled("Expected", piece.expected.words) if piece.expected else []
+            return [*expected, *_labelled("Drawn", piece.actual.words)]
         case PlacesEvidence():
             return _labelled("Where", "\n".join(map(_quoted, piece.places)))
 

@@ -18,6 +18,7 @@ _READY_FOR = {
     "sympy": ("sympy",),
     "pytest": ("pytest",),
 }
+_PANDAS_DRAWS = re.compile(r"\.(plot|plotting|hist|boxplot)\b")
 _IMPORT_LINE = re.compile(rb"^[ \t]*(?:import|from)[ \t]+(\w+)", re.MULTILINE)
 
 
@@ -30,6 +31,8 @@ def heavy_modules(program: Program, asked: tuple[str, ...]) -> tuple[str, ...]:
     for path, content in program.scratch.items():
         if path.removesuffix(".py") in names and path not in program.texts:  # a provided module
             names.update(name.decode("ascii") for name in _IMPORT_LINE.findall(content))
+    if "pandas" in names and any(map(_PANDAS_DRAWS.search, program.texts.values())):
+        names.add("matplotlib")
 
     modules = set(asked)
     for name in names.intersection(_READY_FOR).union(asked):

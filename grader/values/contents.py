@@ -7,6 +7,7 @@ from grader.values.members import type_of
 from grader.values.protocol import EXACT, LinkedType, Objects, ValueType
 from grader.values.types.objects import Instance, attributes_of
 from grader.values.types.opaque import Opaque
+from grader.values.types.plots.model import Plot
 
 _PLAIN = EXACT | {float, complex, list, tuple, dict, set, frozenset}
 
@@ -84,6 +85,8 @@ def why_incomparable(value: Any, objects: Objects) -> str:
                 f"{part.text[:200]}, which cannot be compared. "
                 "Make the call give what it holds, such as a list or an attribute."
             )
+        if type(part) is Plot and any(chart.series[0].kind == "other" for chart in part.charts):
+            return "a kind of chart that cannot be compared. Have a person mark it."
         if type(part) is Instance and part._secretive and not part._text:
             return _nothing_public(part)
     return ""

@@ -37,10 +37,6 @@ def type_name(value: Any) -> str:
     return type_of(value).name(value)
 
 
-def picture(value: Any) -> str | None:
-    return type_of(value).picture(value)
-
-
 class _Printer:
     def __init__(self, room: int) -> None:
         self.room = room

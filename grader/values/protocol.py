@@ -7,7 +7,6 @@ Only `claims` and `write` meet real values; every other method is given decoded 
 
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Protocol
 
 Order = Literal["fixed", "any", "any-nested"]
@@ -30,7 +29,7 @@ class Options(NamedTuple):
     tolerance: float = 0.0
     objects: Objects = "either"
     relative: float = 1e-9  # the share of a float that rounding may account for
-    settings: Mapping[str, Any] = MappingProxyType({})  # keys that only one value type reads
+    labels: tuple[str, ...] = ()  # those of a plot that must match
 
     def inside(self) -> "Options":
         """The options for a collection's items, which `order: any` does not reach."""
@@ -45,6 +44,7 @@ class Difference(NamedTuple):
     problem: str = ""  # ends a sentence about the place: "has 3 items, but should have 4"
     other_attributes: bool = False  # the object is built differently, and may yet be right
     route: tuple[Any, ...] = ()  # the first step, and then the rest of the route
+    about: str = ""  # which of its type's faults this is, for the choice of advice
 
     def within(self, step: str) -> "Difference":
         """The same difference, seen from one level further out. A step is like `[3]` or `.x`."""
@@ -163,10 +163,6 @@ class ValueType:
     def import_line(self, value: Any) -> str | None:
         """What must be imported for `show`'s text to run, or None if it is not meant to run."""
         return ""
-
-    def picture(self, value: Any) -> str | None:
-        """An SVG image, for a value that text cannot show."""
-        return None
 
     def view(self, value: Any) -> View | None:
         """Shrinking edits this view. A value without one stays as it is."""

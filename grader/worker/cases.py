@@ -9,6 +9,7 @@ from grader.values.snapshot import Snapshot
 from grader.worker.changes import ChangeTracer
 from grader.worker.drivers import DRIVERS, Driver
 from grader.worker.events import Changed, Report, Seen, Steps
+from grader.worker.figures import FIGURES
 from grader.worker.footprint import Footprint
 from grader.worker.program import Program
 from grader.worker.requests import Call, Load, Run
@@ -39,7 +40,7 @@ class CaseRunner:
         reseed(request.seed)
         program.install()
         if request.imported:
-            program.load()
+            FIGURES.load(program.load)
         self._spy.answer(request.answered)
 
     def close(self) -> None:

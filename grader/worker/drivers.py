@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from grader.worker.plots import PlotDriver, TopLevelFigures
 from grader.worker.requests import Call
 from grader.worker.script import ScriptDriver
 from grader.worker.statements import StatementDriver
@@ -18,6 +19,8 @@ class Driver(Protocol):
 
 DRIVERS: dict[str, Callable[..., Driver]] = {
     "statements": StatementDriver,
+    "plot": PlotDriver,
+    "figures": TopLevelFigures,
     "work": WorkDriver,
     "script": ScriptDriver,
 }

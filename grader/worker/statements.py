@@ -7,6 +7,7 @@ from types import CodeType
 from typing import Any
 
 from grader.values.codec import describe, encode, encode_common
+from grader.worker.figures import close_figures
 from grader.worker.meter import Halt
 from grader.worker.outcomes import caught, effect, outcome_line
 from grader.worker.program import Program
@@ -48,6 +49,7 @@ class StatementDriver:
 
     def run(self, call: Call, variables: dict[str, Any]) -> bytes:
         program = self._program
+        close_figures()
         scope = Scope(variables)
         scope.functions, scope.student = program.functions, vars(program.module)
         if self._setup:

@@ -10,6 +10,7 @@ from typing import ClassVar, Literal
 from grader.findings import Failure, Grid, ScreenText, Terminal
 from grader.reports.view.files import Listings, PlaceView
 from grader.reports.view.growth import GrowthEvidence
+from grader.reports.view.plots import PlotsEvidence, plots_evidence
 
 _MOST_NAMED_CELLS = 3
 
@@ -75,6 +76,7 @@ Evidence = (
     | ComparisonEvidence
     | PlacesEvidence
     | GrowthEvidence
+    | PlotsEvidence
     | ScreenEvidence
 )
 
@@ -98,6 +100,8 @@ def _of_call(failure: Failure) -> list[Evidence]:
         pieces.append(TextEvidence("Typed", failure.typed))
     if failure.expected is not None or failure.actual is not None:
         pieces.append(ComparisonEvidence(failure.about, failure.expected, failure.actual))
+    if failure.actual_plot:
+        pieces.append(plots_evidence(failure))
     if failure.printed:
         pieces.append(TextEvidence("Printed", failure.printed))
     return pieces
