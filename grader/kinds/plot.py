@@ -111,7 +111,9 @@ class FigureTest(CaseTest):
             raise Refused(cause)
         return replace(planned, cases=(case,))
 
-    def difference(self, statement: Statement, expected: Effect, actual: Effect) -> About | None:
+    def difference(
+        self, case: Case, statement: Statement, expected: Effect, actual: Effect
+    ) -> About | None:
         (wanted,) = expected.value
         differences = (difference(wanted, plot, self.options) for plot in _plots(actual.value))
         return "value" if all(differences) else None

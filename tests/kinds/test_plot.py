@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.errors import GraderError
+from grader.planner.build import ReferenceMismatch
 from grader.reports.view.plots import plots_evidence
 
 PARTS = """
@@ -119,5 +119,5 @@ def test_wrong_work_is_explained_and_drawn(course):
     ],
 )
 def test_a_test_that_could_tell_nothing_is_refused(make_course, test, cause):
-    with pytest.raises(GraderError, match=cause):
+    with pytest.raises(ReferenceMismatch, match=cause):
         assert make_course(f"draw: {{points: 1, tests: [{test}]}}", REFERENCE).plan

@@ -15,6 +15,7 @@ from grader.values.compare import Options, difference
 from grader.values.spoil import near
 
 matplotlib.use("agg")
+pytestmark = pytest.mark.filterwarnings("ignore")  # the libraries' own, of one another
 
 DATA = {
     "plt": plt,

@@ -107,7 +107,7 @@ def _finite(rows: Iterable[Any]) -> list[Point]:
 
 
 def _error_bars(axes: Any) -> set[Any]:
-    found = set()
+    found: set[Any] = set()
     for container in axes.containers:
         if is_a(type(container), "matplotlib.container.ErrorbarContainer"):
             _, caps, bars = container.lines
@@ -135,7 +135,8 @@ def _split_boxes(strokes: list[Stroke], axes: Any) -> tuple[list[Series], list[S
     for axis in (axes.xaxis, axes.yaxis):
         upright = strokes if axis is axes.xaxis else [stroke.turned() for stroke in strokes]
         shapes = outlines if axis is axes.xaxis else [shape.turned() for shape in outlines]
-        centres, values, used = [], [], set()
+        centres, values = [], []
+        used: set[int] = set()
         for index in range(len(upright) - 2):
             box = None if index in used else _box_at(upright, index, shapes)
             if box:
