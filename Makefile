@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint verify bench
+.PHONY: demo test lint verify bench windows
 
 demo: .venv/ready
 	$(BIN)/grader grade hw4 submissions/hw4
@@ -21,6 +21,10 @@ verify: .venv/ready
 
 bench: .venv/ready
 	$(BIN)/python -m benchmarks
+
+# Not part of CI. Needs wine and micromamba.
+windows: .venv/ready
+	tests/windows/run 3.10 3.12
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

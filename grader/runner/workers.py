@@ -29,8 +29,8 @@ class _Loaded:
     setup: Setup
     key: object
     address_space: int
-    is_template: bool
-    knows_secret: bool
+    is_template: bool = False
+    knows_secret: bool = False
     copy: Worker | None = None
     clean: bool = True  # the process that runs batches is as the load left it
     began_clean: bool = True  # and it was so when the latest batch began
@@ -67,7 +67,7 @@ class Workers:
             loaded = matching[-1]
             was_clean = loaded.clean
         else:
-            loaded = self._clean_start(matching) or self._load_anew(setup, batch, key, allowed)
+            loaded = self._clean_start(matching) or self._load_anew(setup, batch, key)
         loaded.knows_secret |= batch.secret
         loaded.began_clean, loaded.clean = was_clean, False
         return loaded.running
@@ -95,7 +95,7 @@ class Workers:
         for loaded in sorted(matching, key=lambda kept: not kept.knows_secret):
             self._set_aside_all_but(loaded)
             if loaded not in self._kept:
-                continue
+                continue  # it was spoilt, and was dropped as another was tried
             self._kept.remove(loaded)
             self._kept.append(loaded)
             if loaded.clean or (loaded.is_template and self._renew_copy(loaded)):
@@ -119,10 +119,8 @@ class Workers:
             return False
         return True
 
-    def _load_anew(
-        self, setup: Setup, batch: Batch, key: object, allowed: list[_Loaded]
-    ) -> _Loaded:
-        spare = self._spare(setup, allowed)
+    def _load_anew(self, setup: Setup, batch: Batch, key: object) -> _Loaded:
+        spare = self._spare(setup)
         if spare:
             self._kept.remove(spare)
         self._set_aside_all_but(None)
@@ -130,8 +128,7 @@ class Workers:
             self._drop(self._kept[0])
         cpu_before = spare.worker.cpu_seconds() if spare else 0
         worker = self._load(spare.worker if spare else None, setup, batch.imported)
-        knows_secret = spare is not None and spare.knows_secret
-        loaded = _Loaded(worker, setup, key, worker.address_space(), False, knows_secret)
+        loaded = _Loaded(worker, setup, key, worker.address_space())
         self._kept.append(loaded)
 
         is_cheap = (
@@ -142,16 +139,17 @@ class Workers:
             worker.remember_folder()
             if not self._make_copy(loaded):
                 self._drop(loaded)
-                return self._load_anew(setup, batch, key, [])
+                return self._load_anew(setup, batch, key)
             loaded.is_template = loaded.copy is not None
         return loaded
 
-    def _spare(self, setup: Setup, allowed: list[_Loaded]) -> _Loaded | None:
+    def _spare(self, setup: Setup) -> _Loaded | None:
         """A worker that is as good as new once its program is unloaded."""
-        for loaded in reversed(allowed):
-            old = loaded.setup
-            is_unmarked = loaded.clean and old.program.traceless and not loaded.is_template
-            if is_unmarked and loaded in self._kept and _start_key(old) == _start_key(setup):
+        for loaded in reversed(self._kept):
+            if loaded.is_template or loaded.knows_secret:  # what a load reports is shown
+                continue
+            is_unmarked = loaded.clean and loaded.setup.program.traceless
+            if is_unmarked and _start_key(loaded.setup) == _start_key(setup):
                 return loaded
         return None
 

@@ -5,6 +5,7 @@ is before the batch, and to look again afterwards. Code that could reach anythin
 on. This guards against accidents only: the process has nothing in it but the same student's code.
 """
 
+import builtins
 import opcode
 import os
 import random
@@ -44,6 +45,8 @@ _CONSTANT_TYPES = frozenset(
 _IMMUTABLE_TYPE = 1 << 8  # a flag of the classes that are written in C
 _MOST_PARTS = 50_000  # a new copy of the process costs less than looking at more
 _UNSET = "not set"  # compared by identity
+_STANDARD_BUILTINS = dict(vars(builtins))
+_PLAIN_INSTANCE_BYTES = type("Plain", (), {}).__basicsize__
 _LIBRARY = os.path.dirname(os.__file__)
 _SHARED_RANDOM = random.getstate.__self__  # type: ignore[attr-defined]
 
@@ -91,7 +94,7 @@ class Footprint:
             roots = [value for code in statements for value in self._named_by(code, namespace)]
             self._note_all(roots)
             self._bounded = not (self._writes_attributes and self._reaches_library)
-        except _Unbounded:
+        except Exception:  # also whatever an unusual object raises when it is looked at
             self._bounded = False
         if not self._bounded:
             self._before.clear()
@@ -102,7 +105,7 @@ class Footprint:
                 now = self._parts(value)
                 if len(now) != len(before) or not all(map(is_, now, before)):
                     return False
-        except _Unbounded:
+        except Exception:
             return False
         return self._bounded
 
@@ -161,7 +164,16 @@ class Footprint:
         if abilities.reaches_anything or abilities.imports:
             raise _Unbounded
         self._writes_attributes |= abilities.writes_attributes
-        return [namespace.get(name, _UNSET) for name in abilities.names]
+        return [_look_up(name, namespace) for name in abilities.names]
+
+
+def _look_up(name: str, namespace: Mapping[str, Any]) -> Any:
+    """The standard built-ins and our instruments keep nothing, but a student may have added one."""
+    if name in namespace:
+        return namespace[name]
+    built_in = namespace.get("__builtins__", {}).get(name, _UNSET)
+    is_added = name.isidentifier() and built_in is not _STANDARD_BUILTINS.get(name)
+    return built_in if is_added else _UNSET
 
 
 def _cell_parts(cell: CellType) -> list[Any]:
@@ -173,11 +185,9 @@ def _cell_parts(cell: CellType) -> list[Any]:
 
 def _is_plain_class(kind: type) -> bool:
     """Whether its instances keep all their state in their `__dict__`."""
-    if type(kind) is not type or kind is object:
+    if type(kind) is not type or kind.__flags__ & _IMMUTABLE_TYPE:
         return False
-    return not any(
-        base.__flags__ & _IMMUTABLE_TYPE or "__slots__" in vars(base) for base in kind.__mro__[:-1]
-    )
+    return kind.__basicsize__ == _PLAIN_INSTANCE_BYTES and not kind.__itemsize__
 
 
 def _is_from_inert_module(value: Any) -> bool:

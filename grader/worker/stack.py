@@ -15,14 +15,11 @@ _GUARDS_ITSELF = sys.version_info >= (3, 12)
 # depths that work in plain Python.
 _BYTES_PER_LEVEL = 2500 if sys.version_info < (3, 11) else 1500
 _LEAST_LEVELS = 10_000
-_MACOS_STACK_BYTES = 16 << 20  # fixed when Python is built
 
 
 def run_with_deep_stack(function: Callable[[], object], megabytes: int) -> None:
-    """The stack may take as much of the memory limit as it needs."""
+    """The stack may take as much of the memory limit as it needs, where it can grow."""
     size = megabytes << 20
-    if sys.platform == "darwin" and sys.version_info < (3, 11):
-        size = _MACOS_STACK_BYTES
     if not _GUARDS_ITSELF:
         _cap_recursion_limit(max(size // _BYTES_PER_LEVEL, _LEAST_LEVELS))
     if sys.platform == "linux":

@@ -85,6 +85,12 @@ def loads(runner, monkeypatch):
         ("from collections import deque\nline = deque([1, 2])", "line.popleft()"),
         ("flags = [1]\ndef f():\n  old, flags[0] = flags[0], True\n  return old", "f()"),
         ("import functools\nf = functools.cache(abs)", "f(1); f.cache_info().hits + 1"),
+        (
+            "import random\ndice = random.Random(5)\nfirst = random.Random(5).random()",
+            "int(dice.random() == first)",
+        ),
+        ("class A:\n  __slots__ = 'n', '__dict__'\na = A()\na.n = 0", "a.n += 1; a.n"),
+        ("import builtins\nbuiltins.seen = []\nf = lambda: seen.append(0) or len(seen)", "f()"),
         ("import math", "math.e += 1; int(math.e) - 2"),
         ("import kit", "kit.made.append(0); len(kit.made)"),
         ("", "from kit import made; made.append(0); len(made)"),
@@ -98,6 +104,15 @@ def loads(runner, monkeypatch):
 def test_no_test_sees_what_another_left(load, either_way, source, statement):
     work = load(source)
     assert [repr(work.value(statement)) for _ in range(3)] == ["1"] * 3
+
+
+def test_plain_functions_need_no_second_process(loads, load, monkeypatch):
+    monkeypatch.setattr(Sandbox, "makes_copies", False)
+    work = load(
+        "import random\nsides = [1]\nclass Die:\n  def roll(self): return random.choice(sides)"
+    )
+    assert [work.value("Die().roll()") for _ in range(3)] == [1] * 3
+    assert len(loads) == 1
 
 
 def test_each_test_has_the_whole_memory_limit(load, either_way):
