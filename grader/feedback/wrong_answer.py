@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from grader.feedback.characters import look_alike
 from grader.runner.messages import Effect
 from grader.values.compare import Difference, Options, difference, same
-from grader.values.contents import is_plain
+from grader.values.contents import is_deeper_than, is_plain
 from grader.values.display import literal, type_name
 
 
@@ -32,6 +32,7 @@ _LONGEST_REORDERED = 50_000
 _IN_A_SENTENCE = 80
 _CONTEXT = 5  # items shown before the first that differs
 _MOST_STEPS = 12
+_DEEP = 20  # levels
 _LABEL = re.compile(r"(:|=|\bis|\bare) *$")
 _DEBUGGING = re.compile(r"\b(debug\w*|dbg|test\w*|here|got|check\w*|trace|\w)\b *[:=]|debug", re.I)
 
@@ -70,6 +71,8 @@ def wrong_value(
         )
     if _is_of_other_type(expected, actual, types):
         return Words(f"{subject} returned {_kinds(actual, expected)} is expected.")
+    if _is_nested_by_mistake(expected, actual):
+        return Words(f"{subject} returned a value that is very deeply nested, or inside itself.")
     if _is_reordered(expected, actual, options):
         return Words(
             f"{subject} returned the right items in the wrong order.",
@@ -127,6 +130,11 @@ def _is_of_other_type(expected: Any, actual: Any, types: set[type]) -> bool:
     if type(actual) not in types:
         return True
     return len(types) == 1 and type_name(expected) != type_name(actual)
+
+
+def _is_nested_by_mistake(expected: Any, actual: Any) -> bool:
+    is_simple = _are_shown_whole(expected) and not is_deeper_than(expected, _DEEP // 2)
+    return is_simple and is_deeper_than(actual, _DEEP)
 
 
 def _is_reordered(expected: Any, actual: Any, options: Options) -> bool:

@@ -57,7 +57,8 @@ def handout_within(path: Path) -> Handout | None:
         for _ in range(_DEEPEST + 1):
             inner = (entry for folder in folders for entry in folder.everything())
             folders = [e for e in inner if isinstance(e, tree.Folder) and e.name != "__MACOSX"]
-            for entry in (e for held in folders if held.name == FOLDER for e in held.everything()):
+            ours = [folder for folder in folders if folder.name == FOLDER]
+            for entry in (entry for folder in ours for entry in folder.everything()):
                 if isinstance(entry, tree.File) and entry.name == _FILE:
                     return Handout(path, entry.read(min(entry.size, _LARGEST_PLAN)))
     except Refusal as refusal:

@@ -101,3 +101,12 @@ def _nothing_public(instance: Instance) -> str:
         f"an object of the class {instance._name}, which cannot be compared, as it has no public "
         "attribute. Make the call give what its methods return, or compare it by a `__repr__`."
     )
+
+
+def is_deeper_than(value: Any, levels: int) -> bool:
+    """True also of a value that holds itself."""
+    level = {id(value): value}
+    for _ in range(levels):
+        parts = (part for outer in level.values() for part in type_of(outer).parts(outer))
+        level = {id(part): part for part in parts if type(part) not in EXACT}
+    return bool(level)

@@ -56,7 +56,9 @@ class _CommonWriter:
         elif not (kind is str or kind is list or kind is tuple):
             raise NotCommon
         self._room -= len(value) + 1
-        if self._room < 0 or depth >= MAX_DEPTH:
+        if self._room < 0:
+            raise Oversized
+        if depth >= MAX_DEPTH:
             raise NotCommon
         if kind is str:
             return value

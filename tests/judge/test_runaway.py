@@ -93,7 +93,9 @@ def test_a_flood_in_every_case_ends_a_test_early(make_course, body):
 
 def test_an_endless_repr_is_stopped(course):
     body = "class Slow:\n  def __repr__(self):\n    while True: pass\nreturn Slow()"
-    assert first_failure(course.part(work(body))).kind == "limit"
+    findings = course.judge(work(body))
+    assert findings.repeatable  # so steps stopped it, and not a clock
+    assert "returned a Slow, where a list" in first_failure(findings.parts[0]).message
 
 
 def test_only_a_clocks_verdict_is_unrepeatable(course):

@@ -7,7 +7,7 @@ import pytest
 from grader.errors import SpecError
 from grader.spec.course import locate
 from grader.verify.constants import check_constants
-from grader.verify.context import Bench
+from grader.verify.context import VerifyContext
 from grader.verify.report import outcomes
 from grader.verify.targets import find_targets
 from grader.verify.validators import check_validators
@@ -36,8 +36,8 @@ def bench_of(make_course):
 
         def make(parts, reference, files=None):
             course = make_course(parts, reference, files=files)
-            bench = Bench(locate("hw", course.root), course.plan)
-            return stack.enter_context(contextlib.closing(bench))
+            context = VerifyContext(locate("hw", course.root), course.plan)
+            return stack.enter_context(contextlib.closing(context))
 
         yield make
 
@@ -50,7 +50,7 @@ def test_a_minimal_spec_with_good_tests_is_clean(verified):
     verification = verified(GOOD, DOUBLE)
     assert not troubles(verification)
     checks = {finding.check for finding in verification.findings}
-    assert checks == {"reference", "repeatable", "constants", "mutants"}
+    assert checks == {"reference", "repeatable", "fairness", "constants", "mutants"}
 
 
 def test_a_reference_that_breaks_a_rule_stops_the_other_checks(verified):
@@ -187,8 +187,8 @@ def test_constants_are_tried_for_real(bench_of):
             def __init__(self, n): self.n = n
             def get(self): return self.n
     """
-    bench = bench_of(parts, reference)
-    assert {f.subject: f.state for id in bench.parts for f in check_constants(bench, id)} == {
+    context = bench_of(parts, reference)
+    assert {f.subject: f.state for id in context.parts for f in check_constants(context, id)} == {
         "whole": "failed",
         "some": "warning",
         "mixed": "passed",
