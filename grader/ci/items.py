@@ -53,7 +53,7 @@ class SpecPart(pytest.Collector):
 
     def collect(self) -> Iterator[pytest.Item]:
         part = self.part
-        tests = [(test.name, test.place.line) for test in part.tests]
+        tests = [(test.name, test.place.line) for test in self.grader.tests_of(part)]
         if part.manual:
             tests = [(MANUAL, part.place.line)]
         elif has_design_rules(part):

@@ -1,5 +1,7 @@
 """Grades one hand-in for pytest: a part at a time, when it is first asked for, and only once."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from grader.language.loader import load_assignment
 from grader.plan.model import Plan
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets
-from grader.spec.model import Assignment
+from grader.spec.model import Assignment, Part, Test
 
 # pytest-timeout stops a test by raising the last of these, wherever the test happens to be.
 _FAILURES = (UserError, GraderError, pytest.fail.Exception)
@@ -43,6 +45,16 @@ class PartGrader:
         if isinstance(self._prepared, str):
             pytest.fail(self._prepared, pytrace=False)
         return self._prepared
+
+    def tests_of(self, part: Part) -> Sequence[Test]:
+        """Only the plan lists a suite's tests. If it cannot be made, the suite will say why."""
+        if part.suite is None or isinstance(self._prepared, str):
+            return part.tests
+        plan, _ = self._prepared
+        parts = {
+            id: each for problem in plan.problems.values() for id, each in problem.parts.items()
+        }
+        return [replace(planned.test, place=part.place) for planned in parts[part.id].tests]
 
     def outcomes(self, part: str) -> list[Outcome]:
         if part not in self._outcomes:

@@ -52,7 +52,8 @@ def _root(id: str, relies_on: Mapping[str, list[str]], known: Mapping[str, str])
 
 def _names_used(part: Part, findings: PartFindings, program: Program, others: set[str]) -> set[str]:
     """The names that its failed tests reach, as far as `others`. Empty if the fault is its own."""
-    failed = {test.name for test in findings.tests if test.failure}
+    written = [part.written_as(test.name) for test in findings.tests if test.failure]
+    failed = {test.name for test in written if test}
     named: list[str] = []
     for test in part.tests:
         for source in test.sources if test.name in failed else ():

@@ -37,7 +37,12 @@ def under_present_tests(assignment: Assignment, judged: Judged) -> Judged:
 
 def lacks_a_test(assignment: Assignment, judged: Judged) -> bool:
     names = {found.id: {test.name for test in found.tests} for found in judged.findings.parts}
-    return any(test.name not in names[part.id] for part in assignment.parts for test in part.tests)
+    for part in assignment.parts:
+        for test in part.tests:
+            is_judged = bool(names[part.id]) if test.is_suite else test.name in names[part.id]
+            if not is_judged:
+                return True
+    return False
 
 
 def _without_points(part: Part) -> Part:
@@ -45,11 +50,12 @@ def _without_points(part: Part) -> Part:
 
 
 def _updated(part: Part, found: PartFindings) -> PartFindings:
-    specified = {test.name: test for test in part.tests}
     tests = []
     newly_secret = set()
     for earlier in found.tests:
-        if test := specified.get(earlier.name):
+        written = part.written_as(earlier.name)
+        if written and not (written.is_suite and earlier.show == "secret"):
+            test = written.as_found(earlier.name)
             tests.append(replace(earlier, show=test.show, weight=test.weight))
         else:  # it may live on as a secret test with another name
             tests.append(replace(earlier, show="secret"))

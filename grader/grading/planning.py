@@ -9,7 +9,7 @@ from grader.identity import code_digest
 from grader.plan.model import Plan, digest_of
 from grader.planner.build import build_plan
 from grader.runner.runner import Runner
-from grader.spec.course import CACHE_FOLDER, Location, load_materials, shown
+from grader.spec.course import CACHE_FOLDER, Location, files_in, load_materials, shown
 from grader.spec.model import Assignment
 
 
@@ -26,7 +26,10 @@ def assignment_for(location: Location, cache: Cache) -> Assignment:
         return load_assignment(location)
 
     try:
-        files = {path.name: path.read_bytes() for path in location.spec.iterdir() if path.is_file()}
+        files = {
+            name: hashlib.sha256(path.read_bytes()).digest()
+            for name, path in files_in(location.spec, without="provided").items()
+        }
     except OSError:
         return load()  # which says what cannot be read
     folders = location.reference, location.spec / "provided"

@@ -29,7 +29,7 @@ def build_handout(plan: Plan, runner: Runner) -> Built:
     files = {README: readme(assignment)} | materials.starter | materials.provided
     return Built(
         files | {PLAN_PATH: dump_plan(public)},
-        sum(len(part.tests) for part in assignment.parts),
+        sum(len(part.tests) for each in public.problems.values() for part in each.parts.values()),
         public_support(plan).names,
         tuple(filter(None, map(_gap, plan.assignment.parts, assignment.parts))),
     )

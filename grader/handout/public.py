@@ -12,7 +12,7 @@ from grader.kinds.protocol import kind_of
 from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, digest_of
 from grader.plan.public_case import renamed
 from grader.rules.protocol import rules_of
-from grader.spec.model import Assignment, Design, Manual, Materials, Part
+from grader.spec.model import Assignment, Design, Manual, Materials, Part, Test
 from grader.spec.policy import Policy
 
 _NOWHERE = Place("", 0)
@@ -25,7 +25,10 @@ def public_plan(plan: Plan) -> Plan:
         cut = {
             part.id: _part_plan(part, whole[part.id]) for part in problem.parts if part.id in whole
         }
-        parts = tuple(_part(part, cut.get(part.id, PartPlan())) for part in problem.parts)
+        parts = tuple(
+            _part(part, whole.get(part.id, PartPlan()), cut.get(part.id, PartPlan()))
+            for part in problem.parts
+        )
         problems.append(replace(problem, parts=parts))
         planned[problem.name] = ProblemPlan(digest_of(parts, cut), cut)
     old, materials = plan.assignment, plan.materials
@@ -64,7 +67,16 @@ def _part_plan(part: Part, planned: PartPlan) -> PartPlan:
     return PartPlan(tests, probe, planned.to_write, for_rules)
 
 
-def _part(part: Part, planned: PartPlan) -> Part:
+def _tests(part: Part, whole: PartPlan) -> tuple[Test, ...]:
+    tests: list[Test] = []
+    public = [each for each in whole.tests if each.test.show == "public"]
+    for test in part.tests:
+        own = [each for each in public if part.written_as(each.test.name) is test]
+        tests += kind_of(test).handed_out(own)
+    return tuple(tests)
+
+
+def _part(part: Part, whole: PartPlan, planned: PartPlan) -> Part:
     manual = part.manual
     return Part(
         part.id,
@@ -73,7 +85,7 @@ def _part(part: Part, planned: PartPlan) -> Part:
         part.title,
         part.bonus,
         part.functions,
-        tuple(each.test for each in planned.tests),
+        _tests(part, whole),
         _design(part.design, planned.probe),
         all_or_nothing=part.all_or_nothing,
         manual=manual and Manual(manual.answer, "", manual.placeholder, manual.optional),

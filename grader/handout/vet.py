@@ -132,7 +132,7 @@ def _refuses_reference(public: PlannedTest, whole: PlannedTest, support: Support
 
 def _unfair_to_reference(plan: Plan, public: Plan, runner: Runner) -> Iterator[str]:
     for found in _judged(public, runner, plan.materials.reference):
-        for test in found.tests:
+        for test in found.tests if found.file else ():  # a suite needs no reference
             if test.verdict != "passed":
                 yield (
                     f"{found.id}: the reference fails {test.name!r} when only the public tests "

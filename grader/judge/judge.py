@@ -15,6 +15,7 @@ from grader.judge.part import JudgeContext, PartJudge, in_spec_order
 from grader.judge.starter import Starter
 from grader.plan import files_read
 from grader.plan.model import Plan, digest_of
+from grader.plan.packages import require_packages
 from grader.plan.reference import Reference
 from grader.plan.support import Support
 from grader.runner.program import Program, Sources
@@ -40,6 +41,7 @@ class Judge:
     """`brief` gives verdicts as fast as may be, with rougher feedback."""
 
     def __init__(self, plan: Plan, runner: Runner, *, brief: bool = False) -> None:
+        require_packages(plan.assignment)  # a plan may have come from another machine
         materials = plan.materials
         reference = Reference(runner, plan.assignment, materials) if materials.reference else None
         support = Support(runner, materials)

@@ -1,7 +1,7 @@
 """What a kind of test knows: its keys, how to plan, run and explain it, and its handout."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -25,8 +25,8 @@ class TestKind(Test, ABC):
 
     @classmethod
     @abstractmethod
-    def read(cls, written: WrittenTest) -> "TestKind":
-        """Build a test from its keys, and refuse those that make no sense together."""
+    def read(cls, written: WrittenTest) -> "TestKind | None":
+        """Build a test from its keys. Refuse those that make no sense, and then it may be None."""
 
     @abstractmethod
     def default_name(self) -> str: ...
@@ -58,6 +58,10 @@ class TestKind(Test, ABC):
     @abstractmethod
     def for_handout(self, planned: PlannedTest) -> PlannedTest:
         """Only what students need to run this public test."""
+
+    def handed_out(self, public: Sequence[PlannedTest]) -> Iterable["TestKind"]:
+        """What stands for it in a handout's spec, given those of its tests that are public."""
+        return [kind_of(self.for_handout(planned).test) for planned in public]
 
     def support_needed(self) -> set[str]:
         """The names of support.py that must go into the handout with it."""

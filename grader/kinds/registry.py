@@ -3,6 +3,9 @@
 from grader.kinds import call, plot, run, transcript
 from grader.kinds.protocol import TestKind
 
+# The formats of suite are imported so that their records can be read.
+from grader.kinds.suite import prompt_test, pytest_test, suite  # noqa: F401
+
 KINDS: tuple[type[TestKind], ...] = (
     call.CallTest,
     transcript.TranscriptTest,
@@ -10,3 +13,6 @@ KINDS: tuple[type[TestKind], ...] = (
     plot.FigureTest,
     run.RunTest,
 )
+
+# Kinds whose keys stand in the part itself, in place of `tests` or beside them.
+PART_KINDS: tuple[type[TestKind], ...] = (suite.SuiteTest,)

@@ -40,6 +40,8 @@ class PartUnderTest:
     explainer: Explainer
     reference: Reference | None  # a handout has none
     needs_every_case: bool = True  # False if the rest of a failed test cannot change the score
+    # What a kind keeps from one of the part's tests to the next, under its tag.
+    notes: dict[str, Any] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def program(self) -> Program:

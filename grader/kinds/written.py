@@ -14,6 +14,7 @@ class WrittenTest:
     part: Fields
     scope: Scope  # its own keys, over those that it inherits
     names: TrustedNames
+    part_id: str = ""
 
     def common(self) -> dict[str, Any]:
         """The fields that every test has."""

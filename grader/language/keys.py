@@ -3,7 +3,7 @@
 These tables drive the loader and the JSON Schema.
 """
 
-from grader.kinds.registry import KINDS
+from grader.kinds.registry import KINDS, PART_KINDS
 from grader.language.policy import POLICY_KEYS
 from grader.rules.protocol import Level
 from grader.rules.registry import RULES
@@ -39,6 +39,7 @@ FOR_PARTS = {
 
 # Keys that a test takes from its part.
 FOR_TESTS = {name: kind.KEYS[name] for kind in reversed(KINDS) for name in kind.INHERITED}
+OF_PART_KINDS = {name: key for kind in PART_KINDS for name, key in kind.KEYS.items()}
 _SHARED = {name: kind.KEYS[name] for kind in KINDS for name in kind.SHARED}
 
 _OF_EVERY_TEST = {
@@ -82,6 +83,7 @@ PART = Record(
         "manual": Key(MANUAL, "A person marks this part."),
         **FOR_PARTS,
         **FOR_TESTS,
+        **OF_PART_KINDS,
         **DESIGN,
     },
 )

@@ -96,7 +96,7 @@ def _build_problem(
         parts=tuple(build_part(id, part, scope, names) for id, part in written.items()),
         **fields.only("anywhere"),
     )
-    if problem.files and any(part.tests for part in problem.parts):
+    if problem.files and problem.needs_reference:
         _check_reference(problem.files, fields, location.reference)
     parts = []
     for part in problem.parts:

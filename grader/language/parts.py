@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.kinds.protocol import TestKind
-from grader.kinds.registry import KINDS
+from grader.kinds.registry import KINDS, PART_KINDS
 from grader.kinds.written import WrittenTest
 from grader.language import keys
 from grader.spec.model import Manual, Part
@@ -16,7 +16,10 @@ from grader.spec.trusted_names import TrustedNames
 from grader.spec.wording import quoted
 
 _LONGEST_DEFAULT_NAME = 80
-_NOT_WITH_MANUAL = ("tests", "all_or_nothing", *keys.FOR_PARTS, *keys.FOR_TESTS, *keys.DESIGN)
+_NOT_WITH_MANUAL = (
+    *("tests", "all_or_nothing"),
+    *(*keys.FOR_PARTS, *keys.FOR_TESTS, *keys.OF_PART_KINDS, *keys.DESIGN),
+)
 _KINDS = {kind.TAG: kind for kind in KINDS}
 
 
@@ -32,9 +35,10 @@ def build_part(part_id: str, fields: Fields, outer: Scope, names: TrustedNames) 
     )
     if is_manual(fields):
         return _manual_part(part, fields) if fields.get("manual") else part
-    if "tests" not in fields:
+    if not any(fields.written("tests", *(kind.TAG for kind in PART_KINDS))):
         fields.refuse("tests", "This part needs `tests`, or `manual` if a person marks it.")
-    tests = _build_tests(fields, scope, names)
+    in_part = _read_in_part(WrittenTest(fields, fields, scope, names, part_id))
+    tests = (*_build_tests(fields, scope, names), *in_part)
     weightless = tests and not any(test.weight for test in tests)
     if weightless and part.points and "tests" not in fields.faulty:
         fields.refuse(
@@ -62,6 +66,18 @@ def _manual_part(part: Part, fields: Fields) -> Part:
     return replace(part, manual=manual, functions=functions)
 
 
+def _read_in_part(written: WrittenTest) -> list[TestKind]:
+    fields = written.fields
+    kinds = [kind for kind in PART_KINDS if kind.TAG in fields]
+    for key in fields.written(*keys.OF_PART_KINDS):
+        if not any(key in kind.KEYS for kind in kinds):
+            owner = next(kind.TAG for kind in PART_KINDS if key in kind.KEYS)
+            is_of_tests = key in keys.TEST.records[KINDS[0].TAG].keys
+            advice = "Move it into a test." if is_of_tests else "Add that, or remove it."
+            fields.refuse(key, f"In a part, `{key}` goes with `{owner}`. {advice}")
+    return [test for kind in kinds if (test := kind.read(written))]
+
+
 def _build_tests(part: Fields, scope: Scope, names: TrustedNames) -> tuple[TestKind, ...]:
     written: tuple[Fields, ...] = part.get("tests", ())
     taken: dict[str, Fields] = {}
@@ -76,6 +92,8 @@ def _build_tests(part: Fields, scope: Scope, names: TrustedNames) -> tuple[TestK
     for number, fields in enumerate(written, 1):
         kind = _KINDS[keys.TEST.chosen(fields.places)]
         test = kind.read(WrittenTest(fields, part, scope.entering(fields), names))
+        if test is None:
+            continue
         if not test.name:
             test = replace(test, name=_unique(_default_name(test, number), taken))
             taken[test.name] = fields

@@ -21,18 +21,32 @@ _REMEMBERED_CHARACTERS, _ENTRY_OVERHEAD = 10_000_000, 200
 class Reference:
     def __init__(self, runner: Runner, assignment: Assignment, materials: Materials) -> None:
         self._runner = runner
+        self._assignment = assignment
+        self._starter = materials.starter
         self._sources = Sources(runner, assignment, materials.reference, materials.provided)
         self._provided = materials.provided
-        self._session = Session(runner)
+        self.session = Session(runner)
         self._helper_sessions: dict[str, Session] = {}  # by problem
         self._answers: dict[tuple[str, str, str], str] = {}
         self._remembered = 0
 
     def close(self) -> None:
-        for session in (self._session, *self._helper_sessions.values()):
+        for session in (self.session, *self._helper_sessions.values()):
             session.close()
 
+    def has(self, problem: Problem) -> bool:
+        """A problem whose tests hold their own answers may have no reference."""
+        return any(name in self._sources.files for name in problem.files)
+
+    def stand_in(self, problem: Problem, text: str) -> Program:
+        """For a problem with no reference: the starter, with this text for its file."""
+        files = self._starter | {problem.files[0]: text.encode()}
+        sources = Sources(self._runner, self._assignment, files, self._provided)
+        return sources.program(problem.files[0])
+
     def program(self, problem: Problem) -> Program:
+        if not self.has(problem):
+            return self.stand_in(problem, "")
         path = next(name for name in problem.files if name in self._sources.files)
         program = self._sources.program(path)
         # Its code is sent to its worker. A copy on disk is one more for unconfined code to find.
@@ -55,8 +69,8 @@ class Reference:
         """Each case with its expected outcome filled in, up to one that is halted."""
         budget = max(steps, batch.limits.steps)
         calls = [Call(case.variables, case.typed, budget, case.given) for case in cases]
-        setup = replace(self._setup(problem), seed=seed)
-        results = list(self._session.run(setup, replace(batch, count=True), calls))
+        setup = replace(self.setup(problem), seed=seed)
+        results = list(self.session.run(setup, replace(batch, count=True), calls))
         return [
             (replace(case, expected=result.line.decode("ascii"), steps=result.steps), result)
             for case, result in zip(cases, results, strict=False)
@@ -72,7 +86,7 @@ class Reference:
             self._remembered += len(arguments) + len(self._answers[key]) + _ENTRY_OVERHEAD
         return self._answers[key]
 
-    def _setup(self, problem: Problem) -> Setup:
+    def setup(self, problem: Problem) -> Setup:
         limits = max((part.limits for part in problem.parts), key=attrgetter("memory"))
         limits = replace(limits, load_steps=_STEPS)
         return Setup(self.program(problem), limits, problem.functions, trusted=True)
@@ -82,7 +96,7 @@ class Reference:
         call = Call(f'{{"dict":["arguments",{arguments}]}}', "", limits.steps)
         batch = statement_batch(helper, limits, [f"{helper}(*arguments)"])
         session = self._helper_sessions.setdefault(problem.name, Session(self._runner))
-        (result,) = session.run(self._setup(problem), replace(batch, continues=True), [call])
+        (result,) = session.run(self.setup(problem), replace(batch, continues=True), [call])
         effect = result.effects[0]
         if effect.halted or effect.raised:
             return encode([effect.raised.types[0] if effect.raised else "RuntimeError", None])

@@ -13,6 +13,7 @@ from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import kind_of
 from grader.plan import files_read
 from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, digest_of
+from grader.plan.packages import require_packages
 from grader.plan.reference import Reference
 from grader.plan.support import Support
 from grader.rules.protocol import rules_of
@@ -45,6 +46,7 @@ def build_plan(
     remember: Remember = lambda digest, build: build(),
 ) -> Plan:
     """Raises SpecError with every test that cannot be planned. `remember` may be a cache."""
+    require_packages(assignment)
     environment = code_digest(), sys.version, package_folders_digest()
     shared = digest_of(materials, assignment.python, environment)
     planner = _Planner(assignment, materials, runner)
@@ -118,7 +120,11 @@ class _Planner:
         for name in part.functions:
             solved = self._reference.program(problem).find(name)
             given = starters[0].find(name) if starters else None
-            if solved and solved[1].started and not (given and given.shape == solved[1].shape):
+            if solved:
+                is_left = solved[1].started and not (given and given.shape == solved[1].shape)
+            else:
+                is_left = not self._reference.has(problem) and not (given and given.started)
+            if is_left:
                 left.append(name)
         return tuple(left)
 

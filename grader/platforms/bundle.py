@@ -1,12 +1,15 @@
 """Builds what staff upload: the grader's own source, the plan, and the platform's scripts."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import UserError
 from grader.plan.model import Plan
+from grader.plan.packages import OLDEST_PYTEST, packages_of
 from grader.planner.stored import dump_plan
 from grader.platforms.model import PLAN_FILE, SETTINGS_FILE, Settings
 from grader.records import to_json
+from grader.spec.wording import listed
 from grader.systems.entry_scripts import script
 from grader.systems.registry import BUNDLES
 
@@ -28,11 +31,24 @@ def write_bundle(plan: Plan, settings: Settings, out: Path) -> list[str]:
         PLAN_FILE: dump_plan(plan),
         SETTINGS_FILE: to_json(settings).encode("ascii"),
     }
+    packages = packages_of(assignment)
+    if "pytest" in packages:
+        files["requirements.txt"] = f"pytest>={OLDEST_PYTEST}\n".encode("ascii")
     return [
         *BUNDLES[settings.platform].write(files, assignment, out),
+        *_about_packages(packages, settings.platform),
         f"Keep the job's time limit above {settings.seconds} seconds.",
         "The bundle holds the solutions and every test. Keep it from students.",
     ]
+
+
+def _about_packages(packages: list[str], platform: str) -> Iterator[str]:
+    if "pytest" in packages and platform == "gradescope":
+        packages = [name for name in packages if name != "pytest"]
+        yield "The tests need pytest, which setup.sh installs as Gradescope builds the image."
+    if packages:
+        names = listed(packages, "and").replace("`pytest`", f"pytest {OLDEST_PYTEST} or later")
+        yield f"The tests need {names}, which the bundle does not hold. Install that in the image."
 
 
 def _grader_source() -> dict[str, bytes]:

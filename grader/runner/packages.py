@@ -18,6 +18,7 @@ _READY_FOR = {
     "sympy": ("sympy",),
     "pytest": ("pytest",),
 }
+HEAVY_PACKAGES = frozenset(_READY_FOR)
 _PANDAS_DRAWS = re.compile(r"\.(plot|plotting|hist|boxplot)\b")
 _IMPORT_LINE = re.compile(rb"^[ \t]*(?:import|from)[ \t]+(\w+)", re.MULTILINE)
 

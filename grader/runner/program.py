@@ -91,6 +91,7 @@ class Sources:
         self._allowed = assignment.python
         self._uses = watched_uses(assignment)
         self._has_scripts = any(part.runs_script for part in assignment.parts)
+        self._problems = assignment.problems
         self._tested = _tested_names(assignment)
         self._provided = provided
         self._texts: dict[str, str] = {}
@@ -136,7 +137,8 @@ class Sources:
             if not path or path in compiled:
                 continue
             compiled[path] = self._compile(path, python)
-            for imported in self._imports(path, compiled[path].outline):
+            by_tests = self._imported_by_tests(main) if path == main else []
+            for imported in [*self._imports(path, compiled[path].outline), *by_tests]:
                 needed = names.needed_for(imported)
                 for name in sorted(needed.keys() - paths.keys()):
                     paths[name] = needed[name]
@@ -155,6 +157,11 @@ class Sources:
             raw_io=self._provides_raw_io or any(map(_RAW_IO.search, texts.values())),
             watched=self._uses,
         )
+
+    def _imported_by_tests(self, main: str) -> list[str]:
+        named = [each for each in self._problems if posixpath.basename(main) in each.files]
+        parts = [part for problem in named or self._problems for part in problem.parts]
+        return [name for part in parts for test in part.tests for name in test.imports]
 
     def _imports(self, path: str, outline: Outline) -> list[str]:
         # Relative ones last, since the others may tell the name of their package.

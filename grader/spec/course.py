@@ -167,13 +167,14 @@ def _read_bytes(path: Path) -> bytes:
         raise SpecError([Fault(Place(shown(path), 1), cause)]) from error
 
 
+def files_in(folder: Path, without: str = "") -> dict[str, Path]:
+    """By their paths from `folder`, at any depth, without what editors and tools leave behind."""
+    paths = _files(folder, without) if folder.is_dir() else ()
+    return {as_written(path.relative_to(folder).as_posix()): path for path in paths}
+
+
 def _read_folder(folder: Path, without: str = "") -> dict[str, bytes]:
-    if not folder.is_dir():
-        return {}
-    return {
-        as_written(path.relative_to(folder).as_posix()): _read_bytes(path)
-        for path in _files(folder, without)
-    }
+    return {name: _read_bytes(path) for name, path in files_in(folder, without).items()}
 
 
 def _files(folder: Path, without: str = "", above: tuple[Path, ...] = ()) -> Iterator[Path]:

@@ -55,6 +55,25 @@ class Test(Tagged):
         return ()
 
     @property
+    def imports(self) -> tuple[str, ...]:
+        """The student's modules that it imports for itself."""
+        return ()
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """What must be installed to run it."""
+        return ()
+
+    @property
+    def is_suite(self) -> bool:
+        """Whether it stands for many tests, which hold their own answers. The plan lists them."""
+        return False
+
+    def as_found(self, name: str) -> "Test":
+        """For a suite: how its test of that name is weighted and shown."""
+        return self
+
+    @property
     def script(self) -> str:
         """The file that it runs as a whole program, if it does."""
         return ""
@@ -141,6 +160,14 @@ class Part:
     def runs_script(self) -> bool:
         return any(test.script for test in self.tests)
 
+    @property
+    def suite(self) -> Test | None:
+        return next((test for test in self.tests if test.is_suite), None)
+
+    def written_as(self, name: str) -> Test | None:
+        """The test in the spec from which the planned test of this name comes."""
+        return next((test for test in self.tests if test.name == name), self.suite)
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -150,6 +177,10 @@ class Problem:
     files: tuple[str, ...]  # the right names for that file, the usual one first
     parts: tuple[Part, ...]
     anywhere: bool = False
+
+    @property
+    def needs_reference(self) -> bool:
+        return any(not test.is_suite for part in self.parts for test in part.tests)
 
     @property
     def functions(self) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from grader.scoring.model import Judged, PartGrade
 from grader.scoring.points import display
 from grader.scoring.score import score
 from grader.spec.course import course_secrets
-from grader.verify.context import VerifyContext, has_costly_violation
+from grader.verify.context import VerifyContext, fault_state, has_costly_violation
 from grader.verify.model import Finding, State
 
 _SEED_IT = "Draw from `random` itself, which is seeded, and not from the clock or the system."
@@ -26,7 +26,10 @@ def check_reference(context: VerifyContext) -> Iterator[Finding]:
         part, found = graded.part, graded.findings
         if part.manual:
             continue
-        if found.correct and graded.score == part.points and not has_costly_violation(found):
+        if not context.has_reference(part.id):
+            message = "There is no reference, so nothing shows that the suite can be passed."
+            yield Finding("reference", part.id, "warning", message, place=part.place)
+        elif found.correct and graded.score == part.points and not has_costly_violation(found):
             notes = [f"{v.file}:{v.line}: {v.message}" for v in found.violations]
             message = "The reference breaks a design rule that costs nothing." if notes else ""
             state: State = "warning" if notes else "passed"
@@ -54,7 +57,7 @@ def check_starter(context: VerifyContext) -> Iterator[Finding]:
                 "Add cases that it fails, give those tests `weight: 0`, or take the answer out."
             )
             message = f"The starter earns {_points(graded)}."
-            yield Finding("starter", part.id, "failed", message, detail, part.place)
+            yield Finding("starter", part.id, fault_state(part), message, detail, part.place)
         else:
             yield Finding("starter", part.id)
 

@@ -21,6 +21,7 @@ from grader.runner.session import Session
 from grader.source.text import decode
 from grader.spec.course import Location, course_secrets
 from grader.spec.model import Part, Problem
+from grader.verify.model import State
 
 Changed = Mapping[str, str]  # other texts for some of the reference's files
 
@@ -76,6 +77,9 @@ class VerifyContext:
     def planned(self, id: str) -> PartPlan:
         return self.plan.problems[self.parts[id][0].name].parts[id]
 
+    def has_reference(self, id: str) -> bool:
+        return any(name in self.plan.materials.reference for name in self.parts[id][0].files)
+
     def file_of(self, problem: Problem) -> str:
         """Which of its right names the reference has for a problem's file."""
         return next(name for name in problem.files if name in self.plan.materials.reference)
@@ -109,6 +113,12 @@ class VerifyContext:
         # The byte order mark overrules any coding line that a text still has.
         encoded = {file: text.encode("utf-8-sig") for file, text in changed.items()}
         return self.plan.materials.reference | encoded
+
+
+def fault_state(*parts: Part) -> State:
+    """A gap in the tests that a course already has is told of, but does not fail the spec."""
+    are_suites = all(test.is_suite for part in parts for test in part.tests)
+    return "warning" if are_suites else "failed"
 
 
 def has_costly_violation(found: PartFindings) -> bool:

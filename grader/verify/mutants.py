@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from grader.errors import Place
 from grader.spec.course import on_disk, shown
-from grader.verify.context import VerifyContext, has_costly_violation, wins_all_tests
+from grader.verify.context import VerifyContext, fault_state, has_costly_violation, wins_all_tests
 from grader.verify.counterexample import Counterexample, find_counterexample
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
 from grader.verify.model import Finding, State
@@ -50,7 +50,8 @@ def check_coverage(
     context: VerifyContext, suspects: list[Suspect], records: Mapping[Change, Equivalent]
 ) -> Iterator[Finding]:
     """Warns of files that could not be mutated, and of records that match no mutant."""
-    for file in dict.fromkeys(context.file_of(problem) for problem, _ in context.parts.values()):
+    solved = [problem for id, (problem, _) in context.parts.items() if context.has_reference(id)]
+    for file in dict.fromkeys(map(context.file_of, solved)):
         if parsed(context.plan.materials.reference[file]) is None:
             message = "This file is not valid Python 3, so it was not mutated."
             yield Finding("mutants", file, "warning", message, place=_place(context, file, 1))
@@ -74,6 +75,8 @@ def check_mutant(context: VerifyContext, suspect: Suspect) -> Iterator[Finding]:
         yield Finding("mutants", suspect.name, "passed", message, place=place)
     else:
         state, message, advice = _diagnose(context, suspect, weightless)
+        if state == "failed":
+            state = fault_state(*(context.parts[id][1] for id in suspect.parts))
         reference = context.text(mutant.change.file)
         detail = f"{difference(reference, mutant)}\n{advice}"
         yield Finding("mutants", suspect.name, state, message, detail, place)

@@ -40,9 +40,12 @@ def load_variants(location: Location, assignment: Assignment) -> list[Variant]:
 
 
 def check_variant(context: VerifyContext, variant: Variant) -> Iterator[Finding]:
-    file = next(
-        context.file_of(each) for each, _ in context.parts.values() if variant.file in each.files
-    )
+    owner = next(id for id, (each, _) in context.parts.items() if variant.file in each.files)
+    if not context.has_reference(owner):
+        message = f"A variant is laid over the reference, and `{variant.file}` has none. Add it."
+        yield Finding("variants", variant.name, "failed", message, place=variant.place)
+        return
+    file = context.file_of(context.parts[owner][0])
     outline = context.sources({file: variant.text}).outline(file)
     # A later definition replaces an earlier one. Python 2 cannot share a file with Python 3.
     text = variant.text if outline.python == 2 else f"{context.text(file)}\n\n{variant.text}"

@@ -1,5 +1,6 @@
 """The ways to run one case. A kind of test names one of these, with its options."""
 
+import importlib
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -17,10 +18,20 @@ class Driver(Protocol):
         """The case's outcome line. The meter and the console are ready."""
 
 
+def _imported_when_used(module: str, name: str) -> Callable[..., Driver]:
+    def make(*arguments: Any, **options: Any) -> Driver:
+        driver: Driver = getattr(importlib.import_module(module), name)(*arguments, **options)
+        return driver
+
+    return make
+
+
 DRIVERS: dict[str, Callable[..., Driver]] = {
     "statements": StatementDriver,
     "plot": PlotDriver,
     "figures": TopLevelFigures,
     "work": WorkDriver,
     "script": ScriptDriver,
+    "prompt": _imported_when_used("grader.worker.suites.prompt_driver", "PromptDriver"),
+    "pytest": _imported_when_used("grader.worker.suites.pytest_driver", "pytest_driver"),
 }

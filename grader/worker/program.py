@@ -36,6 +36,7 @@ class Program:
         self._intercepted: dict[str, Wrap] = {}
         self._wrappers: dict[str, object] = {}
         self._loading = False
+        self._strict = False  # an error in top-level code reaches whoever imported it
         self._as_script = False
         self._spins: dict[str, int] = {}  # how many statements of each role ran out of steps
         self._reserve = min(_RESERVE_BUDGETS * request.steps, _MOST_RESERVE)
@@ -78,6 +79,15 @@ class Program:
         self._execute_module(main, self.module)
         self._loading = False
         self.importer.publish(main, self.module)
+
+    def execute(self, name: str, module: ModuleType, *, salvage: bool) -> None:
+        """For a driver that imports: as `load` would, or else with nothing skipped."""
+        before = self._loading, self._strict
+        self._loading, self._strict = salvage, not salvage
+        try:
+            self._execute_module(name, module)
+        finally:
+            self._loading, self._strict = before
 
     def run_script(self, file: str) -> None:
         """As `python FILE` would: the main module, or else a provided file. Nothing is skipped."""
@@ -160,7 +170,7 @@ class Program:
             except BaseException as error:
                 if self._loading:
                     self._report_skipped(statement, path, error)
-                elif self.meter.reason:
+                elif self.meter.reason or (self._strict and code is statement.attempts[-1]):
                     raise
         if self._loading:
             self.meter.start(self._request.steps)  # for the module whose import this was

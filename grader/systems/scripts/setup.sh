@@ -14,4 +14,11 @@ if ! has_python; then
     echo "Choose Ubuntu 22.04 or later as the base image, and upload the bundle again." >&2
     exit 1
 fi
+if [ -f "$here/requirements.txt" ]; then
+    if ! sh "$here/python.sh" -m pip --version >/dev/null 2>&1; then
+        apt-get update
+        DEBIAN_FRONTEND=noninteractive apt-get install -y python3-pip
+    fi
+    PIP_BREAK_SYSTEM_PACKAGES=1 sh "$here/python.sh" -m pip install -r "$here/requirements.txt"
+fi
 sh "$here/python.sh" -m compileall -q "$here/grader"

@@ -1,0 +1,1 @@
+"""`suite`: the tests that a course already has, run as they stand."""

@@ -1,0 +1,45 @@
+"""Makes sure, before anyone is graded, that what the tests import is installed."""
+
+import re
+from functools import cache
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.sandbox.interpreter import package_folders
+from grader.spec.model import Assignment
+from grader.spec.wording import listed
+
+OLDEST_PYTEST = 8
+
+
+def packages_of(assignment: Assignment) -> list[str]:
+    tests = [test for part in assignment.parts for test in part.tests]
+    return sorted({package for test in tests for package in test.packages})
+
+
+def require_packages(assignment: Assignment) -> None:
+    missing = [package for package in packages_of(assignment) if not _is_installed(package)]
+    if missing == ["pytest"]:
+        raise UserError(
+            f"The tests of {assignment.name} need pytest {OLDEST_PYTEST} or later. Install it with "
+            "`pip install -U pytest`, and run the command again. Nobody was graded."
+        )
+    if missing:
+        raise UserError(
+            f"The tests of {assignment.name} import {listed(missing, 'and')}. Install what is "
+            "missing with pip, and run the command again. Nobody was graded."
+        )
+
+
+@cache
+def _is_installed(package: str) -> bool:
+    """Where a worker looks for it."""
+    spec = PathFinder.find_spec(package, package_folders())
+    if spec is None or package != "pytest":
+        return spec is not None
+    # Importing it, or its metadata, would take longer than grading a student does.
+    version_file = Path(str(spec.origin)).parent.parent / "_pytest" / "_version.py"
+    text = version_file.read_text("utf-8") if version_file.exists() else ""
+    major = re.search(r"""version = ['"](\d+)\.""", text)
+    return major is None or int(major[1]) >= OLDEST_PYTEST
