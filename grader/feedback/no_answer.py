@@ -40,7 +40,15 @@ _HALTS = {
     "steps": Words(
         "did not finish: it was still going round{at} when it was stopped.", _LOOP_ADVICE
     ),
-    "time": Words("did not finish in time.", "Look for a loop that never ends, or a huge range."),
+    "time": Words(
+        "did not finish in time{at}.",
+        "Look for a loop that never ends, a huge range, or a search of a long list inside a loop.",
+    ),
+    "copying": Words(
+        "did not finish: it kept copying a huge list{at}.",
+        "`items + [x]` and `items[1:]` copy the whole list, but `items.append(x)` does not. "
+        "Check too that the list needs to be so long.",
+    ),
     "sleep": Words("spent too long asleep{at}.", "Take out the call of `time.sleep`."),
     "stalled": Words("stood waiting for something that never came."),
     "input": Words("kept asking for input{at} after all of it was used.", _LOOP_ADVICE),

@@ -9,6 +9,7 @@ from grader.plan.case import Case
 from grader.records import to_json
 from grader.spec.model import Assignment, Compare, Limits, Materials, Test
 from grader.values.codec import encode
+from grader.worker.meter import HUGE
 from grader.worker.requests import Call
 
 _PLACE = re.compile(r'"place":\{"file":"(?:[^"\\]|\\.)*","line":\d+\}')
@@ -37,6 +38,11 @@ class PlannedTest:
     @cached_property
     def expected_lines(self) -> frozenset[bytes]:
         return frozenset(case.expected.encode("ascii") for case in self.cases)
+
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether its cases are solved, and none of them gives or wants a huge value."""
+        return all(case.expected and _size(case) < HUGE for case in self.cases)
 
     def call(self, case: Case) -> Call:
         limits = self.test.limits
@@ -83,9 +89,13 @@ class Plan:
 
 def _steps_for_size(case: Case) -> int:
     """The reference may do in one call of `sorted` what a student must do item by item."""
+    return min(_STEPS_PER_CHARACTER * _size(case), _MOST_STEPS_FOR_SIZE)
+
+
+def _size(case: Case) -> int:
     given = len(case.variables) + len(case.typed) + len(case.given)
     answer = len(case.expected) - case.expected.count(" ")  # a handout's has more spaces
-    return min(_STEPS_PER_CHARACTER * max(given, answer), _MOST_STEPS_FOR_SIZE)
+    return max(given, answer)
 
 
 def digest_of(*records: object) -> str:

@@ -11,6 +11,8 @@ from grader.worker.requests import Call, Load, Products, Region, Run
 
 # The statements that are no longer tried once loading has crashed so often, by their roles.
 _LEFT_OUT_AFTER = {"check": 3, "other": 6, "guard": 6}
+# The items of huge lists that a case may copy. They take about half of the time that it is allowed.
+_COPIES_PER_SECOND, _COPIES_PER_STEP = 100_000_000, 40
 
 Answerer = Callable[[str, str], str]  # from a helper's name and arguments to its answer
 
@@ -47,6 +49,7 @@ class Batch:
     each_case_clean: bool = False  # every case gets a clean start of its own
     secret: bool = False
     keep_output: bool = False
+    limits_copying: bool = False  # its cases have no use for huge lists
     count: bool = False  # report each case's steps
     trace_change: bool = False  # find the line that changes a variable
     probe: bool = False  # report what helpers and watched uses are given
@@ -91,6 +94,7 @@ def run_request(setup: Setup, batch: Batch, calls: Sequence[Call]) -> Run:
         calls=[tuple(call) for call in calls],
         seed=zlib.crc32(batch.name.encode("utf-8", "replace")),
         output=batch.limits.output if batch.keep_output else 0,
+        copy_budget=_copy_budget(batch.limits, calls) if batch.limits_copying else 0,
         count_steps=batch.count,
         unchanged=setup.unchanged,
         trace_change=batch.trace_change,
@@ -100,3 +104,8 @@ def run_request(setup: Setup, batch: Batch, calls: Sequence[Call]) -> Run:
         functions=set(setup.functions),
         uses=setup.uses,
     )
+
+
+def _copy_budget(limits: Limits, calls: Sequence[Call]) -> int:
+    steps = max(call.budget for call in calls)
+    return int(_COPIES_PER_SECOND * limits.seconds) + _COPIES_PER_STEP * steps

@@ -25,6 +25,7 @@ from grader.runner.workers import Workers
 from grader.sandbox.process import Stopped, Worker
 from grader.worker.events import Ask, Done, Event, Skipped, Starting
 from grader.worker.requests import Call, packed
+from grader.worker.whereabouts import sites_in
 
 _EVENTS_PER_CASE = 20_000
 # A flood is cheap to write, and costs time and memory to read. So a test has only so much room for
@@ -154,7 +155,7 @@ class Session:
             return Halted("garbled", [])
         self._check_deadline()
         self.repeatable &= stop.reason not in ("time", "stalled")
-        return Halted(stop.reason, [], stop.detail)
+        return Halted(stop.reason, sites_in(stop.last_words), stop.detail)
 
     def _finish(self, worker: Worker, seconds: float) -> bool:
         """Returns whether the batch came to its proper end."""

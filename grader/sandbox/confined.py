@@ -53,6 +53,10 @@ class _PipedProcess(ABC):
             self._paused = True
             self._signal(signal.SIGSTOP)
 
+    def call_time(self) -> bool:
+        self._signal(signal.SIGXCPU)
+        return True
+
     @abstractmethod
     def _signal(self, number: int) -> None: ...
 

@@ -26,13 +26,15 @@ _BACKLOG_READS = 20
 # The last resort against a wait that is neither work nor sleep: this many times the limit,
 # and a minute more.
 _PATIENCE = 50
+_LAST_WORDS_SECONDS, _LAST_WORDS_BYTES = 0.5, 1 << 16
 
 
 class Stopped(Exception):
     """The worker passed a limit or ended, and is now dead."""
 
-    def __init__(self, reason: Reason, detail: str = "") -> None:
+    def __init__(self, reason: Reason, detail: str = "", last_words: bytes = b"") -> None:
         super().__init__(reason, detail)
+        self.last_words = last_words  # what it wrote once it was told that its time was up
         self.reason = reason
         self.detail = detail
 
@@ -72,6 +74,9 @@ class Process(Protocol):
 
     def pause(self) -> None:
         """Keep it from running until the next `write`, where the system can."""
+
+    def call_time(self) -> bool:
+        """Send it SIGXCPU, where the system can. Returns whether it was sent."""
 
     def copy(self, request: bytes) -> "Process | None":
         """Write the request, allow one fork, and pause. None if it cannot be copied as it is."""
@@ -230,7 +235,18 @@ class Worker:
                 # The line may have come since we looked, and the clock run on for the next.
                 self._take_backlog()
                 if not self._lines:
-                    raise Stopped("time" if overran else "stalled")
+                    raise Stopped("time" if overran else "stalled", "", self._last_words())
+
+    def _last_words(self) -> bytes:
+        """Only a worker with a folder of its own runs students' code, and is ready to be asked."""
+        words, end = b"", time.monotonic() + _LAST_WORDS_SECONDS
+        if self._scratch and self._ready and self._process.call_time():
+            while len(words) < _LAST_WORDS_BYTES and (left := end - time.monotonic()) > 0:
+                chunk = self._process.read(left)
+                if chunk == b"":
+                    break
+                words += chunk or b""
+        return words
 
     def _is_stopped_from_outside(self) -> bool:
         return usage.is_stopped(self.pid) and not any(map(self._process.signalled_itself, STOPPING))

@@ -66,6 +66,9 @@ class SpawnedProcess:
     def pause(self) -> None:
         pass
 
+    def call_time(self) -> bool:
+        return False
+
     def copy(self, request: bytes) -> None:
         return None
 

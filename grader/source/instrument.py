@@ -9,7 +9,7 @@ from grader.source.construct_marks import LEFT_ALONE, ConstructMarker
 from grader.source.hooks import after, as_statement, as_watch, hook
 from grader.source.work_marks import mark_work
 from grader.spec.constructs import ANY_IMPORT, CONSTRUCTS, functions_for
-from grader.worker.meter import STEP
+from grader.worker.meter import COPIED, STEP
 from grader.worker.watch import CALLEE, ENTERED, IMPORTED, REFLECTORS, WATCH
 from grader.worker.work import COUNT_WORK
 
@@ -38,6 +38,7 @@ class Instrumenter:
             ast.For: self._loop,
             ast.AsyncFor: self._loop,
             ast.While: self._loop,
+            ast.Assign: self._assign,
             ast.Lambda: self._lambda,
             ast.comprehension: self._comprehension,
         }
@@ -92,6 +93,11 @@ class Instrumenter:
         node.body.insert(0, as_statement(hook(STEP, node)))
         return node
 
+    def _assign(self, node: ast.Assign) -> ast.AST:
+        if _may_copy_list(node):
+            node.value = hook(COPIED, node.value, node.value)
+        return node
+
     def _lambda(self, node: ast.Lambda) -> ast.AST:
         node.body = after(self._on_entry(node), node.body)
         return node
@@ -138,3 +144,22 @@ class Instrumenter:
             for operand in (node.left, *node.comparators)
         )
         return node
+
+
+def _may_copy_list(node: ast.Assign) -> bool:
+    """The usual ways to copy a list over and over. To count in every sum would slow all code."""
+    match node.targets[0], node.value:
+        case _, ast.Subscript(slice=ast.Slice()):
+            return True
+        case _, ast.Call(ast.Name("list") | ast.Attribute(attr="copy")):
+            return True
+        case _, ast.BinOp(left, ast.Add(), right) if _is_list(left) or _is_list(right):
+            return True
+        case ast.Name(target), ast.BinOp(ast.Name(name), ast.Add(), ast.Name() | ast.Call()):
+            return name == target
+    return False
+
+
+def _is_list(node: ast.expr) -> bool:
+    is_slice = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice)
+    return is_slice or isinstance(node, ast.List | ast.ListComp)

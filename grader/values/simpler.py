@@ -5,6 +5,7 @@ simpler, so a search that takes them cannot go round in circles.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -93,24 +94,34 @@ def _leaves(value: Any) -> dict[Path, Any]:
     return {path: piece for path, piece in _pieces(value) if type(piece) in (int, float, str)}
 
 
-def _with(value: Any, changes: dict[Path, Any], path: Path = ()) -> Any:
-    if path in changes:
-        return changes[path]
-    if isinstance(value, dict):
-        return {key: _with(piece, changes, (*path, key)) for key, piece in value.items()}
-    if isinstance(value, list | tuple):
-        return type(value)(_with(piece, changes, (*path, at)) for at, piece in enumerate(value))
-    return value
+def _with(value: Any, changes: dict[Path, Any]) -> Any:
+    """A copy that shares with `value` all that is not changed."""
+    if () in changes or not changes:
+        return changes.get((), value)
+    inner_changes: dict[Any, dict[Path, Any]] = {}
+    for path, new in changes.items():
+        inner_changes.setdefault(path[0], {})[path[1:]] = new
+    pieces: Any = dict(value) if isinstance(value, dict) else list(value)
+    for key, inner in inner_changes.items():
+        pieces[key] = _with(value[key], inner)
+    return type(value)(pieces)
 
 
 def _rank(value: Any) -> tuple[int, int, list[Any]]:
     """Fewer pieces, then fewer that are not zero, then lower ones that stand further forward."""
-    pieces = [piece for _, piece in _pieces(value)]
-    leaves = [piece for piece in pieces if type(piece) in (int, float, str)]
+    count, leaves, pending = 0, [], [value]
+    while pending:
+        piece = pending.pop()
+        count += 1
+        if type(piece) in (int, float, str):
+            leaves.append(piece)
+        elif isinstance(piece, (dict, list, tuple)):
+            pending += reversed(piece.values() if isinstance(piece, dict) else piece)
     filled = [(at, _leaf_rank(leaf)) for at, leaf in enumerate(leaves) if leaf != 0]
-    return len(pieces), len(filled), filled
+    return count, len(filled), filled
 
 
+@lru_cache(maxsize=1024)
 def _leaf_rank(leaf: Any) -> tuple[float, int]:
     """Zero first, then positive before negative; letters before anything else."""
     if type(leaf) is not str:

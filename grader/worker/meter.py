@@ -11,6 +11,8 @@ from typing import Any, NoReturn
 from grader.worker.interpreter import RECURSION_LIMIT
 
 STEP = "<step>"  # the instrumented code calls this name, which no student can type
+COPIED = "<copied>"  # and this one, with what may be a new copy of a list
+HUGE = 20_000  # items. Only the copies of longer lists are counted.
 _STEPS_PER_SECOND_ASLEEP = 100_000
 _GRACE = 2000  # steps past the budget, in which to see which loop is the one that spins
 
@@ -25,6 +27,8 @@ class Meter:
     def __init__(self, builtins: dict[str, Any], student_files: Container[str]) -> None:
         self._builtins = builtins
         self._student_files = student_files
+        self.copy_budget = 0  # the items that one case may copy, or 0 for any number
+        builtins[COPIED] = self._count_copy
         self.start(0)
 
     def start(self, budget: int, extend: Callable[[], int] | None = None) -> None:
@@ -33,6 +37,7 @@ class Meter:
         self.sites: list[Site] = []
         self._budget = 0
         self._charged = 0
+        self._copied = 0
         self._extend = extend
         self._depths: dict[FrameType, int] = {}
         self._overrun: list[tuple[int, int, FrameType]] = []
@@ -71,6 +76,14 @@ class Meter:
         self._charged += int(seconds * _STEPS_PER_SECOND_ASLEEP)
         if self._charged > self._budget:
             self.halt("sleep")
+
+    def _count_copy(self, value: Any) -> Any:
+        """A copy is one step however long it takes, so without this a clock would decide."""
+        if type(value) is list and len(value) > HUGE:
+            self._copied += len(value)
+            if self._copied > self.copy_budget > 0:
+                self.halt("copying")
+        return value
 
     def stack(self) -> Iterator[FrameType]:
         """The student's frames, innermost first."""

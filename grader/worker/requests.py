@@ -49,6 +49,7 @@ class Run(NamedTuple):
     calls: list[tuple[Any, ...]]  # the fields of each `Call`
     seed: int
     output: int  # how much of it to keep; 0 for only the beginning
+    copy_budget: int  # the items of huge lists that a case may copy; 0 for any number
     count_steps: bool
     unchanged: bool
     trace_change: bool

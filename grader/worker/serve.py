@@ -14,6 +14,7 @@ from grader.worker.copies import Copier
 from grader.worker.events import NAMES, Ask, Done, Event, StillClean
 from grader.worker.interpreter import prepare_interpreter
 from grader.worker.requests import Copy, Load, unpacked
+from grader.worker.whereabouts import tell_when_asked
 
 
 def serve(channel: Channel) -> None:
@@ -31,6 +32,7 @@ def serve(channel: Channel) -> None:
         return answer
 
     prepare_interpreter()
+    tell_when_asked(channel.descriptors[1])
     copier = Copier(channel)
     runner = None
     while True:

@@ -157,3 +157,10 @@ def test_files_sockets_processes_and_signals_are_out_of_reach(make_course, monke
         with pytest.raises(BlockingIOError):
             listener.accept()
         assert not litter.exists()
+
+
+def test_a_clock_blames_the_function_and_line_that_were_running(course):
+    helper = "def total(n):\n    return sum(range(10**9 * n))\n"
+    failure = first_failure(course.part(helper + work("total(n)")))
+    assert failure.message == "`total` did not finish in time at line 2."
+    assert [frame.function for frame in failure.traceback] == ["act", "total"]
