@@ -67,6 +67,8 @@ _HALTS = {
 def explain_raised(subject: str, raised: Raised) -> Words:
     kind = raised.types[0]
     message = f"{subject} stopped with `{clipped(f'{kind}: {raised.message}'.rstrip(': '))}`."
+    if advice := python2_advice(raised):
+        return Words(message, advice)
     if kind == "TypeError" and (call := _PARAMETERS.search(raised.message)):
         if raised.sites:
             return Words(message, f"The call of `{call[1]}` does not match its `def` line.")
@@ -74,8 +76,6 @@ def explain_raised(subject: str, raised: Raised) -> Words:
             f"{subject} has the wrong number of parameters: {clipped(raised.message)}.",
             "Make its `def` line match the one in the assignment.",
         )
-    if advice := python2_advice(raised):
-        return Words(message, advice)
     if "'NoneType'" in raised.message:
         return Words(message, _NONE_ADVICE)
     return Words(message, next(filter(None, map(_ADVICE.get, raised.types)), ""))
