@@ -126,6 +126,7 @@ class CaseTest(TestKind):
             batch,
             continues=planned.continues,
             secret=self.show == "secret",
+            limits_copying=planned.is_small,
             keep_output=bool(self.check) or compares_output,
         )
 

@@ -49,6 +49,7 @@ class CaseRunner:
     def run(self, request: Run) -> bool:
         """Returns whether the batch is known to have left no trace in this process."""
         self._program.functions = request.functions
+        self._program.meter.copy_budget = request.copy_budget
         self._watch.focus(request.uses)
         driver = DRIVERS[request.driver](self._program, **request.options)
         calls = [Call(*fields) for fields in request.calls]

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from unittest import mock
 
 import pytest
 
@@ -164,3 +165,27 @@ def test_a_clock_blames_the_function_and_line_that_were_running(course):
     failure = first_failure(course.part(helper + work("total(n)")))
     assert failure.message == "`total` did not finish in time at line 2."
     assert [frame.function for frame in failure.traceback] == ["act", "total"]
+
+
+COPYING = "items = [0] * {size}\nfor _ in range({times}):\n  {statement}"
+
+
+@pytest.mark.parametrize(
+    "statement", ["items = items + [0]", "items = items[1:]", "x = list(items)"]
+)
+def test_copying_huge_lists_is_ended_by_a_count_and_not_by_the_clock(make_course, statement):
+    course = make_course(SPEC.replace("seconds: 0.4", "seconds: 30"), REFERENCE)
+    with mock.patch("grader.runner.requests._COPIES_PER_SECOND", 100_000):
+        findings = course.judge(work(COPYING.format(size=50_000, times=300, statement=statement)))
+        short = course.part(work(COPYING.format(size=19_000, times=300, statement=statement)))
+    message = first_failure(findings.parts[0]).message
+    assert message == "`act` did not finish: it kept copying a huge list at line 6."
+    assert findings.repeatable and short.correct
+
+
+def test_a_test_with_a_huge_answer_may_copy_freely(make_course):
+    spec = "act: {points: 1, limits: {steps: 5000}, tests: [{call: act(30000)}]}"
+    course = make_course(spec, "def act(n):\n    return [0] * n\n")
+    slow = "def act(n):\n  x = [0] * (n - 99)\n  while len(x) < n:\n    x = x + [0]\n  return x\n"
+    with mock.patch("grader.runner.requests._COPIES_PER_SECOND", 1):
+        assert course.part(slow).correct
