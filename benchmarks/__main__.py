@@ -10,13 +10,11 @@ import click
 
 import grader
 from benchmarks import BenchmarkError, ours, peers
-from benchmarks.folders import write_course
 from benchmarks.measures import MEASURES, Effort, Row
 from benchmarks.meter import cores
 
 _FULL = Effort(students=200, repeats=3)
 _QUICK = Effort(students=10, repeats=1)
-_MET = {True: "yes", False: "no", None: "not measured"}
 
 
 @click.command()
@@ -33,7 +31,7 @@ _MET = {True: "yes", False: "no", None: "not measured"}
 def main(only: tuple[str, ...], students: int | None, quick: bool) -> None:
     """Measure grader's speed, and print a Markdown table. Use an idle Linux machine.
 
-    The classes, the course and the reports stay in .bench/. A missed target is not an error.
+    The classes, the course and the reports stay in .bench/.
 
     \b
     Example:
@@ -45,8 +43,7 @@ def main(only: tuple[str, ...], students: int | None, quick: bool) -> None:
     effort = Effort(students or usual.students, usual.repeats)
     load, rows = os.getloadavg()[0], list[Row]()
     try:
-        write_course()
-        confinement = ours.warm_up()
+        confinement = ours.confinement()
         for name in only or MEASURES:
             click.echo(f"Measuring: {name}", err=True)
             for row in MEASURES[name](effort):
@@ -55,9 +52,9 @@ def main(only: tuple[str, ...], students: int | None, quick: bool) -> None:
     except BenchmarkError as error:
         raise click.ClickException(str(error)) from None
 
-    click.echo("| Measure | Target | Figure | Met |\n|---|---|---|---|")
+    click.echo("| Measure | Figure |\n|---|---|")
     for row in rows:
-        click.echo(f"| {row.measure} | {row.target} | {row.figure} | {_MET[row.met]} |")
+        click.echo(f"| {row.measure} | {row.figure} |")
     software = [
         f"Linux {platform.release()}",
         f"Python {platform.python_version()}",

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks import REPOSITORY, WORK
+from benchmarks import REPOSITORY, WORK, scripts
 from benchmarks.cases import CORE_FILES, FUNCTIONS, Function
+from benchmarks.release import release_source
 from benchmarks.students import Student
 
-COURSE = WORK / "course"
 CORE = "core"  # the assignment of 60 cases
 
 
@@ -30,15 +30,17 @@ def class_of(generate: Callable[[int], list[Student]], size: int) -> Class:
     return Class(folder, students)
 
 
-def write_course() -> None:
-    """Copies of hw6 and hw4, so that their caches are ours to delete, and the 60-case spec."""
-    emptied(COURSE)
+def write_course(course: Path) -> None:
+    """hw6 is the release's, since today's has keys that the release cannot read."""
+    emptied(course)
     for kind in ("specs", "reference"):
-        for assignment in ("hw6", "hw4"):
-            shutil.copytree(REPOSITORY / kind / assignment, COURSE / kind / assignment)
-    write(COURSE / "specs" / CORE, _core_spec())
+        shutil.copytree(REPOSITORY / kind / "hw4", course / kind / "hw4")
+        shutil.copytree(release_source() / kind / "hw6", course / kind / "hw6")
+    write(course / "specs" / scripts.SCRIPTS, scripts.spec())
+    write(course / "reference" / scripts.SCRIPTS, {scripts.FILE: scripts.REFERENCE})
+    write(course / "specs" / CORE, _core_spec())
     solutions = REPOSITORY / "reference" / "hw6"
-    write(COURSE / "reference" / CORE, {f: (solutions / f).read_text("utf-8") for f in CORE_FILES})
+    write(course / "reference" / CORE, {f: (solutions / f).read_text("utf-8") for f in CORE_FILES})
 
 
 def emptied(folder: Path) -> Path:

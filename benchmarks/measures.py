@@ -1,13 +1,19 @@
-"""Each measure, with its target."""
+"""Each measure. Whatever is compared is run in turns, on the same class."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from benchmarks import BenchmarkError, ours, peers, students
+from benchmarks import BenchmarkError, peers, students
 from benchmarks.folders import CORE, Class, class_of
 from benchmarks.meter import Cost, cores, medians, on_cores
-from benchmarks.peers import GRADESCOPE, PYTEST
+from benchmarks.ours import prove_cpu_is_counted, released, today
+from benchmarks.peers import GRADESCOPE, PYTEST, SUBPROCESS, Peer
+from benchmarks.realistic import realistic_class
+from benchmarks.release import RELEASE
+from benchmarks.scripts import SCRIPTS, script_class
+
+_ByPart = Mapping[str, Mapping[str, object]]  # for each student
 
 
 @dataclass(frozen=True)
@@ -15,138 +21,147 @@ class Effort:
     students: int  # in the usual class; other classes are sized in proportion
     repeats: int  # of runs that are cheap
 
+    def share(self, fraction: float) -> int:
+        return max(round(self.students * fraction), 1)
+
 
 @dataclass(frozen=True)
 class Row:
     measure: str
-    target: str
     figure: str
-    met: bool | None  # None if it could not be measured
+
+
+def realistic(effort: Effort) -> Iterator[Row]:
+    group = class_of(realistic_class, effort.share(0.3))
+    now, before = today().first_grade("hw4", group), released().first_grade("hw4", group)
+    _require_released_scores("hw4", group)
+    title = f"Realistic hw4 class of {len(group.students)}"
+    yield _speed_up(f"{title}, against commit {RELEASE}", now.wall, before.wall)
+    yield _speed_up("The same, in processor time", now.cpu, before.cpu)
 
 
 def against_peers(effort: Effort) -> Iterator[Row]:
     peers.prepare()
     group = class_of(students.core_class, effort.students)
-    grader, gradescope = medians(
-        effort.repeats, partial(ours.grade, CORE, group), partial(GRADESCOPE.grade, group)
+    grader, before, gradescope = medians(
+        effort.repeats,
+        partial(today().grade, CORE, group),
+        partial(released().grade, CORE, group),
+        partial(GRADESCOPE.grade, group),
     )
     pytest = PYTEST.grade(group)
-    _require_agreement(group)
-    title = f"Class of {effort.students}, wall time against"
-    yield _speed_up(f"{title} pytest", grader.wall, pytest.wall, 10)
-    yield _speed_up(f"{title} gradescope-utils", grader.wall, gradescope.wall, 1)
+    _require_released_scores(CORE, group)
+    _require_agreement(CORE, group, PYTEST, GRADESCOPE)
+    title = f"Class of {effort.students} on 60 cases, against"
+    yield _speed_up(f"{title} pytest", grader.wall, pytest.wall)
+    yield _speed_up(f"{title} gradescope-utils", grader.wall, gradescope.wall)
+    yield _speed_up(f"{title} commit {RELEASE}", grader.wall, before.wall)
+
+
+def scripts(effort: Effort) -> Iterator[Row]:
+    peers.prepare()
+    group = class_of(script_class, effort.share(0.25))
+    grader, plain = today().grade(SCRIPTS, group), SUBPROCESS.grade(group)
+    _require_agreement(SCRIPTS, group, SUBPROCESS)
+    title = f"Class of {len(group.students)} scripts on 20 cases, against `python FILE` for each"
+    yield _speed_up(title, grader.wall, plain.wall)
 
 
 def check(effort: Effort) -> Iterator[Row]:
     peers.prepare()
     group = class_of(students.core_class, 1)
-    run = partial(ours.check, group.folder / group.students[0].id)
-    cold, cached, pytest = medians(
+    hand_in = group.folder / group.students[0].id
+    cold, cached, cold_before, pytest = medians(
         3 * effort.repeats,
-        partial(run, cold=True),
-        partial(run, cold=False),
+        partial(today().check, hand_in, cold=True),
+        partial(today().check, hand_in, cold=False),
+        partial(released().check, hand_in, cold=True),
         partial(PYTEST.grade, group),
     )
-    yield _share("`grader check` against pytest, plan cached", cached.wall, pytest.wall, 1)
-    yield _share("`grader check` against pytest, cold", cold.wall, pytest.wall, 1)
+    yield _speed_up("A first `grader check`, against pytest", cold.wall, pytest.wall)
+    yield _speed_up(f"The same, against commit {RELEASE}", cold.wall, cold_before.wall)
+    yield _speed_up("`grader check` with its plan cached, against pytest", cached.wall, pytest.wall)
 
 
-def cpu(effort: Effort) -> Iterator[Row]:
-    """The difference between two classes, which leaves out starting up and making the plan."""
-    peers.prepare()
-    ours.prove_cpu_is_counted()
-    [pytest] = medians(3 * effort.repeats, partial(PYTEST.grade, class_of(students.core_class, 1)))
-    few, extra = 2 * len(cores()), max(effort.students // 4, 4)
-    for assignment, generate, limit in (
-        ("hw6", students.right_hw6_class, 1),
-        ("hw4", students.right_hw4_class, 2),
+def whole_assignments(effort: Effort) -> Iterator[Row]:
+    prove_cpu_is_counted()
+    for assignment, generate, which in (
+        ("hw6", students.looping_class, "one in five with an endless loop"),
+        ("hw4", students.right_hw4_class, "all right"),
     ):
-        small, large = (ours.grade(assignment, class_of(generate, n)) for n in (few, few + extra))
-        title = f"Full {assignment}, CPU per right submission against pytest's 60 cases"
-        yield _share(title, (large.cpu - small.cpu) / extra, pytest.cpu, limit)
-
-
-def loops(effort: Effort) -> Iterator[Row]:
-    size = max(effort.students // 10, 1) * 5
-    clean = ours.grade("hw6", class_of(students.clean_class, size))
-    looping = ours.grade("hw6", class_of(students.looping_class, size))
-    title = f"Full hw6 class of {size}, one in five endless, against clean; slow work passes"
-    yield _share(title, looping.wall, clean.wall, 2)
+        group = class_of(generate, effort.share(0.1))
+        now, before = today().grade(assignment, group), released().grade(assignment, group)
+        _require_released_scores(assignment, group)
+        title = f"Full {assignment} class of {len(group.students)}, {which}, in processor time"
+        yield _speed_up(f"{title} against commit {RELEASE}", now.cpu, before.cpu)
 
 
 def regrade(effort: Effort) -> Iterator[Row]:
-    for title, assignment, generate in (
-        ("full hw6", "hw6", students.hw6_class),
-        ("60 cases", CORE, students.core_class),
-    ):
-        group = class_of(generate, effort.students)
-        first = ours.first_grade(assignment, group)
-        verdicts = ours.verdicts(assignment, group)
-        [again] = medians(effort.repeats, partial(ours.regrade, assignment, group))
-        if ours.verdicts(assignment, group) != verdicts:
-            raise BenchmarkError(f"Regrading {group.folder} changed its verdicts.")
-        measure = f"Regrade of {effort.students} against the first run, {title}"
-        yield _share(measure, again.wall, first.wall, 0.1)
+    group = class_of(students.core_class, effort.students)
+    first = today().first_grade(CORE, group)
+    scores = today().scores(CORE, group)
+    [again] = medians(effort.repeats, partial(today().regrade, CORE, group))
+    if today().scores(CORE, group) != scores:
+        raise BenchmarkError(f"Regrading {group.folder} changed its scores.")
+    title = f"Regrade of {effort.students} with nothing changed, against the first run"
+    yield _speed_up(title, again.wall, first.wall)
 
 
 def scale(effort: Effort) -> Iterator[Row]:
     few, many = 5 * effort.students, 50 * effort.students
     small, large = (
-        ours.grade(CORE, class_of(students.core_class, size), watch_memory=True)
+        today().grade(CORE, class_of(students.core_class, size), watch_memory=True)
         for size in (few, many)
     )
-    yield _share(f"{many:,} students against {few:,}", large.wall, small.wall, 11)
-    figure = f"{large.megabytes:.0f} MB"
-    yield Row(f"Main process at {many:,} students", "under 500 MB", figure, large.megabytes < 500)
+    figure = f"{large.wall / small.wall:.2f} times as long ({_both(large.wall, small.wall)})"
+    yield Row(f"{many:,} students against {few:,}", figure)
+    yield Row(f"Main process at {many:,} students", f"{large.megabytes:.0f} MB")
 
 
 def two_cores(effort: Effort) -> Iterator[Row]:
-    if len(cores()) < 2:
-        yield Row("Two cores against one", "at least 1.7 times as fast", "only one core", None)
-        return
-    for size, repeats in ((effort.students, effort.repeats), (5 * effort.students, 1)):
-        run = partial(_grade_on_cores, class_of(students.core_class, size))
-        one, two = medians(repeats, partial(run, 1), partial(run, 2))
-        yield _speed_up(f"Two cores against one, {size:,} students", two.wall, one.wall, 1.7)
+    if len(cores()) > 1:
+        run = partial(_grade_on_cores, class_of(students.core_class, effort.students))
+        one, two = run(1), run(2)
+        yield _speed_up(f"Two cores against one, {effort.students} students", two.wall, one.wall)
 
 
 MEASURES: dict[str, Callable[[Effort], Iterator[Row]]] = {
+    "realistic": realistic,
     "class": against_peers,
+    "scripts": scripts,
     "check": check,
-    "cpu": cpu,
-    "loops": loops,
+    "assignments": whole_assignments,
     "regrade": regrade,
-    "scale": scale,
     "cores": two_cores,
+    "scale": scale,
 }
 
 
 def _grade_on_cores(group: Class, count: int) -> Cost:
+    grader = today()
     with on_cores(count):
-        return ours.grade(CORE, group)
+        return grader.grade(CORE, group)
 
 
-def _require_agreement(group: Class) -> None:
-    mine = ours.verdicts(CORE, group)
-    for peer in (PYTEST, GRADESCOPE):
-        for id, theirs in peer.verdicts(group).items():
-            if disputed := sorted({name for name, _ in theirs.items() ^ mine[id].items()}):
-                raise BenchmarkError(
-                    f"grader and {peer.name} disagree on {group.folder / id}: {', '.join(disputed)}"
-                )
+def _require_released_scores(assignment: str, group: Class) -> None:
+    now, before = today().scores(assignment, group), released().scores(assignment, group)
+    require_same(now, before, f"commit {RELEASE}", group)
 
 
-def _speed_up(measure: str, seconds: float, other: float, least: float) -> Row:
-    target = "faster" if least == 1 else f"at least {least} times as fast"
-    figure = f"{other / seconds:.2f} times as fast ({_both(seconds, other)})"
-    return Row(measure, target, figure, other / seconds >= least)
+def _require_agreement(assignment: str, group: Class, *others: Peer) -> None:
+    for peer in others:
+        require_same(today().verdicts(assignment, group), peer.verdicts(group), peer.name, group)
 
 
-def _share(measure: str, seconds: float, other: float, most: float) -> Row:
-    target = "no more" if most == 1 else f"at most {most} times"
-    figure = f"{seconds / other:.2f} times ({_both(seconds, other)})"
-    # Noise can make a difference between small classes negative.
-    return Row(measure, target, figure, seconds / other <= most if seconds > 0 else None)
+def require_same(mine: _ByPart, theirs: _ByPart, name: str, group: Class) -> None:
+    for id in mine:
+        if disputed := sorted({part for part, _ in mine[id].items() ^ theirs[id].items()}):
+            where = group.folder / id
+            raise BenchmarkError(f"grader and {name} disagree on {where}: {', '.join(disputed)}")
+
+
+def _speed_up(measure: str, seconds: float, other: float) -> Row:
+    return Row(measure, f"{other / seconds:.2f} times as fast ({_both(seconds, other)})")
 
 
 def _both(seconds: float, other: float) -> str:

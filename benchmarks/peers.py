@@ -1,7 +1,8 @@
-"""pytest and gradescope-utils, in an environment of their own, with one process per student."""
+"""Other ways to grade, in an environment of their own, with one process per student."""
 
 import json
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
@@ -10,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from xml.etree import ElementTree
 
-from benchmarks import WORK, BenchmarkError, Verdicts
+from benchmarks import WORK, BenchmarkError, Verdicts, scripts
 from benchmarks.cases import cases
 from benchmarks.folders import Class, class_of, emptied, write
 from benchmarks.meter import Command, Cost, measure, run
@@ -33,6 +34,7 @@ class Peer:
     result_file: str
     command: Callable[[Path, Path], Command]  # from a hand-in to a result file
     read: Callable[[Path], Iterator[tuple[str, bool]]]  # each case's function, and if it passed
+    cases: int = 60
 
     def grade(self, group: Class) -> Cost:
         commands = []
@@ -45,10 +47,9 @@ class Peer:
     def verdicts(self, group: Class) -> Verdicts:
         """Of the last run on this class."""
         found: Verdicts = {}
-        count = len(cases())
         for student in group.students:
             outcomes = list(self.read(self._result(group, student.id)))
-            if len(outcomes) != count:
+            if len(outcomes) != self.cases:
                 raise BenchmarkError(f"{self.name} ran {len(outcomes)} cases for {student.id}.")
             failed = {function for function, passed in outcomes if not passed}
             found[student.id] = {function: function not in failed for function, _ in outcomes}
@@ -77,6 +78,22 @@ def _read_gradescope(result: Path) -> Iterator[tuple[str, bool]]:
         yield test["name"], test["score"] == test["max_score"]
 
 
+def _subprocess_command(hand_in: Path, result: Path) -> Command:
+    return Command([_PYTHON, _SUITES / "with_subprocess.py", hand_in / scripts.FILE, result])
+
+
+def _read_passes(result: Path) -> Iterator[tuple[str, bool]]:
+    for passed in json.loads(result.read_bytes()):
+        yield "marks", passed
+
+
+def _script_case(lines: list[str]) -> dict[str, str]:
+    typed = "".join(f"{line}\n" for line in lines)
+    command = [sys.executable, "-c", scripts.REFERENCE]
+    return {"typed": typed, "output": subprocess.check_output(command, input=typed, text=True)}
+
+
+SUBPROCESS = Peer("subprocess", "passes.json", _subprocess_command, _read_passes, cases=20)
 PYTEST = Peer("pytest", "junit.xml", _pytest_command, _read_junit)
 GRADESCOPE = Peer("gradescope-utils", "results.json", _gradescope_command, _read_gradescope)
 
@@ -90,6 +107,8 @@ def prepare() -> None:
     shutil.copytree(_HERE / "suites", emptied(_SUITES), dirs_exist_ok=True)
     data = json.dumps([asdict(case) for case in cases()])
     write(_SUITES, {"cases.json": data, "pytest.ini": _PYTEST_SETTINGS})
+    script_cases = list(map(_script_case, scripts.typed_lines()))
+    write(_SUITES, {"script_cases.json": json.dumps(script_cases)})
     for peer in (PYTEST, GRADESCOPE):
         peer.grade(class_of(core_class, 1))
 

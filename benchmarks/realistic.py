@@ -11,6 +11,7 @@ from random import Random
 from benchmarks import REPOSITORY, styles
 from benchmarks.students import Student, student_id
 
+_SLOW_WAYS = sorted((Path(__file__).parent / "slow").glob("*.py"))
 _SLOW_EVERY = 5
 _WRONG_SHARE = 0.25
 _UNFINISHED_SHARE = 0.15  # of the wrong functions
@@ -43,15 +44,16 @@ def realistic_class(size: int) -> list[Student]:
 def _student(number: int) -> Student:
     random = Random(f"realistic {number}")
     text = _with_word_lists(random.choice(styles.hw4_styles()))
+    slow_way = _slow_way(number)
+    right = slow_way is not None and slow_way.name.startswith("right")
     for functions in _QUESTIONS:
-        if random.random() < _WRONG_SHARE:
+        if not right and random.random() < _WRONG_SHARE:
             text = styles.overlay_in_place(text, _mistake(functions, random))
-    if number % _SLOW_EVERY == _SLOW_EVERY - 1:
-        ways = _slow_ways()
-        text = styles.overlay_in_place(text, ways[number // _SLOW_EVERY % len(ways)])
+    if slow_way:
+        text = styles.overlay_in_place(text, styles.body(slow_way))
     header = f"# Name: Invented Student\n# Login: {student_id(number)}\n\n"
     files = {"hw4.py": header + styles.rename_variables(text, random)}
-    return Student(student_id(number), files, right=False)
+    return Student(student_id(number), files, right)
 
 
 def _with_word_lists(text: str) -> str:
@@ -81,6 +83,7 @@ def _wrong_answers(functions: tuple[str, ...]) -> list[str]:
     return [text for text in texts if styles.functions_in(text).intersection(functions)]
 
 
-@cache
-def _slow_ways() -> list[str]:
-    return [styles.body(path) for path in sorted((Path(__file__).parent / "slow").glob("*.py"))]
+def _slow_way(number: int) -> Path | None:
+    """The slow students take the files of `slow/` in turn."""
+    turn, place = divmod(number, _SLOW_EVERY)
+    return _SLOW_WAYS[turn % len(_SLOW_WAYS)] if place == _SLOW_EVERY - 1 else None

@@ -55,11 +55,6 @@ def core_class(size: int) -> list[Student]:
     return [_hw6_student(number, CORE_FILES, right=number % 5 != 3) for number in range(size)]
 
 
-def hw6_class(size: int) -> list[Student]:
-    """All of hw6, the bonus included, with the same mistakes."""
-    return [_hw6_student(number, _HW6_FILES, right=number % 5 != 3) for number in range(size)]
-
-
 def right_hw6_class(size: int) -> list[Student]:
     return [_hw6_student(number, _HW6_FILES, right=True) for number in range(size)]
 
