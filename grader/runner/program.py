@@ -18,7 +18,10 @@ from grader.spec.names import names_in
 _SCRATCH_BYTES = 8 << 20
 _SCRATCH_FILES = 200
 _QUOTED_NAME = re.compile(r"""["'](\w+)""")
-_RAW_IO = re.compile(r"open\b|\b(?:os|posix|fileno|FileIO|ctypes)\b")
+_RAW_IO = re.compile(
+    r"""open ?\(\s*[^\s"']|/dev/std|\b(?:fileno|FileIO|ctypes|posix)\b"""
+    r"|\bos\.(?:read|write|dup|fdopen)|\bfrom os import|\bos as "
+)
 
 
 @dataclass(frozen=True)

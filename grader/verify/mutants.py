@@ -13,6 +13,7 @@ from grader.verify.counterexample import Counterexample, find_counterexample
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
 from grader.verify.model import Finding, State
 from grader.verify.mutation import Change, Mutant, difference, mutate
+from grader.verify.scripts import is_free_wording
 from grader.verify.targets import Target, find_targets, parsed
 
 EQUIVALENT = "Recorded as equivalent"
@@ -73,6 +74,8 @@ def check_mutant(context: VerifyContext, suspect: Suspect) -> Iterator[Finding]:
     elif killed or record:
         message = f"{EQUIVALENT}: {record.reason}" if record else ""
         yield Finding("mutants", suspect.name, "passed", message, place=place)
+    elif _only_rewords(context, suspect):
+        yield Finding("mutants", suspect.name, "passed", place=place)
     else:
         state, message, advice = _diagnose(context, suspect, weightless)
         if state == "failed":
@@ -80,6 +83,11 @@ def check_mutant(context: VerifyContext, suspect: Suspect) -> Iterator[Finding]:
         reference = context.text(mutant.change.file)
         detail = f"{difference(reference, mutant)}\n{advice}"
         yield Finding("mutants", suspect.name, state, message, detail, place)
+
+
+def _only_rewords(context: VerifyContext, suspect: Suspect) -> bool:
+    tests = [test for id in suspect.parts for test, _ in context.case_tests(id)]
+    return is_free_wording(suspect.mutant.change, tests)
 
 
 def _judge(context: VerifyContext, suspect: Suspect, text: str) -> tuple[bool, str]:

@@ -1,14 +1,18 @@
 """What `verify` does otherwise for a whole program: its constants, and wrong runs for a `check`."""
 
+import ast
+import re
 from collections.abc import Iterator
 from itertools import islice
 
+from grader.kinds.cases import CaseTest
 from grader.plan.display import clipped
 from grader.plan.model import PlannedTest
 from grader.plan.script_run import script_run
 from grader.plan.verdict import Mismatch
 from grader.runner.messages import Effect
 from grader.values.spoil import near_output
+from grader.verify.mutation import Change
 
 _SPOILT_TEXTS = 30
 
@@ -58,3 +62,21 @@ def differing_runs(miss: Mismatch) -> Iterator[str]:
         else:
             ending = "asks again" if run.exit_code is None else f"exits with {run.exit_code}"
             yield f"{who} prints {clipped(repr(run.output))} and {ending}"
+
+
+def is_free_wording(change: Change, tests: list[CaseTest]) -> bool:
+    """Whether a mutant only rewords a message, where these tests leave the words to the student."""
+    before, after = (ast.parse(code) for code in (change.before, change.after))
+    if _without_text(before) != _without_text(after):
+        return False
+    if re.match(r"(sys\.)?exit\(|print\(.*file=sys\.stderr", change.before):
+        return any(test.script for test in tests)
+    is_loose = any(test.match == "numbers" or test.holds or test.pattern for test in tests)
+    return is_loose and change.before.startswith("print(")
+
+
+def _without_text(tree: ast.AST) -> str:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = ""
+    return ast.dump(tree)

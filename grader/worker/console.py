@@ -88,31 +88,40 @@ class Console:
 
     def _reset(self, typed: str, limit: int) -> None:
         self.listener = None
-        sys.stdin = sys.stdout = sys.stderr = None  # a student's wrapper closes what it wraps
-        try:
-            if self._position or self._reads_at_end:
-                self._drain_keyboard()
-            usable = not (self._stdin.closed or self._stdout.closed or self._stderr.closed)
-        except ValueError:  # closed or detached
-            usable = False
-        if not usable:
-            self._open_streams()
+        if self._position or not self._streams_are_in_place():
+            self._restore_streams()
         self._typed, self._position, self._reads_at_end = typed.encode("utf-8"), 0, 0
         self._limit = limit
         if self._descriptors:
             self._descriptors.reset(self._typed)
         take_soft_space(self._stdout)  # which a Python 2 `print x,` leaves behind
+
+    def _streams_are_in_place(self) -> bool:
+        stdin, stdout, stderr = self._stdin, self._stdout, self._stderr
+        if sys.stdin is not stdin or sys.stdout is not stdout or sys.stderr is not stderr:
+            return False
+        return self._streams_are_open()
+
+    def _streams_are_open(self) -> bool:
+        try:
+            return not (self._stdin.closed or self._stdout.closed or self._stderr.closed)
+        except ValueError:  # detached
+            return False
+
+    def _restore_streams(self) -> None:
+        sys.stdin = sys.stdout = sys.stderr = None  # a student's wrapper closes what it wraps
+        if self._streams_are_open():
+            self._drain_keyboard()
+        else:
+            self._open_streams()
         sys.stdin, sys.stdout, sys.stderr = self._stdin, self._stdout, self._stderr
         vars(sys).update(__stdin__=self._stdin, __stdout__=self._stdout, __stderr__=self._stderr)
 
     def flush(self) -> None:
         """Bring `shown` up to date."""
-        for stream in (sys.stdout, self._stdout):  # the first may be the student's own wrapper
-            if type(stream) is io.TextIOWrapper:
-                try:  # noqa: SIM105  # `suppress` is slow, and this runs for every case
-                    stream.flush()
-                except (OSError, ValueError):  # closed or detached
-                    pass
+        if sys.stdout is not self._stdout and type(sys.stdout) is io.TextIOWrapper:
+            _flush(sys.stdout)  # the student's own wrapper
+        _flush(self._stdout)
         if self._descriptors:
             self._show(b"")
 
@@ -180,6 +189,13 @@ class Console:
         self._stdout = _text_stream(_Screen("<stdout>", 1, self._show))
         self._stderr = _text_stream(_Screen("<stderr>", 2, self._complain), by_line=True)
         vars(self._stdin)["mode"] = "r"
+
+
+def _flush(stream: io.TextIOWrapper) -> None:
+    try:
+        stream.flush()
+    except (OSError, ValueError):  # closed or detached
+        return
 
 
 def _text_stream(screen: _Screen, *, by_line: bool = False) -> io.TextIOWrapper:

@@ -19,6 +19,7 @@ PROVIDED = {
 # The body of `main`, or else the files of a hand-in.
 PROGRAMS = {
     "descriptor 0": "print(int(open(0).read().split()[0]) + 1)",
+    "read to the end": "import sys; print(int(sys.stdin.read().split()[0]) + 1)",
     "os.read": "import os; print(int(os.read(0, 1)) + 1)",
     "os.write": "import os; os.write(1, b'%d\\n' % (int(input()) + 1))",
     "descriptor 1": "with open(1, 'w') as out: print(int(input()) + 1, file=out)",

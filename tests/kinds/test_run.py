@@ -1,5 +1,7 @@
 """Whole programs: `run` tests."""
 
+import contextlib
+import shutil
 import subprocess
 import sys
 
@@ -8,6 +10,10 @@ import pytest
 from grader.errors import SpecError
 from grader.reports.plain import evidence_lines
 from grader.reports.view.evidence import ScreenEvidence
+from grader.spec.course import locate
+from grader.verify.constants import check_constants
+from grader.verify.context import VerifyContext
+from grader.verify.mutants import check_mutant, find_suspects
 
 SUM = """
 add:
@@ -214,13 +220,36 @@ def test_a_call_matches_its_output_in_the_same_ways(make_course):
     assert "must hold `2`" in failure_of(course, "def show(n): print(n, 20 * n)").message
 
 
-def test_verify_mutates_a_scripts_top_level(make_course, run_grader):
+@pytest.fixture(scope="module")
+def big(make_course):
     spec = """
     big:
       points: 1
-      tests: [{run: work.py, input: "[n]", for: "n in [1, 20]", show: public, match: words}]
+      tests:
+        - {run: work.py, input: "[n]", for: "n in [1, 20]", show: public, holds: int(n > 10)}
+        - {run: work.py, input: "['987654']", show: secret, match: numbers, weight: 0}
     """
-    course = make_course(spec, "if int(input()) > 10:\n    print('big')\nelse:\n    print('small')")
-    verified = run_grader("verify", "hw", cwd=course.root)
-    assert verified.returncode == 1 and "int(input()) >= 10" in verified.stdout
-    assert "run(file='work.py', input=[10])" in verified.stdout
+    reference = "print('Is', int(int(input()) > 10))\nimport sys\nsys.stderr.write('HIDDEN')"
+    return make_course(spec, reference)
+
+
+def test_verify_mutates_top_level_code_and_lets_free_wording_be(big):
+    context = VerifyContext(locate("hw", big.root), big.plan)
+    context.runner = big.runner
+    with contextlib.closing(context):
+        suspects = {each.mutant.change.after: each for each in find_suspects(context, {})}
+        (reworded,) = check_mutant(context, suspects["print('s', int(int(input()) > 10))"])
+        (mistaken,) = check_mutant(context, suspects["print('Is', int(int(input()) >= 10))"])
+        (constant,) = check_constants(context, "big")
+    assert (reworded.state, constant.state) == ("passed", "passed")
+    assert "run(file='work.py', input=[10])" in mistaken.detail
+
+
+def test_a_handout_runs_the_public_test_and_holds_no_more(big, run_grader, tmp_path):
+    assert run_grader("handout", "hw", "--out", tmp_path / "h.zip", cwd=big.root).returncode == 0
+    shutil.unpack_archive(tmp_path / "h.zip", tmp_path)
+    plan = (tmp_path / ".grader/plan.json").read_text()
+    assert "987654" not in plan and "HIDDEN" not in plan
+    (tmp_path / "work.py").write_text("print(int(len(input()) > 2))")
+    checked = run_grader("check", cwd=tmp_path)
+    assert checked.returncode == 1 and "must hold `1`" in checked.stdout
