@@ -100,7 +100,7 @@ def test_in_the_assignment(course, keys, words):
         ("tests:\n- call: f(1)\n  check: result > 0, 'Too low'", 7, "any answer would pass"),
         ("tests:\n- call: f(1)\n  check: [result > 0]", 7, "inside `all(...)`"),
         ("tests:\n- call: f(1)\n  check: (n > 0 for n in result)", 7, "inside `all(...)`"),
-        ("tests:\n- {input: \"'Kim'\", compare: output}", 6, "written in `main()`"),
+        ("tests:\n- {input: \"'Kim'\", compare: output}", 6, "name its file in `run`"),
         ("tests:\n- call: f(1)\n  input: 'Kim'", 7, "write it as `['Jo']`"),
         ("tests:\n- call: f(1)\n  input: [1]", 7, "is not a string"),
         ("highlight: cells\ncall: f(x)\ntests:\n- for: x in []", 5, "`for` on line 8"),
