@@ -63,7 +63,8 @@ class Workers:
         allowed = [kept for kept in self._kept if batch.secret or not kept.knows_secret]
         matching = [kept for kept in allowed if kept.key == key]
         was_clean = True
-        if batch.continues and matching and self._can_continue(matching[-1]):
+        continues = batch.continues and not batch.each_case_clean
+        if continues and matching and self._can_continue(matching[-1]):
             loaded = matching[-1]
             was_clean = loaded.clean
         else:

@@ -47,8 +47,11 @@ def check_variant(context: VerifyContext, variant: Variant) -> Iterator[Finding]
         return
     file = context.file_of(context.parts[owner][0])
     outline = context.sources({file: variant.text}).outline(file)
-    # A later definition replaces an earlier one. Python 2 cannot share a file with Python 3.
-    text = variant.text if outline.python == 2 else f"{context.text(file)}\n\n{variant.text}"
+    # A later definition replaces an earlier one. But Python 2 cannot share a file with Python 3,
+    # and a script would run twice.
+    is_script = any(part.runs_script for part in context.parts[owner][0].parts)
+    stands_alone = outline.python == 2 or is_script
+    text = variant.text if stands_alone else f"{context.text(file)}\n\n{variant.text}"
     affected = [
         id
         for id, (problem, _) in context.parts.items()

@@ -7,13 +7,15 @@ import sys
 
 import pytest
 
-from grader.errors import SpecError
+from grader.errors import Place, SpecError
 from grader.reports.plain import evidence_lines
 from grader.reports.view.evidence import ScreenEvidence
 from grader.spec.course import locate
 from grader.verify.constants import check_constants
 from grader.verify.context import VerifyContext
+from grader.verify.fairness import check_fairness
 from grader.verify.mutants import check_mutant, find_suspects
+from grader.verify.variants import Variant, check_variant
 
 SUM = """
 add:
@@ -243,6 +245,16 @@ def test_verify_mutates_top_level_code_and_lets_free_wording_be(big):
         (constant,) = check_constants(context, "big")
     assert (reworded.state, constant.state) == ("passed", "passed")
     assert "run(file='work.py', input=[10])" in mistaken.detail
+
+
+def test_a_variant_replaces_the_script_and_no_run_follows_on_from_another(big):
+    context = VerifyContext(locate("hw", big.root), big.plan)
+    context.runner = big.runner
+    text, none = "print(int(10 < int(input())))", frozenset()
+    variant = Variant("right/turned.py", Place("", 1), text, "work.py", True, none, none)
+    with contextlib.closing(context):
+        findings = [*check_variant(context, variant), *check_fairness(context, "big")]
+    assert [finding.state for finding in findings] == ["passed", "passed"]
 
 
 def test_a_handout_runs_the_public_test_and_holds_no_more(big, run_grader, tmp_path):
