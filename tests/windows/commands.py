@@ -44,7 +44,7 @@ COURSE = {
 
 def grader(course, *arguments, exit_code=0):
     command = [sys.executable, "-m", "grader", *arguments]
-    done = subprocess.run(command, cwd=course, capture_output=True, input=b"")
+    done = subprocess.run(command, cwd=course, capture_output=True, input=b"", timeout=300)
     assert done.returncode == exit_code, (arguments, done.stdout, done.stderr)
     return done.stdout
 
@@ -66,7 +66,8 @@ def main():
         (handout / "work.py").write_text(RIGHT, "utf-8")
         grader(handout, "pack", "--out", str(course / "class/packed.zip"))
 
-        grader(course, "grade", "hw", "class", "--unconfined")
+        # One job, since Python's own process pool sometimes hangs on its wake-up pipe under Wine.
+        grader(course, "grade", "hw", "class", "--unconfined", "--jobs", "1")
         results = course.glob("reports/hw/students/*/result.json")
         scores = {path.parent.name: json.loads(path.read_bytes())["score"] for path in results}
         assert scores == {"right": 4, "packed": 4, "endless": 0}, scores
