@@ -57,7 +57,7 @@ def first_failure(part):
         ("class Bad(Exception):\n  def __str__(self): raise self\nraise Bad", "Bad"),
         ("cycle = []; cycle.append(cycle); return cycle", "inside itself"),
         ("deep = []\nfor _ in range(5000): deep = [deep]\nreturn deep", "deeply nested"),
-        ("return [[0] * 5000] * 5000", "huge"),
+        ("return [[0] * 5000] * 5000", "too large"),
         ("return [10 ** 100000]", "wrong answer"),
         ("sys.stdout.close(); return 0", "returned an int"),
         (WRITE_TO_PIPES.replace("\n    ", "\n") % r"b'=nonsense\n'", "grader's own channel"),
