@@ -59,7 +59,7 @@ _HALTS = {
         "Check that there is a base case, and that every call moves towards it. "
         "If both hold, this input needs more calls than Python allows: use a loop.",
     ),
-    "size": Words("returned a value that is too large to compare."),
+    "size": Words("returned a huge value, too large to compare."),
     "disk": Words("wrote too much to files."),
 }
 

@@ -191,7 +191,7 @@ def test_design_rules(course):
     design = part.design
     assert rules(part, Require) == (
         Require(HALF, "recursion"),
-        Require(Fraction(1, 4), "list.sort", "str.join", "b"),
+        Require(Fraction(1, 4), "list.sort", before="str.join", on="b"),
     )
     assert rules(part, Helper) == (
         Helper(HALF, "g"),
