@@ -17,7 +17,15 @@ from grader.errors import GraderError, UserError
 # By who uses them, in the order of use. Each is a module of this package with a `command` in it.
 SECTIONS = {
     "For authors of assignments": ("new", "verify", "handout", "package", "schema"),
-    "For instructors and markers": ("grade", "review", "marks", "similar", "report", "export"),
+    "For instructors and markers": (
+        "grade",
+        "repair",
+        "review",
+        "marks",
+        "similar",
+        "report",
+        "export",
+    ),
     "For students": ("check", "pack"),
 }
 COMMANDS = tuple(name for names in SECTIONS.values() for name in names)

@@ -106,7 +106,7 @@ class Gradebook:
 
     def grade(self, id: str) -> Grade:
         """Stored findings, scored with today's marks and policy."""
-        return self._rescore(self.folder.load(id))[0]
+        return self._with_repairs(*self.folder.load_with_checksum(id))[0]
 
     def grades(self) -> list[Grade]:
         return [self.grade(row.id) for row in self.previous_rows()]
@@ -166,7 +166,10 @@ class Gradebook:
         if judged.error:
             judged = replace(judged, error=judged.error.rstrip() + self._set_aside(judged))
         stored = StoredHandIn.of(judged, Basis(self._tests, self.settings.cases, work))
-        return self._write_pages(stored, self.folder.store(stored))
+        id, checksum = judged.receipt.id, self.folder.store(stored)
+        if self.folder.repairs.checksum(id) and not self.folder.repairs.load(id, checksum):
+            self.folder.repairs.discard(id)  # a mended copy of earlier work would mislead
+        return self._write_pages(stored, checksum)
 
     def finish(self, ids: Iterable[str], saved: Iterable[Saved]) -> list[Row]:
         """End the run on `ids`. Gives the whole class, with the classmates of earlier runs."""
@@ -241,11 +244,20 @@ class Gradebook:
         differs = updated != judged or spec_changes.lacks_a_test(self.assignment, judged)
         return self._score(updated), differs
 
+    def _with_repairs(self, stored: StoredHandIn, checksum: int) -> tuple[Grade, bool]:
+        """As `_rescore`. A repair says nothing of tests other than those that proved it."""
+        grade, outdated = self._rescore(stored)
+        repairs = {each.part: each for each in self.folder.repairs.load(grade.id, checksum)}
+        if outdated or not repairs:
+            return grade, outdated
+        parts = tuple(replace(each, repair=repairs.get(each.part.id)) for each in grade.parts)
+        return replace(grade, parts=parts, repairs_shown=self.assignment.repairs), False
+
     def _rewrite(self, id: str) -> Saved:
         return self._write_pages(*self.folder.load_with_checksum(id))
 
     def _write_pages(self, stored: StoredHandIn, checksum: int) -> Saved:
-        grade, outdated = self._rescore(stored)
+        grade, outdated = self._with_repairs(stored, checksum)
         checksums = [checksum, *self.folder.write_pages(grade)]
         row = row_of(grade)
         if outdated:
@@ -256,7 +268,8 @@ class Gradebook:
         """Of a student's files, and of all that they are made from."""
         settings = self.settings
         inputs = self._shared_inputs, settings.cases, settings.dues.get(id), self.marks.of(id)
-        return digest_of(inputs, settings.identities.get(id), checksums)
+        repairs = self.folder.repairs.checksum(id)
+        return digest_of(inputs, settings.identities.get(id), checksums, repairs)
 
     def _fits(self, id: str, stamp: Stamp) -> bool:
         return stamp.outputs == self._outputs_digest(id, self.folder.checksums(id))

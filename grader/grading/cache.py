@@ -59,6 +59,10 @@ class Cache:
     def keep_findings(self, key: str, findings: CachedFindings) -> None:
         self._store(f"findings/{key}", findings)
 
+    def remembered(self, kind: type[Record], name: str, make: Callable[[], Record]) -> Record:
+        """For the records of later stages. The name must stand for all that `make` depends on."""
+        return self._read(kind, name) or self._keep(name, make())
+
     def seconds(self) -> dict[str, float]:
         """How long each student's hand-in took when it was last judged."""
         return (self._read(_Times, "times/students") or _Times({})).seconds

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.discovery.discover import discover
 from grader.errors import UserError
@@ -19,6 +20,9 @@ from grader.intake.handin import HandIn
 from grader.reports.rows import Row
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets
+
+if TYPE_CHECKING:
+    from grader.grading.cluster import Cluster
 
 Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[], None]]]
 _MapTasks = Callable[..., Iterator[MemberResult]]
@@ -58,11 +62,7 @@ def grade_class(
                 from grader.grading.cluster import connect  # Dask takes a second to import
 
                 cluster = stack.enter_context(connect(options.cluster, hidden))
-            site = cluster or runner.sandbox
-            level = site.level
-            if level == "none" and not options.unconfined:
-                where = "the cluster's workers" if cluster else "this machine"
-                raise UserError(_unconfined_warning(where, site.shortfalls))
+            level = confinement_level(runner, cluster, options)
             plan = plan_for(location, book.assignment, runner, cache)
 
         stack.enter_context(book.only_run())
@@ -87,6 +87,15 @@ def grade_class(
     timings = {result.id: result.timing for result in results if result.timing}
     cache.keep_seconds(seconds | {id: timing.seconds for id, timing in timings.items()})
     return ClassResult(rows, previous, set(found.origins), timings, found.warnings)
+
+
+def confinement_level(runner: Runner, cluster: "Cluster | None", options: Options) -> str:
+    """Of wherever students' code will run. Raises UserError if that is not safe enough."""
+    site = cluster or runner.sandbox
+    if site.level == "none" and not options.unconfined:
+        where = "the cluster's workers" if cluster else "this machine"
+        raise UserError(_unconfined_warning(where, site.shortfalls))
+    return site.level
 
 
 def _find(

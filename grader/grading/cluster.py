@@ -85,6 +85,7 @@ class Cluster:
         self._ended = threading.Event()
         self._sending_plan = threading.Lock()
         self._plan_sent_at = 0.0
+        self._service = "grader.grading.cluster_worker:JudgingService", ""
 
     def inspect(self) -> None:
         end = time.monotonic() + CONNECT_SECONDS
@@ -112,6 +113,10 @@ class Cluster:
     def judging(self, plan: Plan) -> "ClusterJudging":
         return ClusterJudging(self, plan)
 
+    def use_service(self, name: str, shared: str) -> None:
+        """Before any request: have a `Service`, named as `module:Class`, answer them all."""
+        self._service = name, shared
+
     def map_unordered(
         self,
         work: Callable[[Task], Done],
@@ -128,7 +133,16 @@ class Cluster:
         yield from self._in_threads(work, suspects, 1, lost)  # alone, so that the blame is sure
         yield from map(give_up, lost)
 
-    def ask(self, plan: Plan, request: str) -> str:
+    def answer(self, plan: Plan, request: str) -> str:
+        """What the service makes of a request, or the error that it met."""
+        reply = from_json(cluster_worker.Reply, self._ask(plan, request))
+        if reply.unforeseen:  # under its own name, so that the result reads as it would locally
+            raise type(reply.unforeseen, (Exception,), {})(f"On a worker:\n{reply.error}")
+        if reply.answer is None:
+            raise GraderError(reply.error)
+        return reply.answer
+
+    def _ask(self, plan: Plan, request: str) -> str:
         """A worker's reply. One that lacks the plan is inspected first, and then gets it."""
         for _ in range(_MOST_SENDINGS):
             sent_at = time.monotonic()
@@ -205,6 +219,7 @@ class Cluster:
                 self._hidden,
                 self.level,
                 cluster_worker.packages_used(plan.materials),
+                *self._service,
             )
             self._on(
                 newcomers,
@@ -287,12 +302,7 @@ class ClusterJudging:
     def judge(self, request: Request) -> Judgement:
         anonymous = replace(request.submission, receipt=Receipt(""))
         sent = to_json(replace(request, submission=anonymous))
-        reply = from_json(cluster_worker.Reply, self._cluster.ask(self._plan, sent))
-        if reply.unforeseen:  # under its own name, so that the result reads as it would locally
-            raise type(reply.unforeseen, (Exception,), {})(f"On a worker:\n{reply.error}")
-        if reply.judgement is None:
-            raise GraderError(reply.error)
-        return reply.judgement
+        return from_json(Judgement, self._cluster.answer(self._plan, sent))
 
 
 def _unfit(worker: str, fault: str) -> _Stop:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import pkgutil
 import re
 import threading
 import time
@@ -10,11 +11,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
+from typing import Protocol
 
 from distributed import Worker, WorkerPlugin, get_worker
 
 from grader.errors import GraderError, UserError
-from grader.grading.judging import Judgement, LocalJudging, ReplaceableRunner, Request
+from grader.grading.judging import LocalJudging, ReplaceableRunner, Request
 from grader.plan.model import Plan
 from grader.plan.support import Support, SupportFault
 from grader.planner.stored import load_plan
@@ -30,32 +32,57 @@ _IMPORT = re.compile(rb"\b(?:import|from)[ \t]+(\w+)")
 
 @dataclass(frozen=True)
 class Reply:
-    judgement: Judgement | None = None
+    answer: str | None = None
     error: str = ""
     unforeseen: str = ""  # the exception's name, when `error` is its traceback
+
+
+class Service(Protocol):
+    """One thread's work in a run. It is made from the plan, a runner and the run's shared text."""
+
+    def answer(self, request: str) -> str: ...
+
+    def close(self) -> None: ...
+
+
+class JudgingService:
+    def __init__(self, plan: Plan, runner: ReplaceableRunner, shared: str) -> None:
+        self._judging = LocalJudging(plan, runner)
+
+    def answer(self, request: str) -> str:
+        return to_json(self._judging.judge(from_json(Request, request)))
+
+    def close(self) -> None:
+        self._judging.close()
 
 
 class RunPlugin(WorkerPlugin):
     """As a plugin of this worker alone, it ends with the worker and is unknown to the scheduler."""
 
-    def __init__(self, plan: Plan, hidden: Sequence[Path], level: str) -> None:
+    def __init__(
+        self, plan: Plan, hidden: Sequence[Path], level: str, service: str, shared: str
+    ) -> None:
+        self._make_service = pkgutil.resolve_name(service)
+        self._shared = shared
         self._plan = plan
         self._hidden = hidden
         self._level = level
         self._lock = threading.Lock()
-        self._idle: dict[int, LocalJudging] = {}  # by thread
+        self._idle: dict[int, Service] = {}  # by thread
         self._closed = False
         _load_support(plan.materials)
         self.last_used = time.monotonic()
 
-    def judge(self, request: Request) -> Reply:
+    def answer(self, request: str) -> Reply:
         thread = threading.get_ident()
         with self._lock:
             self.last_used = time.monotonic()
-            judging = self._idle.pop(thread, None)
-        judging = judging or LocalJudging(self._plan, ReplaceableRunner(self._hidden, self._level))
+            service = self._idle.pop(thread, None)
+        if service is None:
+            runner = ReplaceableRunner(self._hidden, self._level)
+            service = self._make_service(self._plan, runner, self._shared)
         try:
-            return Reply(judging.judge(request))
+            return Reply(service.answer(request))
         except GraderError as error:
             return Reply(error=str(error))
         except Exception as error:
@@ -63,9 +90,9 @@ class RunPlugin(WorkerPlugin):
         finally:
             with self._lock:
                 if self._closed:
-                    judging.close()
+                    service.close()
                 else:
-                    self._idle[thread] = judging
+                    self._idle[thread] = service
 
     def teardown(self, worker: Worker) -> None:
         """A thread that is judging closes its own sandbox when it is done."""
@@ -95,12 +122,14 @@ async def open_for(
     hidden: Sequence[str],
     level: str,
     packages: Sequence[str],
+    service: str,
+    shared: str,
     dask_worker: Worker,
 ) -> None:
     def make() -> RunPlugin:
         if missing := sorted(set(packages) - _installed(packages)):
             raise UserError(f"The assignment imports {', '.join(missing)}. Install that there.")
-        return RunPlugin(load_plan(plan, "The plan"), _hidden_here(hidden), level)
+        return RunPlugin(load_plan(plan, "The plan"), _hidden_here(hidden), level, service, shared)
 
     await dask_worker.plugin_add(await asyncio.to_thread(make), run)
     await _close_when_idle(run, dask_worker)
@@ -116,7 +145,7 @@ def judge(run: str, request: str) -> str | None:
     plugin = get_worker().plugins.get(run)
     if not isinstance(plugin, RunPlugin):
         return None
-    return to_json(plugin.judge(from_json(Request, request)))
+    return to_json(plugin.answer(request))
 
 
 def packages_used(materials: Materials) -> list[str]:

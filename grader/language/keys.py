@@ -120,6 +120,9 @@ ASSIGNMENT = Record(
         "points": Key(NUMBER, "The total without bonus, which the parts must add up to."),
         **POLICY_KEYS,
         "archive": Key(scalars.ZIP_NAME, "The zip that students download and hand in."),
+        "repairs": Key(
+            scalars.choice("nothing", "line", "diff"), "What a student sees of a repair."
+        ),
         "python": Key(ListOf(scalars.VERSION), "`[3, 2]` also accepts Python 2."),
         "header": Key(HEADER, "What students must write at the top of their files."),
         **_rule_keys("assignment"),

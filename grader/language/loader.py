@@ -40,6 +40,7 @@ def load_assignment(location: Location) -> Assignment:
         python=tuple(dict.fromkeys(fields.get("python", Assignment.python))),
         header=Header(header.get("fields", {}), **header.only("cost")) if header else None,
         archive=fields.get("archive", f"{as_written(location.name)}.zip"),
+        **fields.only("repairs"),
     )
     faults += _repeated_ids(assignment.parts)
     if "problems" not in fields.faulty and written and all(map(_has_all_points, written.values())):

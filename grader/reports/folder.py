@@ -19,6 +19,7 @@ from grader.plan.model import digest_of
 from grader.records import NewerFormat, from_json, to_json
 from grader.reports.class_page import class_page
 from grader.reports.class_record import ClassRecord, Settings, Stamp
+from grader.reports.repair_files import RepairFiles
 from grader.reports.result import result_json
 from grader.reports.rows import Row, row_of
 from grader.reports.sheet import grade_sheet
@@ -61,6 +62,7 @@ class ReportFolder:
         self.root = root
         self.staff = root / "staff"
         self.judged = self.staff / "judged"
+        self.repairs = RepairFiles(self.staff)
         self._sheet = root / "grades.csv"
         self._page = root / "index.html"
         self._record = self.staff / "class.json"

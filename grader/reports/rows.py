@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from grader.intake.model import Person
+from grader.repairs import Repair
 from grader.reports import wording
 from grader.reports.fixes import free_violations, standing
 from grader.reports.mistakes import LONGEST_TEXT, Mistake, mistakes_of
@@ -74,6 +75,7 @@ class Row:
     flags: tuple[Flag, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
     people_as_given: tuple[Person, ...] | None = None  # as in a receipt
+    repairs: tuple[Repair, ...] = ()  # those that change something
 
     @property
     def own_people(self) -> tuple[Person, ...]:
@@ -105,6 +107,7 @@ def row_of(grade: Grade) -> Row:
             for need, detail in dict.fromkeys(_needs(grade))
         ),
         mistakes=mistakes_of(grade),
+        repairs=tuple(each.repair for each in grade.parts if each.repair and each.repair.hunks),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from grader.findings import Failure, PartFindings, TestFindings, Violation
+from grader.repairs import Hunk, Repair
 from grader.scoring.model import Grade, PartGrade
 from grader.spec.model import Test
 
@@ -16,7 +17,7 @@ _SECRET_VIOLATION = (
 
 def has_secrets(grade: Grade) -> bool:
     """Whether staff have more to see than the student has."""
-    if grade.status == "error":
+    if grade.status == "error" or any(graded.repair for graded in grade.parts):
         return True
     for findings in grade.judged.findings.parts:
         if any(test.show == "secret" and test.verdict != "passed" for test in findings.tests):
@@ -28,7 +29,7 @@ def has_secrets(grade: Grade) -> bool:
 
 def student_view(grade: Grade) -> Grade:
     """The grade without anything that lies under a secret test, but for its name and verdict."""
-    parts = tuple(map(_part, grade.parts))
+    parts = tuple(_with_visible_repair(_part(graded), grade) for graded in grade.parts)
     findings = replace(grade.judged.findings, parts=tuple(graded.findings for graded in parts))
     failed = grade.status == "error"
     return replace(
@@ -50,6 +51,21 @@ def _part(graded: PartGrade) -> PartGrade:
     if part is graded.part and findings is graded.findings:
         return graded
     return replace(graded, part=part, findings=findings)
+
+
+def _with_visible_repair(graded: PartGrade, grade: Grade) -> PartGrade:
+    """Its lines may hold the changes of the repairs that it relies on, so those count too."""
+    repair = graded.repair
+    if repair is None:
+        return graded
+    relied_on = [each.repair for each in grade.parts if each.part.id in repair.after]
+    involved = [repair, *filter(None, relied_on)]
+    if grade.repairs_shown == "nothing" or any(each.secret for each in involved):
+        return replace(graded, repair=None)
+    hunks = repair.hunks
+    if grade.repairs_shown == "line" or any(each.by_classmate for each in involved):
+        hunks = tuple(Hunk(hunk.line, ("",) * len(hunk.removed)) for hunk in hunks)
+    return replace(graded, repair=Repair(repair.part, repair.file, hunks, after=repair.after))
 
 
 def _without_secret_lines(findings: PartFindings) -> PartFindings:

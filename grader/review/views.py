@@ -6,7 +6,10 @@ from typing import Any
 
 from grader.marks.history import LostMark
 from grader.marks.row import exactly
+from grader.repairs import Repair
 from grader.reports import wording
+from grader.reports.view.files import Listings
+from grader.reports.view.repairs import repair_view
 from grader.scoring.marks import WITH_POINTS, Mark, StudentMarks, is_stale, work_digest
 from grader.scoring.model import Deduction, Grade, PartGrade
 from grader.scoring.points import number
@@ -88,6 +91,15 @@ def _graded_view(graded: PartGrade, grade: Grade) -> View:
         "answer": wording.printable(answer.text) if answer else "",
         "code": wording.printable(answer.code) if answer else "",
         "work": work_digest(grade.judged.findings, graded.part.id),
+        "repair": _repair_view(graded.repair) if graded.repair else None,
+    }
+
+
+def _repair_view(repair: Repair) -> View:
+    shown = repair_view(repair, Listings({}))
+    return {
+        "message": " ".join([shown.message.replace("`", ""), *shown.remarks[:1]]),
+        "diff": [{"sign": line.sign, "code": wording.printable(line.code)} for line in shown.diff],
     }
 
 

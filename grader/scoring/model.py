@@ -7,7 +7,8 @@ from typing import Literal
 
 from grader.findings import Findings, PartFindings
 from grader.intake.model import Receipt
-from grader.spec.model import Part
+from grader.repairs import Repair
+from grader.spec.model import Part, RepairsShown
 
 Status = Literal["graded", "rejected", "error"]
 
@@ -38,6 +39,7 @@ class PartGrade:
     comment: str = ""  # from staff, for the student
     overridden: bool = False
     stale_mark: bool = False  # the work has changed since staff marked it
+    repair: Repair | None = None  # added after scoring, on which it has no bearing
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Grade:
     stale_mark: bool = False  # the work has changed since staff deducted from the total
     extended: bool = False  # `due` is an extension that staff gave to this student
     class_due: datetime | None = None  # the deadline without any extension
+    repairs_shown: RepairsShown = "nothing"  # to the student
 
     @property
     def id(self) -> str:

@@ -15,6 +15,7 @@ from grader.spec.policy import Policy
 Show = Literal["public", "graded", "secret"]
 Compare = Literal["value", "output", "both"]
 Python = Literal[2, 3]
+RepairsShown = Literal["nothing", "line", "diff"]
 
 
 @dataclass(frozen=True)
@@ -204,6 +205,7 @@ class Assignment:
     python: tuple[Python, ...] = (3,)
     header: Header | None = None
     archive: str = ""  # the name of the zip that students download and hand in
+    repairs: RepairsShown = "line"  # what a student sees of them
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -1,5 +1,6 @@
 """What each process has at hand to try solutions with."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -26,11 +27,10 @@ from grader.verify.model import State
 Changed = Mapping[str, str]  # other texts for some of the reference's files
 
 
-class VerifyContext:
-    """Starts its sandbox on first use, so that it can be sent to another process before that."""
+class TrialContext(ABC):
+    """A subclass says where its runner comes from."""
 
-    def __init__(self, location: Location, plan: Plan) -> None:
-        self.location = location
+    def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.parts = {
             part.id: (problem, part)
@@ -47,7 +47,10 @@ class VerifyContext:
 
     @cached_property
     def runner(self) -> Runner:
-        return self._opened.enter_context(Runner(course_secrets(self.location)))
+        return self._open_runner()
+
+    @abstractmethod
+    def _open_runner(self) -> Runner: ...
 
     @cached_property
     def reference(self) -> Reference:
@@ -113,6 +116,17 @@ class VerifyContext:
         # The byte order mark overrules any coding line that a text still has.
         encoded = {file: text.encode("utf-8-sig") for file, text in changed.items()}
         return self.plan.materials.reference | encoded
+
+
+class VerifyContext(TrialContext):
+    """Starts its sandbox on first use, so that it can be sent to another process before that."""
+
+    def __init__(self, location: Location, plan: Plan) -> None:
+        super().__init__(plan)
+        self.location = location
+
+    def _open_runner(self) -> Runner:
+        return self._opened.enter_context(Runner(course_secrets(self.location)))
 
 
 def fault_state(*parts: Part) -> State:

@@ -25,7 +25,7 @@ from grader.spec.model import Design, Problem
 from grader.values.codec import encode
 from grader.values.display import literal
 from grader.values.spoil import interleaved, near
-from grader.verify.context import Changed, VerifyContext
+from grader.verify.context import Changed, TrialContext
 from grader.verify.input_traits import broken, shared_traits
 from grader.verify.scripts import differing_runs
 
@@ -44,7 +44,7 @@ class Counterexample:
 
 
 def find_counterexample(
-    context: VerifyContext, changed: Changed, ids: list[str], numbers: list[int]
+    context: TrialContext, changed: Changed, ids: list[str], numbers: list[int]
 ) -> tuple[Counterexample | None, int]:
     """The least doubtful counterexample, and how many inputs were tried that the tests lack.
 
@@ -69,12 +69,19 @@ def find_counterexample(
 
 
 def _further_tests(
-    context: VerifyContext, id: str, numbers: list[int]
+    context: TrialContext, id: str, numbers: list[int]
 ) -> Iterator[tuple[PlannedTest, set[str]]]:
     """Batches of new cases, each with the traits that its cases may be bound to keep."""
     if id not in context.further_cases:
-        context.further_cases[id] = _under_other_seeds(context, id)
+        context.further_cases[id] = under_other_seeds(context, id)
     yield from ((planned, set()) for planned in context.further_cases[id].tests)
+    yield from nearby_tests(context, id, numbers)
+
+
+def nearby_tests(
+    context: TrialContext, id: str, numbers: list[int]
+) -> Iterator[tuple[PlannedTest, set[str]]]:
+    """Batches of cases that differ a little from the tests' own."""
     tests = context.case_tests(id)
     for test, planned in tests:
         alike = [
@@ -85,7 +92,7 @@ def _further_tests(
         yield from ((batch, traits) for batch in nearby)
 
 
-def _under_other_seeds(context: VerifyContext, id: str) -> PartPlan:
+def under_other_seeds(context: TrialContext, id: str) -> PartPlan:
     problem, part = context.parts[id]
     # A test's name is its seed.
     looping = [test for test, _ in context.case_tests(id) if test.loop]
@@ -140,7 +147,7 @@ class _Lifter(ast.NodeTransformer):
 
 
 def _nearby(
-    context: VerifyContext, problem: Problem, planned: PlannedTest, numbers: list[int]
+    context: TrialContext, problem: Problem, planned: PlannedTest, numbers: list[int]
 ) -> Iterator[PlannedTest]:
     test = case_test(planned.test)
     if test.check and planned.cases[0].private:
@@ -155,7 +162,7 @@ def _nearby(
         yield replace(planned, cases=tuple(fit))
 
 
-def _proposals(context: VerifyContext, planned: PlannedTest, numbers: list[int]) -> Iterator[Case]:
+def _proposals(context: TrialContext, planned: PlannedTest, numbers: list[int]) -> Iterator[Case]:
     test, known = case_test(planned.test), set(map(_key, planned.cases))
     recipe = test.recipe(statement.source for statement in planned.statements)
     starts = [case.scope() for case in planned.cases[:: len(planned.cases) // 20 + 1]]
@@ -182,7 +189,7 @@ def _varied(scope: dict[str, Any], numbers: list[int]) -> Iterator[dict[str, Any
 
 
 def _is_fair(
-    context: VerifyContext, planned: PlannedTest, case: Case, effects: list[Effect]
+    context: TrialContext, planned: PlannedTest, case: Case, effects: list[Effect]
 ) -> bool:
     """Whether the reference takes this input as it takes the test's own."""
     test = case_test(planned.test)

@@ -32,6 +32,7 @@ DRIVERS: dict[str, Callable[..., Driver]] = {
     "figures": TopLevelFigures,
     "work": WorkDriver,
     "script": ScriptDriver,
+    "versions": _imported_when_used("grader.worker.versions", "VersionDriver"),
     "prompt": _imported_when_used("grader.worker.suites.prompt_driver", "PromptDriver"),
     "pytest": _imported_when_used("grader.worker.suites.pytest_driver", "pytest_driver"),
 }

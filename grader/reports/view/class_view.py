@@ -12,8 +12,10 @@ from grader.intake.model import Person
 from grader.reports.mistakes import MistakeGroup, group_mistakes
 from grader.reports.rows import NEEDS, Need, Row, by_need
 from grader.reports.view.charts import Bar, PassRate, histogram, pass_rates
+from grader.reports.view.class_repairs import RepairGroup, near_misses, same_repairs
 from grader.reports.view.evidence import Evidence, evidence_of
 from grader.reports.view.files import Listings
+from grader.reports.view.links import StudentLink
 from grader.reports.wording import roster_id
 from grader.scoring.points import display
 from grader.spec.model import Assignment, Part
@@ -21,12 +23,6 @@ from grader.spec.model import Assignment, Part
 _MOST_MISTAKES = 200
 _SHORT_LIST = 8
 _PRESSING: tuple[Need, ...] = ("error", "unreadable", "rejected", "ambiguous", "stale")
-
-
-@dataclass(frozen=True)
-class StudentLink:
-    id: str
-    page: str = ""  # empty for someone who handed nothing in
 
 
 @dataclass(frozen=True)
@@ -88,6 +84,8 @@ class ClassView:
     needs: tuple[NeedView, ...]
     mistakes: tuple[MistakeView, ...]  # the most common of `mistake_count`
     mistake_count: int
+    near_misses: tuple[RepairGroup, ...]
+    same_repairs: tuple[RepairGroup, ...]
     part_ids: tuple[str, ...]
     students: tuple[TableRow, ...]
     confinement: str
@@ -114,6 +112,8 @@ def class_view(
         needs=_needs(assignment, rows, missing, links),
         mistakes=tuple(_mistake(group, links) for group in mistakes[:_MOST_MISTAKES]),
         mistake_count=len(mistakes),
+        near_misses=near_misses(rows, links),
+        same_repairs=same_repairs(rows, links),
         part_ids=tuple(part.id for part in parts),
         students=tuple(_table_row(row, links[row.id], parts) for row in rows),
         confinement=", ".join(sorted({row.confinement for row in rows} - {""})),

@@ -12,6 +12,7 @@ from grader.reports.fixes import Standing, Urgency
 from grader.reports.view.evidence import Evidence, PlacesEvidence
 from grader.reports.view.files import FileView, PlaceView
 from grader.reports.view.growth import GrowthEvidence
+from grader.reports.view.repairs import RepairView
 from grader.scoring.model import Status
 from grader.spec.model import Part, Show
 
@@ -97,6 +98,7 @@ class PartView(NamedTuple):
     violations: tuple[ViolationView, ...]
     answer: str
     comment: str
+    repair: RepairView | None = None
 
     @property
     def id(self) -> str:
@@ -132,6 +134,7 @@ class FixView(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
     knock_on: str = ""
     also_breaks: tuple[str, ...] = ()
+    repair: RepairView | None = None
 
 
 class Adjustment(NamedTuple):

@@ -10,6 +10,7 @@ from grader.reports.view.evidence import evidence_of
 from grader.reports.view.files import Listings
 from grader.reports.view.growth import growth_evidence
 from grader.reports.view.model import FailureView, PartRow, PartView, TestView, Tone, ViolationView
+from grader.reports.view.repairs import repair_view
 from grader.reports.view.scripts import script_view
 from grader.reports.view.totals import part_deductions
 from grader.scoring.model import PartGrade
@@ -50,6 +51,7 @@ def part_view(
         violations=broken,
         answer=answer,
         comment=graded.comment,
+        repair=repair_view(graded.repair, listings) if graded.repair else None,
     )
 
 

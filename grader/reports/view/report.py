@@ -110,6 +110,7 @@ def _fix(fix: Fix, grade: Grade, parts: tuple[PartView, ...], listings: Listings
         violation=next((v for v in parts[index].violations if v.message == fix.message), None),
         knock_on=parts[index].knock_on,
         also_breaks=tuple(broken),
+        repair=parts[index].repair,
     )
 
 

@@ -49,6 +49,16 @@ function commonReasons(action) {
   return [...new Set(common.map((mark) => mark.comment))];
 }
 
+/** How near the code is to right, for whoever gives it partial credit. */
+function drawRepair(repair) {
+  $("editor-repair").hidden = !repair;
+  if (!repair) return;
+  const lines = repair.diff.map(({ sign, code }) =>
+    el(sign === "+" ? "ins" : "del", {}, `${sign} ${code}`),
+  );
+  fill($("editor-repair"), el("p", {}, repair.message), lines.length > 0 && el("pre", {}, lines));
+}
+
 function drawDialog(part) {
   const { student, title, change } = editing;
   const { help, points, time, reason } = ACTIONS[change.action];
@@ -58,6 +68,7 @@ function drawDialog(part) {
   $("editor-title").textContent = `${nameOf(student)}: ${title}`;
   $("editor-help").textContent = help;
   say($("editor-others"), beside.length && !was ? `Already taken off: ${presentValues([change])}` : "");
+  drawRepair(change.action === "override" ? student.parts[part?.id]?.repair : null);
   field("points", points && (part ? `${points} (0 to ${part.points})` : points), was?.points, !!points);
   field("time", time && `${time} (${store.assignment.timezone})`, was?.time, !!time);
   field("comment", `${commentLabel} (the student sees it)`, was?.comment, !!reason);

@@ -1,0 +1,1 @@
+"""Finds the smallest change to a student's code that makes a wrong part right."""

@@ -1,0 +1,188 @@
+"""Sifts thousands of drafts for those that pass every check, with few runs of each."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from typing import TypeVar
+
+from grader.repair.drafts import DEFINING, Draft, Line, opens_block, words
+from grader.repair.trials import Check, Outcome, Trials
+
+Item = TypeVar("Item")
+
+_FIRST_BATCH, _LARGEST_BATCH = 16, 256
+_KILLERS = 3  # the checks that every draft of a batch meets
+_OWN_SLOWDOWN = 5  # how much slower than the student's code a draft may be
+_PATIENCE = 20  # how much longer than a draft the student's own code may run
+_TRIPWIRE = "raise SystemError('reached')"
+_SAMPLE_FAILING, _SAMPLE_PASSING = 6, 3
+
+
+class Screen:
+    """A draft must pass the `goals`, and those `guards` that the original passes."""
+
+    def __init__(
+        self, trials: Trials, original: Draft, goals: Sequence[Check], guards: Sequence[Check]
+    ) -> None:
+        self.trials = trials
+        self._original = original
+        self._checks: list[Check] = []
+        self._before: dict[Check, Outcome] = {}
+        self._kills: Counter[Check] = Counter()
+        self._verdicts: dict[Draft, bool] = {}
+        self._survey(goals, guards)
+        self.failing = sorted(filter(self._failed_before, self._checks), key=_size)
+        self._kills.update(self.failing[:1])
+
+    def passing(self, drafts: Iterable[Draft], budget: int) -> Iterator[Draft]:
+        """Those that pass, in their order, until the trials have spent the budget."""
+        waiting, size = filter(self._is_worth_trying, drafts), _FIRST_BATCH
+        while self.trials.spent < budget and (batch := list(islice(waiting, size))):
+            size = min(2 * size, _LARGEST_BATCH)
+            self.trials.start_afresh()
+            for check, _ in self._kills.most_common(_KILLERS):
+                batch = self._survivors(batch, check)
+            while batch and self.trials.spent < budget:
+                draft = batch.pop(0)
+                killer = None if draft in self._verdicts else self._first_failed(draft)
+                if killer:
+                    self._kills[killer] += 1
+                    self._verdicts[draft] = False
+                    batch = self._survivors(batch, killer)
+                elif self._verdicts.setdefault(draft, True):
+                    yield draft
+
+    def most_hopeful(self, base: Draft, drafts: Sequence[Draft], budget: int) -> list[Draft]:
+        """Those with fewer faults than `base`, fewest first, and one for each way to fail."""
+        passed = [check for check in self._checks if not self._failed_before(check)]
+        sample = evenly(self.failing, _SAMPLE_FAILING) + evenly(passed, _SAMPLE_PASSING)
+        self.trials.start_afresh()
+        now = (
+            dict(zip(sample, self._table([base], sample)[0], strict=True))
+            if self.trials.compiles(base)
+            else {}
+        )
+        failing = [check for check in sample if check not in now or now[check].faults]
+        if not failing:
+            failing = [killer] if (killer := self._first_failed(base)) else []
+            sample += failing
+            now |= {check: self._table([base], [check])[0][0] for check in failing}
+        first = evenly(failing, 2)
+        most = sum(now[check].faults for check in first) if now else float("inf")
+        improved = []
+        for start in range(0, len(drafts), _LARGEST_BATCH):
+            if self.trials.spent < budget:
+                batch = list(filter(self.trials.compiles, drafts[start : start + _LARGEST_BATCH]))
+                rows = zip(batch, self._table(batch, first), strict=True)
+                improved += [draft for draft, row in rows if _faults(row) < most]
+        most = _faults(now.values()) if now else float("inf")
+        distinct: dict[object, tuple[int, Draft]] = {}
+        for draft, row in zip(improved, self._table(improved, sample), strict=True):
+            if _faults(row) < most:
+                distinct.setdefault(tuple(row), (_faults(row), draft))
+        return [draft for _, draft in sorted(distinct.values(), key=lambda pair: pair[0])]
+
+    def passes_visible_checks(self, draft: Draft) -> bool:
+        visible = [check for check in self._checks if not check.secret]
+        return self.trials.compiles(draft) and not self._first_failed(draft, visible)
+
+    def suspect_lines(self) -> set[int]:
+        """The numbers of the lines that a failing case runs, and of the clauses beside them."""
+        draft = self._original
+        probes: dict[int, Draft] = {}
+        for index, line in enumerate(draft):
+            starts_block = index > 0 and opens_block(draft[index - 1].code)
+            if starts_block and words(draft[index - 1].code)[0] not in DEFINING:
+                probe = (*draft[:index], Line(line.depth, _TRIPWIRE), *draft[index:])
+                if self.trials.compiles(probe):
+                    probes[index] = probe
+        checks = [check for check in evenly(self.failing, 3) if not check.abstract]
+        before = [self._before[check].behaviour for check in checks]
+        unreached = set()
+        for index, row in zip(probes, self._table(list(probes.values()), checks), strict=True):
+            if checks and [outcome.behaviour for outcome in row] == before:
+                unreached.add(index)
+        suspects, skipped_depth = set(), None
+        for index, line in enumerate(draft):
+            if skipped_depth is not None and line.depth < skipped_depth:
+                skipped_depth = None
+            if skipped_depth is None and index in unreached:
+                skipped_depth = line.depth
+            if skipped_depth is None:
+                suspects.add(line.number)
+        return suspects
+
+    def _survey(self, goals: Sequence[Check], guards: Sequence[Check]) -> None:
+        """Run the original, to learn what it fails and how many steps it needs."""
+        if not self.trials.compiles(self._original):
+            self._checks = list(goals)
+            self._before = dict.fromkeys(goals, Outcome(1))
+            return
+        for is_goal, checks in ((True, goals), (False, guards)):
+            for group in _by_test(checks):
+                patient = [
+                    replace(check, steps=_most_steps(check, _PATIENCE * check.steps))
+                    for check in group
+                ]
+                (row,) = self.trials.run([self._original], patient, count=True)
+                for check, outcome in zip(group, row, strict=True):
+                    if is_goal or not outcome.faults:
+                        steps = check.steps + _OWN_SLOWDOWN * outcome.steps
+                        check = replace(check, steps=_most_steps(check, steps))
+                        self._checks.append(check)
+                        self._before[check] = outcome
+
+    def _failed_before(self, check: Check) -> bool:
+        return self._before[check].faults > 0
+
+    def _is_worth_trying(self, draft: Draft) -> bool:
+        return self._verdicts.get(draft, True) and self.trials.compiles(draft)
+
+    def _survivors(self, drafts: list[Draft], check: Check) -> list[Draft]:
+        survivors = []
+        for draft, (outcome,) in zip(drafts, self.trials.run(drafts, [check]), strict=True):
+            if outcome.faults:
+                self._verdicts[draft] = False
+                self._kills[check] += 1
+            else:
+                survivors.append(draft)
+        return survivors
+
+    def _first_failed(self, draft: Draft, checks: Sequence[Check] | None = None) -> Check | None:
+        groups = _by_test(self._checks if checks is None else checks)
+        # A test that has stopped other drafts is the likeliest to stop this one.
+        groups.sort(key=lambda group: -sum(self._kills[check] for check in group))
+        for group in groups:
+            (row,) = self.trials.run([draft], group)
+            failed = [check for check, outcome in zip(group, row, strict=True) if outcome.faults]
+            if failed:
+                return failed[0]
+        return None
+
+    def _table(self, drafts: Sequence[Draft], checks: Sequence[Check]) -> list[list[Outcome]]:
+        """Each draft's outcome of each check, whichever tests they are of."""
+        columns = [self.trials.run(drafts, [check]) for check in checks]
+        return [[column[index][0] for column in columns] for index in range(len(drafts))]
+
+
+def _by_test(checks: Sequence[Check]) -> list[list[Check]]:
+    return [list(group) for _, group in groupby(checks, key=lambda check: id(check.planned))]
+
+
+def _most_steps(check: Check, wanted: int) -> int:
+    return min(wanted, check.planned.call(check.case).budget) if check.case else wanted
+
+
+def _size(check: Check) -> tuple[int, int]:
+    return (check.case.steps, check.case.size) if check.case else (0, 0)
+
+
+def evenly(items: Sequence[Item], count: int) -> list[Item]:
+    """So many, from the first on and evenly apart."""
+    count = min(count, len(items))
+    return [items[index * len(items) // count] for index in range(count)]
+
+
+def _faults(outcomes: Iterable[Outcome]) -> int:
+    return sum(outcome.faults for outcome in outcomes)

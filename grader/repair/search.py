@@ -1,0 +1,180 @@
+"""The order of the search, and when it ends.
+
+Small edits come first, since most mistakes need only one. Aligning with a right solution nearly
+always gives some repair, whose size then bounds the rest: borrowed pieces, and chains of edits.
+Every choice depends on outcomes and counts of steps alone, so a search repeats.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from grader.repair.alignment import Change, applied, changes_between
+from grader.repair.drafts import Draft, distance, is_bare_string, levelled, unreachable_lines
+from grader.repair.edits import Editor
+from grader.repair.screen import Screen
+from grader.repair.solutions import Neighbour, Solutions
+from grader.repair.target import Target
+
+_TINY = 2  # tokens; nothing is gained by looking further
+_ANY_SIZE = 10**6
+_SHRUNK, _BORROWED_FROM = 6, 3  # how many of the nearest solutions
+_MOST_REFUSALS = 5  # by the proof, in one stage
+_LONGEST_RUN = 4  # of neighbouring changes that are dropped at once
+_FEW_CHANGES = 12  # among which every pair is tried
+_BEAM, _LONGEST_CHAIN = 2, 6
+
+
+class Patch(NamedTuple):
+    size: int
+    by_classmate: bool  # it may hold a classmate's code
+    draft: Draft
+
+
+class Search:
+    """`proves` has the last word on a draft that has passed the screen."""
+
+    def __init__(
+        self, target: Target, screen: Screen, solutions: Solutions, proves: Callable[[Draft], bool]
+    ) -> None:
+        self._target = target
+        self._original = target.draft
+        self._screen = screen
+        self._solutions = solutions
+        self._proves = proves
+        self._editor = Editor(target.layout, screen.suspect_lines())
+        self._unreachable = unreachable_lines(target.draft)
+        self._budget = 0
+        self._best: Patch | None = None
+
+    def smallest(self, steps: int) -> Patch | None:
+        """Each stage may spend its share of the steps, and what the earlier ones have left."""
+        stages = (
+            (self._small_edits, 0.25),
+            (self._aligned, 0.4),
+            (self._borrowed, 0.1),
+            (self._chains, 0.25),
+        )
+        self._budget = self._screen.trials.spent
+        for stage, share in stages:
+            if self._bound > _TINY:
+                self._budget = max(self._budget, self._screen.trials.spent) + int(share * steps)
+                stage()
+        return self._best
+
+    def needs_only_secret_checks(self, patch: Patch) -> bool:
+        """Whether some of the patch could be left out, as far as visible tests can tell."""
+        code = tuple(line for line in patch.draft if not is_bare_string(line.code))
+        changes = changes_between(self._original, code)
+        fewer = [[], *_with_fewer(changes)]
+        drafts = [levelled(applied(self._original, some)) for some in fewer]
+        return any(map(self._screen.passes_visible_checks, filter(None, drafts)))
+
+    @property
+    def _bound(self) -> int:
+        return self._best.size if self._best else _ANY_SIZE
+
+    @cached_property
+    def _neighbours(self) -> list[Neighbour]:
+        return self._solutions.nearest(self._target)
+
+    def _small_edits(self) -> None:
+        # The original itself passes if all that was wrong is its indentation.
+        self._prove_first(self._passing([self._original, *self._editor.small(self._original)]))
+
+    def _borrowed(self) -> None:
+        for neighbour in self._neighbours[:_BORROWED_FROM]:
+            drafts = self._editor.borrowed(self._original, neighbour.draft)
+            self._prove_first(self._passing(drafts, neighbour.by_classmate))
+
+    def _aligned(self) -> None:
+        shrunk: list[Patch] = []
+        whole: list[Patch] = []
+        for neighbour in self._neighbours:
+            changes = changes_between(self._original, neighbour.draft)
+            if len(whole) < _SHRUNK and (trail := self._shrink(changes, neighbour, shrunk)):
+                whole.append(trail[0])
+                shrunk += trail[1:]
+        self._prove_first(sorted(shrunk + whole))
+        self._prove_first(sorted(whole))  # the likeliest to keep every design rule
+
+    def _shrink(
+        self, changes: list[Change], neighbour: Neighbour, known: list[Patch]
+    ) -> list[Patch]:
+        """Ever smaller patches that pass, from all the changes on."""
+        trail: list[Patch] = []
+        choices = [changes]
+        while found := self._first_choice(choices, neighbour.by_classmate, trail):
+            changes, patch = found
+            trail.append(patch)
+            choices = list(_with_fewer(changes))
+            if len(trail) == 1:
+                choices += _with_only_a_few(changes)
+        return trail
+
+    def _first_choice(
+        self, choices: list[list[Change]], by_classmate: bool, trail: list[Patch]
+    ) -> tuple[list[Change], Patch] | None:
+        """The smallest choice of changes that passes."""
+        by_draft = {levelled(applied(self._original, choice)): choice for choice in choices}
+        below = trail[-1].size if trail else _ANY_SIZE
+        for patch in self._passing(filter(None, by_draft), by_classmate, below):
+            return by_draft[patch.draft], patch
+        return None
+
+    def _chains(self) -> None:
+        """Goes on from the edits that bring the code nearest to passing."""
+        bases = [self._original]
+        for _ in range(_LONGEST_CHAIN):
+            hopeful: list[Draft] = []
+            for base in bases:
+                patches = self._sized(self._editor.small(base), below=self._bound - 1)
+                drafts = [patch.draft for patch in patches]
+                hopeful += self._screen.most_hopeful(base, drafts, self._budget)[:_BEAM]
+            bases = hopeful[:_BEAM]
+            for base in bases:
+                self._prove_first(self._passing([base, *self._editor.small(base)]))
+
+    def _passing(
+        self, drafts: Iterable[Draft], by_classmate: bool = False, below: int = 0
+    ) -> Iterator[Patch]:
+        """Those smaller than `below`, or else than the best so far, smallest first."""
+        if self._screen.trials.spent >= self._budget:
+            return
+        patches = {each.draft: each for each in self._sized(drafts, below or self._bound)}
+        for draft in self._screen.passing(patches, self._budget):
+            yield patches[draft]._replace(by_classmate=by_classmate)
+
+    def _sized(self, drafts: Iterable[Draft], below: int) -> list[Patch]:
+        patches = []
+        for draft in dict.fromkeys(filter(None, map(levelled, drafts))):
+            size = distance(self._original, draft)
+            # An early `return` above the student's code would be small, and mend none of it.
+            if size < below and unreachable_lines(draft) <= self._unreachable:
+                patches.append(Patch(size, False, draft))
+        return sorted(patches, key=lambda patch: patch.size)
+
+    def _prove_first(self, patches: Iterable[Patch]) -> None:
+        for refusals, patch in enumerate(patches):
+            if refusals == _MOST_REFUSALS or patch.size >= self._bound:
+                return
+            if self._proves(patch.draft):
+                self._best = patch
+                return
+
+
+def _with_fewer(changes: list[Change]) -> Iterator[list[Change]]:
+    for length in range(1, _LONGEST_RUN + 1):
+        for start in range(len(changes) - length + 1):
+            yield changes[:start] + changes[start + length :]
+    if len(changes) <= _FEW_CHANGES:
+        yield from map(list, combinations(changes, max(len(changes) - 2, 0)))
+
+
+def _with_only_a_few(changes: list[Change]) -> Iterator[list[Change]]:
+    for length in range(1, _LONGEST_RUN + 1):
+        for start in range(len(changes) - length + 1):
+            yield changes[start : start + length]
+    if len(changes) <= _FEW_CHANGES:
+        yield from map(list, combinations(changes, 2))
