@@ -122,6 +122,14 @@ class GrowthChart:
 
 
 @dataclass(frozen=True)
+class StyleFault:
+    file: str
+    line: int
+    code: str  # ruff's
+    message: str
+
+
+@dataclass(frozen=True)
 class Violation:
     rule: str  # the spec's key: forbid, require, helpers, unchanged, names, sequence, abstract...
     function: str
@@ -132,6 +140,7 @@ class Violation:
     fails: tuple[str, ...] = ()  # the tests that are lost through it, where that is its cost
     secret: bool = False  # only a secret test reached its line
     chart: GrowthChart | None = None
+    faults: tuple[StyleFault, ...] = ()  # of style; the first is at its line
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,11 @@ from distributed import Worker, WorkerPlugin, get_worker
 from grader.errors import GraderError, UserError
 from grader.grading.judging import LocalJudging, ReplaceableRunner, Request
 from grader.plan.model import Plan
+from grader.plan.packages import require_packages
 from grader.plan.support import Support, SupportFault
 from grader.planner.stored import load_plan
 from grader.records import from_json, to_json
+from grader.rules.style.rule import require_same_ruff
 from grader.runner.runner import Runner
 from grader.sandbox.interpreter import package_folders
 from grader.spec.model import Materials
@@ -129,7 +131,10 @@ async def open_for(
     def make() -> RunPlugin:
         if missing := sorted(set(packages) - _installed(packages)):
             raise UserError(f"The assignment imports {', '.join(missing)}. Install that there.")
-        return RunPlugin(load_plan(plan, "The plan"), _hidden_here(hidden), level, service, shared)
+        loaded = load_plan(plan, "The plan")
+        require_packages(loaded.assignment)
+        require_same_ruff(loaded)
+        return RunPlugin(loaded, _hidden_here(hidden), level, service, shared)
 
     await dask_worker.plugin_add(await asyncio.to_thread(make), run)
     await _close_when_idle(run, dask_worker)

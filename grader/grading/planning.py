@@ -52,7 +52,7 @@ def cases_digest(plan: Plan) -> str:
     digest = hashlib.sha256(repr(sorted(plan.files_read)).encode())
     for problem in plan.problems.values():
         for part in problem.parts.values():
-            for planned in part.tests:
+            for planned in (*part.tests, *part.for_rules.values()):
                 for case in planned.cases:
                     digest.update(repr((case.variables, case.typed, case.expected)).encode())
                     digest.update((case.given + case.holds).encode())

@@ -150,7 +150,8 @@ class PartJudge:
             work = self._with_helpers(wrong_helpers if credited else ())
             is_right = all(run.passed for run in self._runs.values())
             probe = Probe(self._planned.probe, work, wrong_helpers if is_right else ())
-        return Evidence(self._work, self._planned, runs, probe, self._is_given)
+        given_file = partial(self._context.starter.file_for, self._work.problem, self._work.program)
+        return Evidence(self._work, self._planned, runs, probe, self._is_given, given_file)
 
     def _is_given(self, name: str) -> bool:
         required = self._context.plan.assignment.functions

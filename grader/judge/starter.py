@@ -21,6 +21,13 @@ class Starter:
             self._read[problem.name] = _source(self._sources, paths[0]) if paths else None
         return self._read[problem.name]
 
+    def file_for(self, problem: Problem, program: Program, path: str) -> Source | None:
+        """The starter's version of a program's main file, or of a module that it imports."""
+        if path == program.path:
+            return self.source(problem)
+        given = [name for name in self._sources.files if f"/{path}".endswith(f"/{name}")]
+        return _source(self._sources, max(given, key=len)) if given else None
+
     def has(self, problem: Problem, name: str) -> bool:
         source = self.source(problem)
         return source is not None and source[1].find(name) is not None

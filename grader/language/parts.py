@@ -9,6 +9,7 @@ from grader.kinds.protocol import TestKind
 from grader.kinds.registry import KINDS, PART_KINDS
 from grader.kinds.written import WrittenTest
 from grader.language import keys
+from grader.rules.style.own_work import OwnWork
 from grader.spec.model import Manual, Part
 from grader.spec.scope import Scope
 from grader.spec.shapes import Fields
@@ -35,9 +36,13 @@ def build_part(part_id: str, fields: Fields, outer: Scope, names: TrustedNames) 
     )
     if is_manual(fields):
         return _manual_part(part, fields) if fields.get("manual") else part
+    written = WrittenTest(fields, fields, scope, names, part_id)
+    in_part = _read_in_part(written)
     if not any(fields.written("tests", *(kind.TAG for kind in PART_KINDS))):
-        fields.refuse("tests", "This part needs `tests`, or `manual` if a person marks it.")
-    in_part = _read_in_part(WrittenTest(fields, fields, scope, names, part_id))
+        if "style" in fields:
+            in_part.append(OwnWork.read(written))
+        else:
+            fields.refuse("tests", "This part needs `tests`, or `manual` if a person marks it.")
     tests = (*_build_tests(fields, scope, names), *in_part)
     weightless = tests and not any(test.weight for test in tests)
     if weightless and part.points and "tests" not in fields.faulty:

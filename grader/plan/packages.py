@@ -15,7 +15,9 @@ OLDEST_PYTEST = 8
 
 def packages_of(assignment: Assignment) -> list[str]:
     tests = [test for part in assignment.parts for test in part.tests]
-    return sorted({package for test in tests for package in test.packages})
+    rules = [rule for part in assignment.parts for rule in part.design.rules]
+    needs = [*(test.packages for test in tests), *(rule.packages for rule in rules)]
+    return sorted({package for packages in needs for package in packages})
 
 
 def require_packages(assignment: Assignment) -> None:
@@ -24,6 +26,11 @@ def require_packages(assignment: Assignment) -> None:
         raise UserError(
             f"The tests of {assignment.name} need pytest {OLDEST_PYTEST} or later. Install it with "
             "`pip install -U pytest`, and run the command again. Nobody was graded."
+        )
+    if missing == ["ruff"]:
+        raise UserError(
+            f"{assignment.name} has its style checked by ruff, which is not installed. Install it "
+            "with `pip install ruff`, and run the command again. Nobody was graded."
         )
     if missing:
         raise UserError(

@@ -9,6 +9,7 @@ from grader.plan.packages import OLDEST_PYTEST, packages_of
 from grader.planner.stored import dump_plan
 from grader.platforms.model import PLAN_FILE, SETTINGS_FILE, Settings
 from grader.records import to_json
+from grader.rules.style import ruff
 from grader.spec.wording import listed
 from grader.systems.entry_scripts import script
 from grader.systems.registry import BUNDLES
@@ -32,8 +33,8 @@ def write_bundle(plan: Plan, settings: Settings, out: Path) -> list[str]:
         SETTINGS_FILE: to_json(settings).encode("ascii"),
     }
     packages = packages_of(assignment)
-    if "pytest" in packages:
-        files["requirements.txt"] = f"pytest>={OLDEST_PYTEST}\n".encode("ascii")
+    if requirements := "".join(_requirements(packages)):
+        files["requirements.txt"] = requirements.encode("ascii")
     return [
         *BUNDLES[settings.platform].write(files, assignment, out),
         *_about_packages(packages, settings.platform),
@@ -42,7 +43,18 @@ def write_bundle(plan: Plan, settings: Settings, out: Path) -> list[str]:
     ]
 
 
+def _requirements(packages: list[str]) -> Iterator[str]:
+    if "pytest" in packages:
+        yield f"pytest>={OLDEST_PYTEST}\n"
+    if "ruff" in packages:
+        yield f"ruff=={ruff.version()}\n"  # another might find other faults
+
+
 def _about_packages(packages: list[str], platform: str) -> Iterator[str]:
+    if "ruff" in packages:
+        packages = [name for name in packages if name != "ruff"]
+        step = "which setup.sh installs" if platform == "gradescope" else "so add that to the image"
+        yield f"Style is checked by ruff {ruff.version()}, {step}."
     if "pytest" in packages and platform == "gradescope":
         packages = [name for name in packages if name != "pytest"]
         yield "The tests need pytest, which setup.sh installs as Gradescope builds the image."

@@ -3,6 +3,7 @@
 What these functions return holds no control codes.
 """
 
+import textwrap
 import unicodedata
 
 from grader.reports import wording
@@ -19,6 +20,7 @@ from grader.reports.view.files import PlaceView
 from grader.reports.view.growth import GrowthEvidence
 from grader.reports.view.model import TestView, ViolationView
 from grader.reports.view.plots import PlotsEvidence
+from grader.reports.view.style import StyleEvidence
 from grader.reports.wording import printable
 
 SYMBOLS = Symbols(space="\N{MIDDLE DOT}", tab="\\t", newline="\\n")
@@ -68,6 +70,8 @@ def evidence_lines(piece: Evidence) -> list[str]:
         case PlotsEvidence():
             expected = _labelled("Expected", piece.expected.words) if piece.expected else []
             return [*expected, *_labelled("Drawn", piece.actual.words)]
+        case StyleEvidence():
+            return _labelled("To tidy", "\n".join(_style_lines(piece)))
         case PlacesEvidence():
             return _labelled("Where", "\n".join(map(_quoted, piece.places)))
 
@@ -92,6 +96,17 @@ def _labelled(label: str, text: str, gutter: str = "| ") -> list[str]:
         f"{'' if index else label:<{_LABEL - 1}} {gutter}{line}".rstrip()
         for index, line in enumerate(lines)
     ]
+
+
+def _style_lines(piece: StyleEvidence) -> list[str]:
+    lines = []
+    for place, messages in piece.lines:
+        lines.append(place.brief)
+        for message in messages:
+            lines += textwrap.wrap(message, _WIDTH, initial_indent="  ", subsequent_indent="    ")
+    if piece.further_lines:
+        lines.append(f"and {wording.counted(piece.further_lines, 'more line')}")
+    return lines
 
 
 def _head(text: str) -> str:

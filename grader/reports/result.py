@@ -1,6 +1,7 @@
 """A grade as the data of `result.json`, which a student may see. `docs/reports.md` lists it."""
 
 import json
+from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
@@ -86,6 +87,7 @@ def _deduction(deduction: DeductionView) -> dict[str, Any]:
 
 
 def _violation(violation: Violation) -> dict[str, Any]:
+    faults = [asdict(fault) for fault in violation.faults]
     return {
         "rule": violation.rule,
         "function": violation.function,
@@ -93,6 +95,7 @@ def _violation(violation: Violation) -> dict[str, Any]:
         "line": violation.line,
         "message": violation.message,
         "cost": float(violation.cost),
+        **({"faults": faults} if faults else {}),
     }
 
 

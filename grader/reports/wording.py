@@ -90,6 +90,9 @@ def outcome(graded: PartGrade) -> str:
     if stands in _STANDINGS:
         return _STANDINGS[stands]
     if stands == "passed" and costly_violations(graded):
+        if all(violation.rule == "style" for violation in costly_violations(graded)):
+            is_all = graded.part.design.decides_tests
+            return "Has faults of style" if is_all else "Right answers, but has faults of style"
         return "Right answers, but breaks a design rule"
     if stands == "passed":
         return "Passed, with a penalty" if graded.deductions else "Passed"

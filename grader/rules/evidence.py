@@ -8,6 +8,7 @@ from grader.kinds.running import PartUnderTest, TestRun
 from grader.plan.model import PartPlan
 from grader.rules.probe import Probe
 from grader.runner.program import Program
+from grader.source.model import Outline
 from grader.spec.model import Part, Rule
 
 
@@ -18,6 +19,7 @@ class Evidence:
     runs: list[TestRun]  # of the part's tests, and of any reruns with right helpers
     probe: Probe | None  # if the part has one, and some case has passed
     is_given: Callable[[str], bool]  # tells a name that the student did not choose
+    given_file: Callable[[str], tuple[str, Outline] | None]  # the starter's for a file of theirs
 
     @property
     def part(self) -> Part:

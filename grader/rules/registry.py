@@ -12,6 +12,7 @@ from grader.rules import (
     uses,
 )
 from grader.rules.protocol import RuleKind
+from grader.rules.style.rule import Style
 
 RULES: tuple[type[RuleKind], ...] = (
     uses.Forbid,
@@ -23,5 +24,6 @@ RULES: tuple[type[RuleKind], ...] = (
     sequence.Sequence,
     helpers.Helper,
     growth.Growth,
+    Style,
     abstract.Abstract,
 )

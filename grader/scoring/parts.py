@@ -70,7 +70,9 @@ def _costs(
     assignment: Assignment, found: PartFindings, findings: Findings, marks: StudentMarks
 ) -> Iterator[_Cost]:
     if found.violations and not marks.waives("waive design", found.id):
-        yield "design", found.design_cost, "The required design was not followed"
+        is_style = max(found.violations, key=lambda violation: violation.cost).rule == "style"
+        why = "The code has faults of style" if is_style else "The required design was not followed"
+        yield "design", found.design_cost, why
     if (
         assignment.header
         and any(note.kind == "header" and note.file == found.file for note in findings.notes)

@@ -86,6 +86,8 @@ def check_second_plan(context: VerifyContext) -> Iterator[Finding]:
 def account(found: PartFindings) -> str:
     """A part's first failure and its costly violations, for staff."""
     lines = [f"{v.file}:{v.line}: {v.message}" for v in found.violations if v.cost]
+    faults = [fault for violation in found.violations for fault in violation.faults]
+    lines += [f"  {fault.file}:{fault.line}: {fault.message}" for fault in faults]
     for test in found.tests:
         if failure := test.failure:
             shown = {"call": failure.call, "expected": failure.expected, "got": failure.actual}

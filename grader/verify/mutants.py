@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from grader.errors import Place
 from grader.spec.course import on_disk, shown
-from grader.verify.context import VerifyContext, fault_state, has_costly_violation, wins_all_tests
+from grader.verify.context import VerifyContext, fault_state, wins_all_tests
 from grader.verify.counterexample import Counterexample, find_counterexample
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
 from grader.verify.model import Finding, State
@@ -97,7 +97,9 @@ def _judge(context: VerifyContext, suspect: Suspect, text: str) -> tuple[bool, s
     for id in suspect.parts:
         # Or else `/` for `//` would pass, as right Python 2.
         (found,) = context.verdicts(changed, [id], only_python3=True)
-        if has_costly_violation(found) or not wins_all_tests(context.parts[id][1], found):
+        # A mutant's layout is the mutator's doing, and shows nothing about the tests.
+        breaks_a_rule = any(each.cost and each.rule != "style" for each in found.violations)
+        if breaks_a_rule or not wins_all_tests(context.parts[id][1], found):
             return True, ""
         weightless = next((test.name for test in found.tests if test.failure), weightless)
     return False, weightless

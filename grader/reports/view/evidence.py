@@ -11,6 +11,7 @@ from grader.findings import Failure, Grid, ScreenText, Terminal
 from grader.reports.view.files import Listings, PlaceView
 from grader.reports.view.growth import GrowthEvidence
 from grader.reports.view.plots import PlotsEvidence, plots_evidence
+from grader.reports.view.style import StyleEvidence
 
 _MOST_NAMED_CELLS = 3
 
@@ -77,6 +78,7 @@ Evidence = (
     | PlacesEvidence
     | GrowthEvidence
     | PlotsEvidence
+    | StyleEvidence
     | ScreenEvidence
 )
 
