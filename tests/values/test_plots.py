@@ -65,6 +65,7 @@ ALIKE = {
         "pd.Series(y, pd.bdate_range('2024-02-01', periods=3)).plot()"
     ],
     "plt.plot(x, y); plt.axhline(6)": ["plt.hlines(6, 1, 3); plt.plot(x, y)"],
+    "plt.scatter(x, y); plt.plot([1, 3], [5.5, 6.5])": ["sns.regplot(x=x, y=y, ci=None)"],
     "plt.scatter(x, y)": [
         "plt.plot(x[::-1], y[::-1], 'o')",
         "for pair in zip(x, y): plt.scatter(*pair)",

@@ -95,12 +95,17 @@ class _Axis:
         if names:
             chosen = sorted(names)[:: (len(names) - 1) // _MOST_NAMES + 1]
             return [(self.at(position), names[position]) for position in chosen]
-        least = max((self._high - self._low) / (3 if dated else 6), 1 if self._log else 0)
+        spread = self._high - self._low
+        if dated:
+            moments = [self._low + spread * share for share in (0.15, 0.5, 0.85)]
+            days = [float(round(moment)) for moment in moments] if spread > 3 else moments[::2]
+            return [(self.at(day), number_text(day, dated=True)) for day in days]
+        least = max(spread / 6, 1 if self._log else 0)
         magnitude = 10.0 ** math.floor(math.log10(least))
         step = next(magnitude * size for size in (1, 2, 5, 10) if magnitude * size >= least)
         counts = range(math.ceil(self._low / step), math.floor(self._high / step) + 1)
         numbers = [10 ** min(count * step, 300) if self._log else count * step for count in counts]
-        return [(self.at(n), _tick_text(float(n), dated)) for n in numbers]
+        return [(self.at(n), _tick_text(float(n))) for n in numbers]
 
     def _scaled(self, number: float) -> float:
         number = min(max(number, -_HUGE), _HUGE)
@@ -205,10 +210,10 @@ def _pie(series: Series) -> tuple[tuple[Shape, ...], tuple[Text, ...]]:
     return tuple(shapes), tuple(texts)
 
 
-def _tick_text(number: float, dated: bool) -> str:
-    if not dated and 1e6 <= abs(number) < 1e9:
+def _tick_text(number: float) -> str:
+    if 1e6 <= abs(number) < 1e9:
         return f"{number / 1e6:g}M"
-    return number_text(number, dated=dated) if abs(number) < 1e6 else f"{number:.2g}"
+    return number_text(number) if abs(number) < 1e6 else f"{number:.2g}"
 
 
 def _short(text: str, room: int) -> str:

@@ -75,9 +75,11 @@ def _simplified(chart: Chart) -> dict[str, list[Series]]:
     """Its series by kind, without what depends only on how many calls drew them."""
     by_kind: dict[str, list[Series]] = {}
     on_lines = {point for s in chart.series if s.kind == "line" for point in _points(s)}
+    dots = [point for s in chart.series if s.kind == "scatter" for point in _points(s)]
+    are_markers = on_lines.issuperset(dots)
     for series in chart.series:
-        if series.kind == "scatter" and on_lines.issuperset(_points(series)):
-            continue  # the markers of a line
+        if series.kind == "scatter" and are_markers:
+            continue
         kind = {"histogram": "bar", "horizontal bar": "barh"}.get(series.kind, series.kind)
         by_kind.setdefault(kind, []).append(series)
     return by_kind | {

@@ -29,6 +29,28 @@ class MarkComparer:
         self._value_margin = max(options.tolerance, 1e-12 * largest)
 
     def fault(self, expected: Series, actual: Series) -> Fault | None:
+        fault = self._fault(expected, actual)
+        if fault and expected.kind == "line":  # a straight one is the same by any points along it
+            ends = self._ends_if_straight(expected), self._ends_if_straight(actual)
+            if ends[0] and ends[1] and not self._in_order(expected, actual, *ends):
+                return None
+        return fault
+
+    def _ends_if_straight(self, line: Series) -> list[Mark]:
+        if line.names or self._expected.logarithmic:
+            return []
+        marks = line.marks()
+        first, last = min(marks), max(marks)
+        if first.position == last.position:
+            return []
+        slope = (last.values[0] - first.values[0]) / (last.position - first.position)
+        for mark in marks:
+            height = first.values[0] + slope * (mark.position - first.position)
+            if not self._is_same_value(height, mark.values[0]):
+                return []
+        return [first, last]
+
+    def _fault(self, expected: Series, actual: Series) -> Fault | None:
         wanted, given = _shown(expected), _shown(actual)
         if expected.kind == "histogram" and not self._has_bins_of(expected, actual):
             return self._wrong_bins(expected, actual)
@@ -56,7 +78,7 @@ class MarkComparer:
             return None
         return Fault("order", "shows the right data in the wrong order")
 
-    def is_same_value(self, expected: float, actual: float) -> bool:
+    def _is_same_value(self, expected: float, actual: float) -> bool:
         return math.isclose(expected, actual, rel_tol=ROUNDING, abs_tol=self._value_margin)
 
     def _in_order(
@@ -120,7 +142,7 @@ class MarkComparer:
 
     def _wrong_value(self, series: Series, want: Mark, got: Mark) -> Fault | None:
         for index, pair in enumerate(zip(want.values, got.values, strict=True)):
-            if not self.is_same_value(*pair):
+            if not self._is_same_value(*pair):
                 scale = 100 if series.kind == "pie" else 1
                 wanted, found = wording.told_apart(pair[0] * scale, pair[1] * scale)
                 unit = "%" if series.kind == "pie" else ""
