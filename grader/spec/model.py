@@ -70,6 +70,10 @@ class Test(Tagged):
         """Whether it stands for many tests, which hold their own answers. The plan lists them."""
         return False
 
+    @property
+    def needs_reference(self) -> bool:
+        return not self.is_suite
+
     def as_found(self, name: str) -> "Test":
         """For a suite: how its test of that name is weighted and shown."""
         return self
@@ -97,6 +101,11 @@ class Rule(Tagged):
     @property
     def uses(self) -> tuple[str, ...]:
         """The functions, modules and constructs whose use must be watched."""
+        return ()
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """What must be installed to judge it."""
         return ()
 
     @property
@@ -181,7 +190,7 @@ class Problem:
 
     @property
     def needs_reference(self) -> bool:
-        return any(not test.is_suite for part in self.parts for test in part.tests)
+        return any(test.needs_reference for part in self.parts for test in part.tests)
 
     @property
     def functions(self) -> tuple[str, ...]:

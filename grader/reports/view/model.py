@@ -13,6 +13,7 @@ from grader.reports.view.evidence import Evidence, PlacesEvidence
 from grader.reports.view.files import FileView, PlaceView
 from grader.reports.view.growth import GrowthEvidence
 from grader.reports.view.repairs import RepairView
+from grader.reports.view.style import StyleEvidence
 from grader.scoring.model import Status
 from grader.spec.model import Part, Show
 
@@ -56,9 +57,12 @@ class ViolationView(NamedTuple):
     is_note: bool  # it neither costs points nor fails a test
     fails_design: bool  # its rule has a cost of its own
     growth: GrowthEvidence | None = None
+    style: StyleEvidence | None = None
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
+        if self.style:
+            return (self.style,)
         where = PlacesEvidence((self.place,)) if self.place else None
         return tuple(piece for piece in (where, self.growth) if piece)
 

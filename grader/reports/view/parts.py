@@ -12,6 +12,7 @@ from grader.reports.view.growth import growth_evidence
 from grader.reports.view.model import FailureView, PartRow, PartView, TestView, Tone, ViolationView
 from grader.reports.view.repairs import repair_view
 from grader.reports.view.scripts import script_view
+from grader.reports.view.style import style_evidence
 from grader.reports.view.totals import part_deductions
 from grader.scoring.model import PartGrade
 from grader.scoring.points import display, rounded
@@ -93,11 +94,15 @@ def _violations(
     for violation in found:
         file, line, is_note = violation.file, violation.line, violation in free
         place = listings.place(file, line, violation.function) if file else None
-        listings.remark(file, line, violation.message, costly=not is_note)
+        style = None
+        if violation.faults:
+            style = style_evidence(violation.faults, listings, costly=not is_note)
+        else:
+            listings.remark(file, line, violation.message, costly=not is_note)
         cost = costs.of(violation)
         growth = growth_evidence(violation.chart) if violation.chart else None
         costly = violation.cost > 0
-        views.append(ViolationView(violation.message, place, cost, is_note, costly, growth))
+        views.append(ViolationView(violation.message, place, cost, is_note, costly, growth, style))
     return tuple(views)
 
 
