@@ -39,6 +39,7 @@ class Report:
     variables: dict[str, str] = field(default_factory=dict)  # at the outermost, as reprs
     operands: tuple[tuple[int, int, str], ...] = ()  # of assertions: line, position and repr
     echoes: tuple[tuple[int, int], ...] = ()  # where in the output the prompt showed a value
+    last_call: str = ""  # of the code under a student's own test, with what came of it
     last_line: str = ""  # of the traceback
 
 

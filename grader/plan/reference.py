@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from operator import attrgetter
+from pathlib import Path
 
 from grader.plan.case import Case
 from grader.runner.messages import Result
@@ -10,7 +12,10 @@ from grader.runner.program import Program, Sources
 from grader.runner.requests import Batch, Setup, statement_batch
 from grader.runner.runner import Runner
 from grader.runner.session import Session
+from grader.source.text import decode
+from grader.spec.course import VARIANTS_FOLDER
 from grader.spec.model import Assignment, Limits, Materials, Problem
+from grader.spec.variants import Variant, read_variants
 from grader.values.codec import encode
 from grader.worker.requests import Call
 
@@ -26,12 +31,15 @@ class Reference:
         self._sources = Sources(runner, assignment, materials.reference, materials.provided)
         self._provided = materials.provided
         self.session = Session(runner)
+        self.version_session = Session(runner)  # for the code that students' own tests call
+        self._files, self._variant_files = materials.reference, materials.variants
+        self._versions: dict[tuple[str, Variant | None], Program] = {}
         self._helper_sessions: dict[str, Session] = {}  # by problem
         self._answers: dict[tuple[str, str, str], str] = {}
         self._remembered = 0
 
     def close(self) -> None:
-        for session in (self.session, *self._helper_sessions.values()):
+        for session in (self.session, self.version_session, *self._helper_sessions.values()):
             session.close()
 
     def has(self, problem: Problem) -> bool:
@@ -48,7 +56,27 @@ class Reference:
         if not self.has(problem):
             return self.stand_in(problem, "")
         path = next(name for name in problem.files if name in self._sources.files)
-        program = self._sources.program(path)
+        return self._off_the_disk(self._sources.program(path))
+
+    @cached_property
+    def variants(self) -> list[Variant]:
+        folder = Path("reference", self._assignment.name, VARIANTS_FOLDER)
+        return read_variants(self._variant_files, self._assignment, folder)
+
+    def version(self, file: str, variant: Variant | None) -> Program:
+        """One of the reference's files as it stands, or with a variant laid over it."""
+        key = file, variant
+        if key not in self._versions:
+            files = dict(self._files)
+            if variant:
+                text = variant.laid_over(decode(files[file]), self._assignment)
+                files[file] = text.encode("utf-8-sig")
+            provided = {name: data for name, data in self._provided.items() if name != file}
+            program = Sources(self._runner, self._assignment, files, provided).program(file)
+            self._versions[key] = self._off_the_disk(program)
+        return self._versions[key]
+
+    def _off_the_disk(self, program: Program) -> Program:
         # Its code is sent to its worker. A copy on disk is one more for unconfined code to find.
         program.scratch = {
             name: data

@@ -47,6 +47,8 @@ def build_plan(
 ) -> Plan:
     """Raises SpecError with every test that cannot be planned. `remember` may be a cache."""
     require_packages(assignment)
+    if not any(part.tested_file for part in assignment.parts):
+        materials = replace(materials, variants={})
     environment = code_digest(), sys.version, package_folders_digest()
     shared = digest_of(materials, assignment.python, environment)
     planner = _Planner(assignment, materials, runner)

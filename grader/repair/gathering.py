@@ -17,7 +17,7 @@ from grader.repair.target import LONGEST_FILE
 from grader.scoring.model import Judged
 from grader.source.text import decode
 from grader.spec.course import Location
-from grader.verify.variants import load_variants
+from grader.spec.variants import load_variants
 
 
 def right_solutions(location: Location, plan: Plan, judged: Sequence[Judged]) -> list[Solution]:

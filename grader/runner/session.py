@@ -96,6 +96,26 @@ class Session:
                     if result.halted:
                         return
 
+    def converse(self, setup: Setup, batch: Batch, call: Call) -> Generator[str, str, Result]:
+        """One case of trusted code. Yields whatever it asks, and is to be sent each answer."""
+        seconds = batch.limits.seconds + call.budget / 1e6
+        worker, finished = None, False
+        try:
+            worker = self._workers.for_batch(setup, batch)
+            worker.send(packed(run_request(setup, batch, [call])))
+            allowance = _Allowance(seconds * _CASES_OF_TIME_PER_TEST).start(worker)
+            while (line := self._receive(worker, seconds))[:1] != b"=":
+                allowance.check()
+                if isinstance(event := read_event(line), Ask):
+                    worker.send((yield event.arguments))
+            finished = self._finish(worker, seconds)
+            return Result(line, [], read_effects(line))
+        except (Stopped, Garbled) as stop:
+            return Result(b"", [], [Effect(halted=self._halted(stop))])
+        finally:
+            if worker and not finished:
+                self._workers.abandon(worker)
+
     def _with_second_try(self, attempt: Callable[[], _Results], batch: Batch) -> _Results:
         self._may_retry = not batch.continues  # what it goes on from could not be had again
         given = 0

@@ -14,6 +14,7 @@ from grader.spec.wording import listed, quoted, suggestion
 
 ASSIGNMENT_FILE = "assignment.yaml"
 SUPPORT_FILE = "support.py"
+VARIANTS_FOLDER = "variants"
 CACHE_FOLDER = ".grader-cache"
 
 _LITTER = frozenset(
@@ -90,19 +91,32 @@ def load_materials(location: Location) -> Materials:
         support=read_text(support) if support.exists() else "",
         provided=_read_folder(location.spec / "provided"),
         starter=_read_folder(location.spec / "starter"),
-        reference=_read_folder(location.reference, without="variants"),
+        reference=_read_folder(location.reference, without=VARIANTS_FOLDER),
+        variants=variant_files(location),
     )
 
 
+def variant_files(location: Location) -> dict[str, bytes]:
+    paths = files_in(location.reference / VARIANTS_FOLDER)
+    return {
+        name: _read_bytes(path)
+        for name, path in paths.items()
+        if name.endswith(".py") and not path.name.startswith(".")
+    }
+
+
 def read_text(path: Path) -> str:
+    return text_of(_read_bytes(path), Place(shown(path), 1))
+
+
+def text_of(data: bytes, place: Place) -> str:
     """One of the author's files, as any editor saves it, with `\\n` ending each line."""
-    data = _read_bytes(path)
     for encoding in _encodings(data):
         try:
             return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
         except UnicodeDecodeError:
             continue
-    raise SpecError([Fault(Place(shown(path), 1), "This file is not text. Save it as UTF-8.")])
+    raise SpecError([Fault(place, "This file is not text. Save it as UTF-8.")])
 
 
 def shown(path: Path) -> str:

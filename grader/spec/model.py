@@ -84,6 +84,11 @@ class Test(Tagged):
         return ""
 
     @property
+    def tested_file(self) -> str:
+        """The file whose variants it runs the student's own tests on, if it does."""
+        return ""
+
+    @property
     def variables(self) -> tuple[str, ...]:
         """The names in that code that are the test's own."""
         return ()
@@ -171,6 +176,10 @@ class Part:
         return any(test.script for test in self.tests)
 
     @property
+    def tested_file(self) -> str:
+        return next((test.tested_file for test in self.tests if test.tested_file), "")
+
+    @property
     def suite(self) -> Test | None:
         return next((test for test in self.tests if test.is_suite), None)
 
@@ -242,3 +251,4 @@ class Materials:
     provided: dict[str, bytes] = field(default_factory=dict)
     starter: dict[str, bytes] = field(default_factory=dict)
     reference: dict[str, bytes] = field(default_factory=dict)  # without its variants
+    variants: dict[str, bytes] = field(default_factory=dict)  # in a plan, only if it needs them

@@ -6,12 +6,11 @@ from pathlib import Path
 import yaml
 
 from grader.errors import Fault, Place, SpecError
-from grader.spec.course import Location, read_text
+from grader.spec.course import VARIANTS_FOLDER, Location, read_text
 from grader.spec.document import read_document
 from grader.spec.scalars import COUNT, TEXT
 from grader.spec.shapes import Key, ListOf, Record, Scalar
 from grader.verify.mutation import Change, normal
-from grader.verify.variants import FOLDER
 
 _CODE = Scalar("Python", normal, TEXT.json)
 _ENTRY = Record(
@@ -34,7 +33,7 @@ class Equivalent:
 
 
 def equivalents_file(location: Location) -> Path:
-    return location.reference / FOLDER / "equivalent.yaml"
+    return location.reference / VARIANTS_FOLDER / "equivalent.yaml"
 
 
 def load_equivalents(location: Location) -> dict[Change, Equivalent]:

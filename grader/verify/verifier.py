@@ -14,6 +14,7 @@ from grader.plan.support import BrokenValidator
 from grader.planner.build import ReferenceMismatch, build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets, load_materials
+from grader.spec.variants import load_variants
 from grader.verify.baseline import check_reference, check_second_plan, check_starter
 from grader.verify.comparisons import check_comparisons
 from grader.verify.constants import check_constants
@@ -23,7 +24,7 @@ from grader.verify.fairness import check_fairness
 from grader.verify.model import Finding, Verification
 from grader.verify.mutants import check_coverage, check_mutant, find_suspects
 from grader.verify.validators import check_validators
-from grader.verify.variants import check_variant, load_variants
+from grader.verify.variants import check_variant
 
 _MEND_CHECK = "A student who answered so would get no score. Make `check` refuse such answers."
 

@@ -32,7 +32,7 @@ class CaseRunner:
     ) -> None:
         self._write = write
         self._report = report
-        self._program = program = Program(request, report)
+        self._program = program = Program(request, report, ask)
         self._watch = Watch(program, request.uses, request.regions)
         self._spy = Spy(program, report, ask)
         self._sealer = Sealer(program, report, request.abstract) if request.abstract else None

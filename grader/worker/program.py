@@ -30,9 +30,10 @@ _RESERVE_BUDGETS, _MOST_RESERVE = 25, 50_000_000
 class Program:
     """A student's main module and their own modules that it imports, with private built-ins."""
 
-    def __init__(self, request: Load, report: Report) -> None:
+    def __init__(self, request: Load, report: Report, ask: Callable[[str, str], str]) -> None:
         self._request = request
         self.report = report
+        self.ask = ask
         self._intercepted: dict[str, Wrap] = {}
         self._wrappers: dict[str, object] = {}
         self._loading = False

@@ -11,11 +11,12 @@ from grader.errors import Place, SpecError
 from grader.reports.plain import evidence_lines
 from grader.reports.view.evidence import ScreenEvidence
 from grader.spec.course import locate
+from grader.spec.variants import Variant
 from grader.verify.constants import check_constants
 from grader.verify.context import VerifyContext
 from grader.verify.fairness import check_fairness
 from grader.verify.mutants import check_mutant, find_suspects
-from grader.verify.variants import Variant, check_variant
+from grader.verify.variants import check_variant
 
 SUM = """
 add:
