@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from grader.errors import GraderError
@@ -16,6 +17,7 @@ from grader.values.codec import Oversized, encode
 _MEGABYTES = 4096
 _PREPARING_SECONDS = 60  # to load support.py, or to make one test's cases
 _GLANCE_SECONDS = 2  # for a `domain` or a `highlight`
+_MOST_REMEMBERED, _REMEMBERED_SIZE = 20_000, 1000  # cases, and the characters of each
 
 
 class SupportFault(GraderError):
@@ -43,6 +45,7 @@ class Support:
         self._worker: Worker | None = None
         self._loaded = False
         self.files_read: dict[str, str] = {}  # by the author's code, so far
+        self._remembered_case = lru_cache(_MOST_REMEMBERED)(self._case_within)
 
     def __enter__(self) -> "Support":
         return self
@@ -70,6 +73,7 @@ class Support:
 
     def reload(self) -> None:
         """Run support.py again before it is next used, so that it has forgotten everything."""
+        self._remembered_case.cache_clear()
         self._loaded = False
 
     def cases(self, recipe: CaseRecipe, seed: str) -> tuple[Case, ...]:
@@ -81,8 +85,13 @@ class Support:
 
         Raises SupportFault if it does not end.
         """
+        # Classmates who fail the same case are shrunk through the same proposals.
+        ask = self._remembered_case if len(variables) < _REMEMBERED_SIZE else self._case_within
+        return ask(to_json(recipe), domain, variables)
+
+    def _case_within(self, recipe: str, domain: str, variables: str) -> Case | None:
         try:
-            reply = self._ask(_GLANCE_SECONDS, "case_within", to_json(recipe), domain, variables)
+            reply = self._ask(_GLANCE_SECONDS, "case_within", recipe, domain, variables)
         except Stopped as stop:
             raise SupportFault(f"`domain` did not finish ({stop})") from stop
         return reply.cases[0] if reply.cases else None

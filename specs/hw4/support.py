@@ -34,6 +34,11 @@ def dictionary():
     return provided("validguesses.txt").split()
 
 
+@cache
+def known_words():
+    return set(dictionary())
+
+
 def has_repeats(items):
     return len(set(items)) < len(items)
 
@@ -298,7 +303,7 @@ def filters_by_pattern():
 
 def is_filter_input(guess, score, possible_subsets):
     return (
-        "".join(guess) in dictionary()
+        "".join(guess) in known_words()
         and all(len(letter) == 1 for letter in guess)
         and 0 <= score <= len(guess)
         and are_subsets(possible_subsets, len(guess))

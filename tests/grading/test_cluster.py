@@ -15,6 +15,7 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli.main import main
+from grader.kinds.registry import KINDS
 from tests.conftest import write_files
 
 distributed = pytest.importorskip("distributed")
@@ -216,6 +217,40 @@ def test_outputs_are_those_of_a_local_run(course, dask, run_grader):
         assert contents(course / out) == contents(course / "local")
     assert scores(course) == EXPECTED | {"eve": None}
     assert not dask.sandboxes()
+
+
+EVERY_KIND = """
+call: {points: 1, call: half(n), growth: "1", tests: [{for: "n in [3, 8]"}]}
+transcript: {points: 1, tests: [{transcript: ">>> half(8)\\n4"}]}
+run: {points: 1, tests: [{run: work.py}]}
+plot: {points: 1, tests: [{plot: draw()}]}
+figure: {points: 1, tests: [{figure: 1}]}
+pytest: {points: 1, suite: test_work.py}
+doctests: {points: 1, functions: [half], suite: doctests}
+"""
+DRAWING = """
+import matplotlib.pyplot as plt
+def draw():
+    plt.plot([1, half(8)])
+draw()
+print(half(8))
+"""
+
+
+def test_every_kind_of_test_runs_on_a_worker(make_course, dask, monkeypatch):
+    pytest.importorskip("matplotlib")
+    files = {
+        "specs/hw/test_work.py": "from work import half\ndef test_it(): assert half(8) == 4",
+        "specs/hw/starter/work.py": 'def half(n):\n    """\n    >>> half(8)\n    4\n    """',
+        "class/ann.py": HALF + DRAWING,
+        "class/bob.py": answering("n") + DRAWING,
+    }
+    course = make_course(EVERY_KIND, HALF + DRAWING, files=files)
+    used = {type(test).TAG for part in course.plan.assignment.parts for test in part.tests}
+    assert used >= {kind.TAG for kind in KINDS}, "a new kind needs a part here"
+    monkeypatch.chdir(course.root)
+    assert grade(dask.keep(1).address).exit_code == 0
+    assert scores(course.root) == {"ann": 7, "bob": 0}
 
 
 def test_the_plan_goes_to_each_worker_once(course, dask):
