@@ -16,7 +16,7 @@ from grader.errors import GraderError, UserError
 
 # By who uses them, in the order of use. Each is a module of this package with a `command` in it.
 SECTIONS = {
-    "For authors of assignments": ("new", "verify", "handout", "package", "schema"),
+    "For authors of assignments": ("new", "import", "verify", "handout", "package", "schema"),
     "For instructors and markers": (
         "grade",
         "repair",

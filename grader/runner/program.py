@@ -164,7 +164,11 @@ class Sources:
     def _imported_by_tests(self, main: str) -> list[str]:
         named = [each for each in self._problems if posixpath.basename(main) in each.files]
         parts = [part for problem in named or self._problems for part in problem.parts]
-        return [name for part in parts for test in part.tests for name in test.imports]
+        names = [name for part in parts for test in part.tests for name in test.imports]
+        if "__init__.py" in self.files:  # the hand-in is a package, whose own name was dropped
+            stem = posixpath.basename(main).removesuffix(".py")
+            names += [f"{name}.{stem}" for name in names if "." not in name]
+        return names
 
     def _imports(self, path: str, outline: Outline) -> list[str]:
         # Relative ones last, since the others may tell the name of their package.

@@ -167,7 +167,7 @@ def test_cases_that_lean_on_one_another_run_in_one_process(with_file):
     ("text", "line", "cause"),
     [
         (OK_FILE.replace("43210", "1"), 24, "`LIMIT * 4321` gives 43210, and the test wants 1"),
-        ("test = {'suites': [{'type': 'scheme', 'cases': [{}]}]}", 1, "only `scheme` cases"),
+        ("test = {'suites': [{'type': 'scheme', 'cases': [{}]}]}", 1, "type `scheme`"),
         ("test = {'suites': [{'cases': [1]}]}", 1, "not in OK's format"),
         ("x = 1\ntest = {'suites': make()}", 2, "plain values"),
     ],

@@ -65,7 +65,7 @@ def imported(tree: ast.AST) -> list[str]:
 
 def named_in_strings(tree: ast.AST, stems: Collection[str]) -> list[str]:
     """The student's modules as `importlib` and `mock.patch` are given them."""
-    names = [text for text in _strings(tree) if _DOTTED_NAME.fullmatch(text)]
+    names = [text for text in strings_in(tree) if _DOTTED_NAME.fullmatch(text)]
     return [name for name in names if not set(name.split(".")).isdisjoint(stems)]
 
 
@@ -75,7 +75,9 @@ def students_names(tree: ast.AST, stems: Collection[str], *, among_them: bool) -
     for node in ast.walk(tree):
         match node:
             case ast.ImportFrom(str(module), taken) if module.rpartition(".")[2] in stems:
-                names += [alias.name for alias in taken if alias.name != "*"]
+                # `from src import work` takes a module, unless `work` is in `work`.
+                modules = {"*", *stems} - {module.rpartition(".")[2]}
+                names += [alias.name for alias in taken if alias.name not in modules]
                 among_them |= taken[0].name == "*"
             case ast.alias(name, alias):
                 bound.add(alias or name.partition(".")[0])
@@ -98,7 +100,7 @@ def students_names(tree: ast.AST, stems: Collection[str], *, among_them: bool) -
 
 def _mentioned(path: str, tree: ast.AST, available: Collection[str]) -> Iterator[str]:
     folders = dict.fromkeys(["", posixpath.dirname(path)])
-    texts = [text for text in dict.fromkeys(_strings(tree)) if len(text) < _LONGEST_PATH]
+    texts = [text for text in dict.fromkeys(strings_in(tree)) if len(text) < _LONGEST_PATH]
     for name in [*imported(tree), *_plugins(tree)]:
         for folder in folders:
             stem = folder
@@ -125,10 +127,10 @@ def _plugins(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         match node:
             case ast.Assign([ast.Name("pytest_plugins")], value):
-                yield from _strings(value)
+                yield from strings_in(value)
 
 
-def _strings(tree: ast.AST) -> Iterator[str]:
+def strings_in(tree: ast.AST) -> Iterator[str]:
     """An f-string comes with `*` for each of its fields."""
     for node in ast.walk(tree):
         match node:

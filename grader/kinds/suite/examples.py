@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from grader.feedback.suites import Report
+from grader.kinds.suite.companions import parse
 from grader.runner.messages import Effect
 from grader.worker.suites.plain_python import without_ignored
 
@@ -45,8 +46,14 @@ class PromptCases:
     """All that was found in one file."""
 
     cases: tuple[PromptCase, ...]
-    left_out: tuple[str, ...] = ()  # in words: what cannot be run
+    left_out: dict[str, int]  # how many cases cannot be run, by what they are
     points: Fraction | None = None
+
+
+def code_in(cases: Sequence[PromptCase]) -> bytes:
+    """Their statements as one module, less any that is not Python."""
+    sources = dict.fromkeys(example.source for case in cases for example in case.examples)
+    return "\n".join(source for source in sources if parse(source).body).encode()
 
 
 def printed(effect: Effect, ignore: Sequence[str]) -> str:

@@ -58,7 +58,7 @@ def _read_suites(test: Any, lines: Mapping[str, int], is_otter: bool) -> PromptC
         kind = suite.get("type", "doctest")
         if kind != "doctest":
             why = "run none of the student's code" if kind in _QUESTIONS else "are not in Python"
-            left_out[f"`{kind}` cases, which {why}"] += len(suite["cases"])
+            left_out[f"Cases of type `{kind}`, which {why}"] += len(suite["cases"])
             continue
         setup = _ok_examples(suite.get("setup") or "", compared=False)
         teardown = _ok_examples(suite.get("teardown") or "", compared=False)
@@ -66,7 +66,7 @@ def _read_suites(test: Any, lines: Mapping[str, int], is_otter: bool) -> PromptC
             code = case["code"]
             line = lines.get(code, 1)
             if _LOCKED.search(code):
-                left_out["locked cases, which have no answer to compare"] += 1
+                left_out["Locked cases, which have no answer to compare"] += 1
                 continue
             own = examples_in(code, line) if is_otter else _ok_examples(code, compared=True)
             place = f"suite {suite_number} case {number}"
@@ -85,8 +85,7 @@ def _read_suites(test: Any, lines: Mapping[str, int], is_otter: bool) -> PromptC
                 )
             )
     given = [case.get("points") for suite in test["suites"] for case in suite["cases"]]
-    told = tuple(f"{what} ({count})" for what, count in left_out.items())
-    return _weighted(cases, test.get("points"), given, told)
+    return _weighted(cases, test.get("points"), given, left_out)
 
 
 def _ok_examples(code: str, *, compared: bool) -> tuple[Example, ...]:
@@ -154,11 +153,11 @@ def _read_functions(tree: ast.Module, assigned: Mapping[str, ast.expr]) -> Promp
             )
         )
     points = _literal(assigned["points"]) if "points" in assigned else None
-    return _weighted(cases, points, given, ())
+    return _weighted(cases, points, given, {})
 
 
 def _weighted(
-    cases: list[PromptCase], points: Any, given: list[Any], left_out: tuple[str, ...]
+    cases: list[PromptCase], points: Any, given: list[Any], left_out: dict[str, int]
 ) -> PromptCases:
     """Cases with no points of their own share what the others leave of the file's."""
     if isinstance(points, list):

@@ -13,8 +13,8 @@ from grader.kinds.running import PartUnderTest, TestRun
 from grader.kinds.suite.arranging import REFERENCE_STEPS, Budgets, arranged, with_sources
 from grader.kinds.suite.assertions import compiled
 from grader.kinds.suite.companions import companions
-from grader.kinds.suite.examples import Example, PromptCase, agrees, printed
-from grader.kinds.suite.refusals import missing_means, reference_fails
+from grader.kinds.suite.examples import Example, PromptCase, agrees, code_in, printed
+from grader.kinds.suite.refusals import missing_means, missing_module, reference_fails
 from grader.kinds.suite.suite import SuiteTest
 from grader.plan.case import Case
 from grader.plan.display import clipped
@@ -49,6 +49,7 @@ class PromptTest(SuiteTest):
         self.check_weights(planned, planning.part.points)
         planned[0] = replace(planned[0], test=replace(_own(planned[0]), left_out=self.left_out))
         if not planning.reference.has(planning.problem):
+            self._check_imports(planning)
             return planned
         try:
             return list(self._solved(planned, planning))
@@ -59,6 +60,15 @@ class PromptTest(SuiteTest):
                 return list(self._solved(linked, planning))
             except Refused:
                 raise alone from None
+
+    def _check_imports(self, planning: Planning) -> None:
+        """With no reference to fail for want of a module, the whole class would."""
+        files = [*planning.problem.files, *planning.materials.starter]
+        students = {word for file in files for word in file.removesuffix(".py").split("/")}
+        tops = {name.split(".")[0] for name in self.modules if students & set(name.split("."))}
+        for module in self.modules:
+            if module.split(".")[0] not in tops:
+                raise Refused(missing_module(module), mismatch=False)
 
     def _members(self) -> Iterator["PromptTest"]:
         for number, case in enumerate(self.cases, 1):
@@ -153,14 +163,12 @@ class PromptTest(SuiteTest):
         )
 
     def handed_out(self, public: Sequence[PlannedTest]) -> Iterable[TestKind]:
-        sources = [each.source for test in public for each in _own(test).cases[0].examples]
-        numbered = {f"{number}.py": source.encode() for number, source in enumerate(sources)}
-        files = companions(numbered, self.files, self.files.__getitem__)
+        code = code_in([_own(planned).cases[0] for planned in public])
+        files = companions({".py": code}, self.files, self.files.__getitem__)
         return [self.public_copy(files=files)] if public else []
 
     def cautions(self, planned: PlannedTest, planning: Planning) -> Iterator[str]:
-        for what in self.left_out:
-            yield f"The suite's {what} are left out."
+        yield from self.left_out
 
 
 def _own(planned: PlannedTest) -> PromptTest:

@@ -5,6 +5,7 @@ import importlib.util
 import posixpath
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any
 from grader.errors import Fault, Place
 from grader.kinds.suite import companions
 from grader.kinds.suite.doctests import docstring_cases
-from grader.kinds.suite.examples import PromptCase, Unreadable
+from grader.kinds.suite.examples import PromptCase, Unreadable, code_in
 from grader.kinds.suite.ok_files import read_ok_file
 from grader.kinds.suite.prompt_test import PromptTest
 from grader.kinds.suite.pytest_test import PytestTest
@@ -74,7 +75,7 @@ class _SuiteReader:
             return self._prompt_suite(DOCTESTS, self._doctests(), [])
         paths = [path for each in dict.fromkeys(given) for path in self._paths(each)]
         cases: list[PromptCase] = []
-        left_out: list[str] = []
+        left_out: Counter[str] = Counter()
         plain = []
         for path in paths:
             try:
@@ -87,7 +88,7 @@ class _SuiteReader:
             prefix = f"{Path(path).stem}::" if len(paths) > 1 else ""
             file = self._place(path, 1).file
             cases += [replace(case, name=prefix + case.name, file=file) for case in found.cases]
-            left_out += found.left_out
+            left_out.update(found.left_out)
         if len(plain) == len(paths):
             return self._pytest_suite(paths)
         if plain:
@@ -95,12 +96,13 @@ class _SuiteReader:
                 f"{quoted(plain[0])} is for pytest, and the others are for OK or Otter. "
                 "Give each format a part of its own."
             )
+        told = [f"{what}, are left out: {count}." for what, count in left_out.items()]
         if not cases:
-            why = f" It has only {' and '.join(left_out)}." if left_out else ""
+            why = "".join(f" {sentence}" for sentence in told)
             raise _Faulty(
                 f"This suite has no tests that can be run.{why}", self._place(paths[0], 1)
             )
-        return self._prompt_suite(", ".join(given), cases, left_out)
+        return self._prompt_suite(", ".join(given), cases, told)
 
     def _paths(self, given: str) -> list[str]:
         path = posixpath.normpath(given.replace("\\", "/"))
@@ -155,12 +157,9 @@ class _SuiteReader:
         fields = self._written.fields
         if fields.get("show") == "secret" and any(case.rules == "function" for case in cases):
             raise _Faulty(_NO_SECRET, fields.places["show"])
-        sources = dict.fromkeys(example.source for case in cases for example in case.examples)
-        statements = [node for source in sources for node in companions.parse(source).body]
-        tree = ast.Module(statements, [])
-        folder = posixpath.dirname(name)
-        own = {posixpath.join(folder, "cases.py"): ast.unparse(tree).encode()}
-        files = companions.companions(own, self._available, self._bytes)
+        code = code_in(cases)
+        tree = companions.parse(code)
+        files = companions.companions({".py": code}, self._available, self._bytes)
         trees = [tree, *(self._parse(path) for path in files if path.endswith(".py"))]
         common = self._common(name, files, trees, among_them=True)
         return PromptTest(**common, cases=_named_apart(cases), left_out=tuple(left_out))
@@ -172,14 +171,16 @@ class _SuiteReader:
         own = {Path(path).stem for path in files} | {path.partition("/")[0] for path in files}
         names, modules, installed = [], [], []
         for tree in trees:
-            is_among = among_them and tree is trees[0]
-            names += companions.students_names(tree, stems, among_them=is_among)
             for module in companions.imported(tree) + companions.named_in_strings(tree, stems):
                 top = module.partition(".")[0]
                 if top in stems or not (top in own | self._provided or _is_installed(top)):
                     modules.append(module)
                 elif top not in own | self._provided:
                     installed.append(top)
+        theirs = {*stems, *(word for module in modules for word in module.split(".")[:-1])}
+        for tree in trees:
+            is_among = among_them and tree is trees[0]
+            names += companions.students_names(tree, theirs, among_them=is_among)
         return {
             "name": name,
             "place": fields.places["suite"],
@@ -222,7 +223,7 @@ class _SuiteReader:
 
 
 def is_test_file(path: str, source: bytes) -> bool:
-    """By pytest's rule for names, or by the marks of OK and Otter."""
+    """By its name, or by the marks of OK and Otter."""
     name = posixpath.basename(path)
     if not name.endswith(".py"):
         return False
@@ -232,7 +233,7 @@ def is_test_file(path: str, source: bytes) -> bool:
             return True
     except Unreadable:
         return True
-    return name.startswith("test_") or name.endswith("_test.py")
+    return name.startswith("test") or name.endswith(("_test.py", "_tests.py"))
 
 
 def _is_installed(package: str) -> bool:

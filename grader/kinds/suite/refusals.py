@@ -12,16 +12,20 @@ _NO_MODULE = re.compile(r"No module named '([\w.]+)'")
 _NO_FIXTURE = re.compile(r"there is no fixture '(\w+)'")
 
 
+def missing_module(name: str) -> str:
+    return (
+        f"The suite needs `{name}`, which cannot be imported. If it is a package, install it. "
+        "If it is the course's own file, put it beside the suite or in provided/."
+    )
+
+
 def missing_means(effect: Effect) -> str:
     """What the suite needs and no student could supply, if that is why it failed."""
     raised = effect.raised
     if raised is None:
         return ""
     if "ModuleNotFoundError" in raised.types and (module := _NO_MODULE.search(raised.message)):
-        return (
-            f"The suite needs `{module[1]}`, which cannot be imported. If it is a package, install "
-            "it. If it is the course's own file, put it beside the suite or in provided/."
-        )
+        return missing_module(module[1])
     if fixture := _NO_FIXTURE.fullmatch(raised.message):
         return (
             f"There is no fixture `{fixture[1]}`. Put the conftest.py that defines it beside the "

@@ -18,7 +18,7 @@ from grader.worker.errors import summarise
 from grader.worker.outcomes import effect, outcome_line
 from grader.worker.program import Program
 from grader.worker.requests import Call
-from grader.worker.suites import COLLECT, LIST
+from grader.worker.suites import COLLECT, LIST, subprocesses
 from grader.worker.suites.checks import Checks, without_addresses
 from grader.worker.suites.loading import Loader
 from grader.worker.suites.plain_python import NoKeyboard, share_builtins
@@ -44,6 +44,7 @@ class PytestDriver:
         self._loader = Loader(program, modules, code, broken)
         self._loader.install()
         share_builtins(program, ignore)
+        subprocesses.install(program)
         self._keyboard = NoKeyboard(program.meter)
         self._session = PytestSession(self._saw_error)
         self._items: dict[str, pytest.Item] | None = None

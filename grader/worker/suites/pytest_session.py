@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest.config import _prepareconfig
+from _pytest.config import get_config
 
 # They report to a terminal or a disk, or belong to other ways of running.
 _UNUSED_PLUGINS = (
@@ -33,7 +36,12 @@ class PytestSession:
     def collect(self, paths: Sequence[str]) -> None:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         try:
-            config = _prepareconfig([*_ARGUMENTS, *paths], [self])
+            config = _unread_config()
+            config.invocation_params = replace(config.invocation_params, dir=Path.cwd())
+            config.pluginmanager.register(self)
+            config.hook.pytest_cmdline_parse(
+                pluginmanager=config.pluginmanager, args=[*_ARGUMENTS, *paths]
+            )
             self._session = pytest.Session.from_config(config)
             config._do_configure()
             config.hook.pytest_sessionstart(session=self._session)
@@ -94,7 +102,16 @@ class PytestSession:
         return report  # type: ignore[no-any-return]
 
 
+@cache
+def _unread_config() -> pytest.Config:
+    """With pytest's own plugins, which take longer to register than most suites take to run."""
+    return get_config(list(_ARGUMENTS))
+
+
 def _first_cause(error: BaseException) -> BaseException:
     """pytest wraps the errors of importing in errors of its own."""
     is_wrapper = type(error).__name__ in ("CollectError", "ConftestImportFailure")
     return error.__cause__ if is_wrapper and error.__cause__ else error
+
+
+_unread_config()  # once for the class, where this module is imported before workers are forked
