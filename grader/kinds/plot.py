@@ -38,6 +38,10 @@ class PlotTest(CallTest):
     INHERITED = ("domain", *SETUP, *PLOT_COMPARISON)
     SHARED = (*SETUP,)
 
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return ("matplotlib",)
+
     @classmethod
     def read(cls, written: WrittenTest) -> "PlotTest":
         fields = written.fields
@@ -85,6 +89,10 @@ class FigureTest(CaseTest):
     @property
     def sources(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return ("matplotlib",)
 
     @classmethod
     def read(cls, written: WrittenTest) -> "FigureTest":

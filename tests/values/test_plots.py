@@ -1,6 +1,7 @@
 """Equivalent ways to draw a chart match, and each real difference is named."""
 
 import json
+import re
 
 import matplotlib
 import numpy as np
@@ -75,6 +76,7 @@ ALIKE = {
     "plt.bar(names, y)": [
         "plt.bar(x, y, width=1); plt.xticks(x, names)",
         "for pair in zip(names, y): plt.bar(*pair)",
+        "plt.bar(names, y); plt.axhline(0)",
         "sns.barplot(x=names * 2, y=[3, 8, 4, 5, 10, 6], hue=names * 2, legend=True, capsize=0.2)",
     ],
     "plt.bar([2019, 2020, 2022], y)": ["pd.Series(y, [2019, 2020, 2022]).plot.bar()"],
@@ -95,6 +97,7 @@ ALIKE = {
         "pd.Series(sample).hist(bins=5)",
         "sns.histplot(sample, bins=5)",
     ],
+    "plt.hist([x, y], 3)": ["sns.histplot({'p': x, 'q': y}, bins=3, legend=False)"],
     "plt.pie(y, labels=names)": [
         "pd.Series(y, names)[::-1].plot.pie(autopct='%d', startangle=90, shadow=True)",
         "plt.pie(y); plt.legend(names)",
@@ -127,10 +130,10 @@ def test_no_chart_matches_another():
         alike = [
             other for other in ALIKE if not difference(drawn(reference), drawn(other), ALL_LABELS)
         ]
-        # A title that the reference lacks is free.
-        assert [other for other in alike if other == reference or "title" not in other] == [
-            reference
-        ]
+        # A title or a level line that the reference lacks is free.
+        assert [
+            other for other in alike if other == reference or not re.search("title|axhline", other)
+        ] == [reference]
 
 
 @pytest.mark.parametrize(
@@ -187,6 +190,8 @@ def test_every_chart_can_be_spoilt_and_sketched():
         "plt.plot([0, 1], [-1e307, 1e307])",
         "plt.semilogy([0], [0])",
         "plt.stackplot(x, y)",
+        "plt.subplot(projection='3d').bar(x, y)",
+        "pd.Series(y, pd.to_timedelta(x, unit='h')).plot()",
     ]
     for code in [*ALIKE, *extremes]:
         plot = drawn(code)

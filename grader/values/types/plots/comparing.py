@@ -43,6 +43,9 @@ def plot_fault(expected: Plot, actual: Plot, options: Options) -> Search:
 def _chart_fault(expected: Chart, actual: Chart, options: Options) -> Search:
     wanted, given = _simplified(expected), _simplified(actual)
     wanted, given = _with_guides(wanted, given), _with_guides(given, wanted)
+    for kind in _GUIDES:  # one that nobody asked for, such as a line at zero, is an annotation
+        if kind not in wanted:
+            given.pop(kind, None)
     if wanted.keys() != given.keys():
         found, due = wording.kinds_text(actual), wording.kinds_text(expected)
         return Fault("kind", f"is {found}, but should be {due}")
@@ -91,8 +94,6 @@ def _joined_bars(group: list[Series]) -> list[Series]:
     """Bars that never share a place are one series, though each had a call or a colour."""
     marks = [mark for series in group for mark in series.marks() if mark.values[0]]
     if len(group) == 1 or len({mark.position for mark in marks}) < len(marks):
-        return group
-    if all(series.kind == "histogram" for series in group):
         return group
     return [group[0].with_marks(marks)._replace(name="")]
 

@@ -35,7 +35,8 @@ def line_series(axes: Any, bars: list[Bars]) -> list[Series]:
         if collection not in error_bars:
             strokes += _collected(collection)
     strokes = [stroke for stroke in strokes if stroke.points]
-    if getattr(axes, "freq", None) and not bars:
+    is_timedelta = "Timedelta" in type(axes.xaxis.get_major_formatter()).__name__
+    if getattr(axes, "freq", None) and not (bars or is_timedelta):
         strokes = [_dated(stroke, axes.freq) for stroke in strokes]
     ticks = Ticks(axes.xaxis)
     return [*boxes, *(_series(stroke, ticks) for stroke in strokes)]

@@ -45,12 +45,13 @@ def _chart(twins: list[Any]) -> Chart:
     legend = tuple(text.get_text() for box in legends for text in box.get_texts())
     series: list[Series] = []
     stacked = False
-    for axes in twins:
+    is_flat = first.name != "3d"
+    for axes in twins if is_flat else ():
         bars = bars_of(axes)
         stacked |= len(bars) > 1 and any(group.raised for group in bars)
         series += [*bar_series(bars, axes), *pie_series(axes, legend), *heat_maps(axes)]
         series += line_series(axes, bars)
-    if not series and any(map(_shows_something, twins)):
+    if not series and (not is_flat or any(map(_shows_something, twins))):
         series.append(Series("other", "", (), ()))
     sides = ("left", "center", "right")
     return Chart(
