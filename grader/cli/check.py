@@ -68,9 +68,12 @@ def command(
     target, outputs = find_target(assignment, path, course), Outputs(json, html, junit)
     _protect_work(outputs)
     with _runner_for(target) as runner:
+        from grader.plan.support import start_support_early
         from grader.reports.fixes import passed
 
         runner.warm_up()
+        if not isinstance(target.tests, Handout):
+            start_support_early(runner)
         run = checker(target, runner, [tidy(part) for part in parts], outputs)
         if watch:
             _watch(run, target.path, outputs)

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from grader import __version__
+from grader import __version__, lazy_methods
 from grader.errors import GraderError, UserError
 
 # By who uses them, in the order of use. Each is a module of this package with a `command` in it.
@@ -55,6 +55,7 @@ class Commands(click.Group):
         # Few of our objects are garbage, so looking for it often, or on the way out, is wasted.
         gc.set_threshold(20_000)
         atexit.register(gc.freeze)
+        lazy_methods.install()
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):

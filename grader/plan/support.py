@@ -14,6 +14,7 @@ from grader.sandbox.process import Stopped, Worker
 from grader.spec.model import Materials, Test
 from grader.values.codec import Oversized, encode
 
+_ENTRY = "grader.plan.support_process:serve"
 _MEGABYTES = 4096
 _PREPARING_SECONDS = 60  # to load support.py, or to make one test's cases
 _GLANCE_SECONDS = 2  # for a `domain` or a `highlight`
@@ -34,6 +35,11 @@ class BrokenValidator(GraderError):
     def __init__(self, message: str, crash: str = "") -> None:
         super().__init__(message)
         self.crash = crash  # for staff alone, since it may quote a secret input
+
+
+def start_support_early(runner: Runner) -> None:
+    """Its process gets ready while the caller does something else."""
+    runner.start_early(_ENTRY, _MEGABYTES)
 
 
 class Support:
@@ -60,9 +66,7 @@ class Support:
 
     def load(self) -> None:
         """Raises SupportFault if support.py cannot run."""
-        self._worker = self._worker or self._runner.sandbox.start_trusted(
-            "grader.plan.support_process:serve", memory=_MEGABYTES
-        )
+        self._worker = self._worker or self._runner.trusted_worker(_ENTRY, _MEGABYTES)
         if not self._loaded:
             self._loaded = True
             try:

@@ -23,6 +23,7 @@ class Runner:
         self.hidden = hidden
         self.sandbox = Sandbox("grader.worker.serve:serve", hidden=hidden)
         self._parser: Worker | None = None
+        self._started_early: dict[str, Worker] = {}  # by entry
         self.compile = lru_cache(maxsize=64)(self._compile)
 
     def __enter__(self) -> "Runner":
@@ -34,6 +35,8 @@ class Runner:
     def close(self) -> None:
         if self._parser:
             self._parser.close()
+        for worker in self._started_early.values():
+            worker.close()
         self.sandbox.close()
 
     def warm_up(self) -> None:
@@ -41,6 +44,14 @@ class Runner:
         self._parser = self._parser or self.sandbox.start_trusted(
             "grader.source.compiler:serve", memory=_PARSER_MEGABYTES
         )
+
+    def start_early(self, entry: str, memory: int) -> None:
+        """Have a trusted worker get ready for a later `trusted_worker`."""
+        self._started_early[entry] = self.trusted_worker(entry, memory)
+
+    def trusted_worker(self, entry: str, memory: int) -> Worker:
+        early = self._started_early.pop(entry, None)
+        return early or self.sandbox.start_trusted(entry, memory=memory)
 
     def _compile(
         self,

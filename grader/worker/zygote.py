@@ -103,6 +103,9 @@ class Zygote:
             os.chdir(folder)
             sys.path[:] = self._standard_path
             sys.dont_write_bytecode = False
+            from grader import lazy_methods  # not before, since students' workers do without
+
+            lazy_methods.install()
             return startup.load(*details)
         guard, gated, modules = details
         preloaded_bytes = preload.import_packages(modules, self._scratch_root)
