@@ -10,6 +10,7 @@ Check = Literal[
     "starter",
     "repeatable",
     "fairness",
+    "limits",
     "variants",
     "validators",
     "constants",

@@ -16,6 +16,7 @@ _CLAIMS: dict[Check, tuple[str, str]] = {
     "starter": ("The starter earns nothing", "part"),
     "repeatable": ("Two runs agree", "comparison"),
     "fairness": ("Tests ask only what they say", "part"),
+    "limits": ("Limits keep an endless loop short", "part"),
     "variants": ("Variants get their declared verdicts", "variant"),
     "validators": ("Validators refuse wrong answers", "validator"),
     "constants": ("A constant answer earns nothing", "part"),

@@ -21,6 +21,7 @@ from grader.verify.constants import check_constants
 from grader.verify.context import VerifyContext
 from grader.verify.equivalents import load_equivalents
 from grader.verify.fairness import check_fairness
+from grader.verify.limits import check_limits
 from grader.verify.model import Finding, Verification
 from grader.verify.mutants import check_coverage, check_mutant, find_suspects
 from grader.verify.validators import check_validators
@@ -78,9 +79,8 @@ def verify(
         *(_Task(f"a constant for {id}", partial(check_constants, id=id)) for id in context.parts),
         *(_Task(each.name, partial(check_mutant, suspect=each)) for each in suspects),
     ]
-    return Verification(
-        location.name, (*findings, *_run(location, plan, tasks, jobs, progress), *stale)
-    )
+    findings += [*check_limits(plan), *_run(location, plan, tasks, jobs, progress), *stale]
+    return Verification(location.name, tuple(findings))
 
 
 def _run(

@@ -50,7 +50,7 @@ def test_a_minimal_spec_with_good_tests_is_clean(verified):
     verification = verified(GOOD, DOUBLE)
     assert not troubles(verification)
     checks = {finding.check for finding in verification.findings}
-    assert checks == {"reference", "repeatable", "fairness", "constants", "mutants"}
+    assert checks == {"reference", "repeatable", "fairness", "limits", "constants", "mutants"}
 
 
 def test_a_reference_that_breaks_a_rule_stops_the_other_checks(verified):
