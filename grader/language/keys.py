@@ -27,6 +27,7 @@ LIMITS = Record(
         "seconds": Key(scalars.POSITIVE, "Processor time for a case."),
         "memory": Key(COUNT, "Megabytes of memory."),
         "output": Key(COUNT, "Characters that a case may print."),
+        "warn_above": Key(scalars.POSITIVE, "Seconds of an endless loop that `verify` accepts."),
     },
 )
 

@@ -26,6 +26,7 @@ class Limits:
     seconds: float = 5.0
     memory: int = 1024  # megabytes
     output: int = 1_000_000  # characters
+    warn_above: float = 10.0  # seconds that an endless loop may cost before `verify` warns
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Warns of limits under which one student's endless loop would hold up the grading."""
 
+import math
 from collections.abc import Iterator
 
 from grader.plan.model import Plan, PlannedTest
@@ -8,7 +9,6 @@ from grader.systems.registry import BUNDLES
 from grader.verify.model import Finding
 
 _STEPS_PER_SECOND = 2_000_000  # of a loop with a few lines in it
-_MOST_SECONDS = 10
 
 
 def check_limits(plan: Plan) -> Iterator[Finding]:
@@ -18,10 +18,10 @@ def check_limits(plan: Plan) -> Iterator[Finding]:
         for part in problem.parts:
             if not part.manual:
                 tests = plan.problems[problem.name].parts[part.id].tests
-                slow = [_slow_test(part, each) for each in tests if _wait(each) > _MOST_SECONDS]
+                slow = [_slow_test(part, each) for each in tests if _is_too_slow(each)]
                 yield from slow or [Finding("limits", part.id, place=part.place)]
                 together = max if part.all_or_nothing else sum
-                waits[part.id] = together([0.0, *map(_wait, tests)])
+                waits[part.id] = together([0.0, *map(_unaccepted_wait, tests)])
     yield from _beyond_platform(waits)
 
 
@@ -31,6 +31,15 @@ def _wait(planned: PlannedTest) -> float:
     return max(_steps(planned) / _STEPS_PER_SECOND, seconds if seconds > Limits.seconds else 0)
 
 
+def _is_too_slow(planned: PlannedTest) -> bool:
+    return _wait(planned) > planned.test.limits.warn_above
+
+
+def _unaccepted_wait(planned: PlannedTest) -> float:
+    """A long wait that the author has accepted is not warned of again in the total."""
+    return _wait(planned) if _is_too_slow(planned) else min(_wait(planned), Limits.warn_above)
+
+
 def _steps(planned: PlannedTest) -> int:
     return max((call.budget for call in planned.calls), default=planned.test.limits.steps)
 
@@ -38,14 +47,15 @@ def _steps(planned: PlannedTest) -> int:
 def _slow_test(part: Part, planned: PlannedTest) -> Finding:
     test, steps, wait = planned.test, _steps(planned), _wait(planned)
     if wait == test.limits.seconds:
-        detail = "Lower its `seconds`, unless right work needs so long."
+        detail = "Lower its `seconds`."
     elif steps == test.limits.steps:
-        detail = f"A case may take {steps:,} steps. Lower `steps`, unless right work needs them."
+        detail = f"A case may take {steps:,} steps. Lower `steps`."
     else:
         detail = (
             f"A case may take {steps:,} steps, since the reference takes many or the case is "
             "large. Make the case smaller, or set a lower `slowdown`."
         )
+    detail += f" If right work needs so much, add `warn_above: {math.ceil(wait)}` to its `limits`."
     message = f"One student's endless loop can cost about {wait:,.0f} s in this test."
     return Finding("limits", f"{part.id}: {test.name}", "warning", message, detail, test.place)
 
@@ -53,7 +63,9 @@ def _slow_test(part: Part, planned: PlannedTest) -> Finding:
 def _beyond_platform(waits: dict[str, float]) -> Iterator[Finding]:
     total = sum(waits.values())
     allowances = {name: bundle.default_seconds for name, bundle in BUNDLES.items()}
-    passed = [f"{seconds} s on {name.title()}" for name, seconds in allowances.items() if total > seconds]
+    passed = [
+        f"{seconds} s on {name.title()}" for name, seconds in allowances.items() if total > seconds
+    ]
     if passed:
         message = (
             f"Code that never ends in any test can cost about {total:,.0f} s, "

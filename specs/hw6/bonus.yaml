@@ -31,7 +31,7 @@ parts:
     bonus: true
     # Students may fill a board by backtracking. Each test starts with a single board, so that an
     # endless loop is found before the budget grows with the number of boards.
-    limits: {steps: 20000000, slowdown: 20000}
+    limits: {steps: 20000000, slowdown: 20000, warn_above: 150}
     tests:
       - name: nine rows
         call: generateSimpleSudoku(0.5)

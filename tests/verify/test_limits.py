@@ -30,6 +30,13 @@ def test_modest_limits_can_add_up_to_more_than_a_platform_allows(make_course):
     assert "about 170 s, and a bundle has 160 s on Autolab." in warning
 
 
-@pytest.mark.parametrize("keys", ["limits: {}", "limits: {seconds: 10}, all_or_nothing: true"])
-def test_usual_limits_and_a_part_that_waits_once_are_fine(make_course, keys):
-    assert not warnings(make_course, keys, range(17))
+@pytest.mark.parametrize(
+    ("keys", "tests"),
+    [
+        ("limits: {}", 17),
+        ("limits: {seconds: 10}, all_or_nothing: true", 17),
+        ("limits: {seconds: 200, warn_above: 200}", 1),
+    ],
+)
+def test_usual_or_accepted_limits_and_a_part_that_waits_once_are_fine(make_course, keys, tests):
+    assert not warnings(make_course, keys, range(tests))
