@@ -17,7 +17,7 @@ from grader.worker.requests import Copy, packed
 Loader = Callable[[Worker | None, Setup, bool], Worker]
 
 _MOST_KEPT = 3
-_CHEAP_LOAD_SECONDS = 0.005  # about what it costs to start a worker
+_CHEAP_LOAD_SECONDS = 0.03  # well above what a worker takes to start, even on a busy machine
 _LEFTOVER_BYTES = 4 << 20  # of memory that earlier tests may have left in use
 
 
