@@ -110,15 +110,19 @@ def unreachable_lines(draft: Draft) -> int:
 
 
 def distance(original: Draft, draft: Draft) -> int:
-    """The tokens that are changed, added or removed. A line's indentation counts as one."""
+    """The tokens that are changed, added or removed. A block's move counts as a few."""
     remaining = {line.number: line for line in original}
-    total = 0
+    total = moved = 0
     for line in draft:
         before = remaining.pop(line.number, None)
         if before is None:
             total += len(words(line.code))
-        elif before is not line:
-            total += code_distance(before.code, line.code) + (before.depth != line.depth)
+            continue
+        if before.code is not line.code:
+            total += code_distance(before.code, line.code)
+        if line.depth - before.depth not in (0, moved):
+            total += 2 * abs(line.depth - before.depth) - 1
+        moved = line.depth - before.depth
     return total + sum(len(words(line.code)) for line in remaining.values())
 
 

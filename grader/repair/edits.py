@@ -19,7 +19,7 @@ from grader.repair.drafts import (
     words,
 )
 from grader.repair.layout import Layout, name_of
-from grader.repair.line_edits import Scope, converted, line_edits
+from grader.repair.line_edits import LIKELY_CONSTANTS, Scope, converted, line_edits
 from grader.repair.syntax import Splice, names_bound, names_read, precedence, replacing, sites_of
 
 _MOST_NAMES = 12  # of each kind, that an edit may bring in
@@ -53,13 +53,14 @@ class Editor:
             for name in scope.variables:
                 yield from self._insertions(draft, start, end, (Line(0, f"return {name}"),), 2)
             yield from self._insertions(draft, start, end, (Line(0, "break"),))
+            yield from _empty_cases(draft, start, scope)
 
     def borrowed(self, draft: Draft, solution: Draft) -> Iterator[Draft]:
         """`solution` is a right one, with its variables renamed as the student's."""
         right = {name_of(statement): statement for statement in top_level(solution)}
         for start, end, scope in self._scopes(draft):
             lines = right.get(name_of(draft[start:end]), solution)
-            own = {line.code for line in draft[start:end]}
+            own = {line.code for line in draft[start:end] if words(line.code)[0] != "return"}
             for piece in _short_statements(lines):
                 if all(line.code in own for line in piece) or _lacks_a_name(piece, lines, scope):
                     continue
@@ -164,6 +165,19 @@ def _removals(draft: Draft, index: int) -> Iterator[Draft]:
         yield _with_code(draft, index, "pass")
         if index and opens_block(draft[index - 1].code):
             yield (*draft[: index - 1], *draft[end:])
+
+
+def _empty_cases(draft: Draft, start: int, scope: Scope) -> Iterator[Draft]:
+    """A function that begins by answering for an empty or a zero argument."""
+    if words(draft[start].code)[0] != "def":
+        return
+    first = start + 1
+    while first < len(draft) and is_bare_string(draft[first].code):
+        first += 1
+    for name in scope.parameters:
+        for answer in (name, *LIKELY_CONSTANTS):
+            case = Line(1, f"if not {name}:"), Line(2, f"return {answer}")
+            yield (*draft[:first], *case, *draft[first:])
 
 
 def _throughout(draft: Draft, start: int, end: int, scope: Scope) -> Iterator[Draft]:

@@ -17,10 +17,10 @@ from grader.repair.screen import evenly
 from grader.repair.solutions import Solution
 from grader.runner.session import Session
 from grader.verify.context import TrialContext
-from grader.verify.counterexample import nearby_tests, under_other_seeds
-from grader.verify.input_traits import broken
+from grader.verify.counterexample import nearby_cases, under_other_seeds, with_literals_lifted
+from grader.verify.input_traits import broken, shared_traits
 
-_MOST_OF_A_SORT, _MOST_RUNS_OF_A_SORT = 240, 24  # a script's case costs far more
+_MOST_OF_A_SORT, _MOST_RUNS_OF_A_SORT = 160, 24  # a script's case costs far more
 _FEWEST_AGREEING, _MOST_AGREEING = 2, 8
 HEAVIEST_CASE = 100_000  # steps of the reference
 
@@ -38,20 +38,35 @@ def fresh_cases(context: TrialContext, id: str, solutions: Sequence[Solution]) -
         return FreshCases()
     most = _MOST_RUNS_OF_A_SORT if part.runs_script else _MOST_OF_A_SORT
     tests = _thinned(list(under_other_seeds(context, id).tests), most)
-    nearby = _thinned(list(_nearby(context, id)), 2 * most)
-    tests += _thinned(_agreed(context, id, nearby, solutions), most)
+    nearby = _thinned(list(_nearby(context, id, most)), most)
+    tests += _agreed(context, id, nearby, solutions)
     tests = [planned for planned in tests if not planned.continues]
     return FreshCases(_half(tests, 0), _half(tests, 1))
 
 
-def _nearby(context: TrialContext, id: str) -> Iterator[PlannedTest]:
-    """One for each test, with the cases that keep the traits which all its own cases share."""
-    by_test: dict[str, PlannedTest] = {}
-    for planned, traits in nearby_tests(context, id, []):
-        earlier = by_test[planned.test.name].cases if planned.test.name in by_test else ()
-        cases = tuple(case for case in planned.cases if not broken(traits, case))
-        by_test[planned.test.name] = replace(planned, cases=earlier + cases)
-    yield from by_test.values()
+def _nearby(context: TrialContext, id: str, most: int) -> Iterator[PlannedTest]:
+    """Each test with changed inputs, which keep whatever is true of all the inputs like them."""
+    tests = [with_literals_lifted(planned) for _, planned in context.case_tests(id)]
+    for planned in tests:
+        alike = [each for each in tests if each.statements == planned.statements]
+        known = [case for each in alike for case in each.cases]
+        traits = shared_traits(known, fewest=1)
+        distinct = set.intersection(*map(_without_repeats, known))
+        cases: list[Case] = []
+        for batch in nearby_cases(context, context.parts[id][0], planned, []):
+            for case in batch.cases:
+                is_alike = not broken(traits, case) and distinct <= _without_repeats(case)
+                if is_alike or case_test(planned.test).domain:
+                    cases.append(case)
+            if len(cases) * len(tests) >= most:
+                break
+        yield replace(planned, cases=tuple(cases))
+
+
+def _without_repeats(case: Case) -> set[str]:
+    """Its variables that hold no item twice."""
+    rows = {name: row for name, row in case.scope().items() if type(row) in (list, tuple, str)}
+    return {name for name, row in rows.items() if len(set(map(repr, row))) == len(row)}
 
 
 def _agreed(

@@ -41,7 +41,8 @@ class HandInCode:
 def encoded_like(data: bytes, text: str) -> bytes:
     """`text` as a file, with the encoding and the line ends of the file `data`."""
     ending = "\r\n" if b"\r\n" in data else "\r" if b"\r" in data and b"\n" not in data else "\n"
-    for encoding in ("utf-8", "cp1252"):
+    is_utf8 = data.decode("utf-8", "replace").encode("utf-8") == data
+    for encoding in ("utf-8",) if is_utf8 else ("cp1252", "utf-8"):
         spliced = _spliced(data, text, encoding, ending.encode())
         if decode(spliced) == text:
             return spliced

@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader.repair.drafts import DEFINING, is_bare_string, words
@@ -51,7 +51,7 @@ _WRAPPERS = {
     "args": ("set({})", "str({})", "int({})", "{}[:]"),
 }
 _NEVER_WRAPPED = (ast.Constant, ast.Slice, ast.Starred, ast.Lambda)
-_LIKELY_CONSTANTS = ("0", "1", "[]", "[[]]", "True", "False")
+LIKELY_CONSTANTS = ("0", "1", "[]", "[[]]", "True", "False")
 _PRINT = re.compile(r"print\s*\((.+)\)\Z", re.DOTALL)
 
 
@@ -129,7 +129,7 @@ def _statement_edits(code: str, scope: Scope) -> Iterator[str]:
     if printed := _PRINT.match(code):
         yield f"return {printed[1]}"
     if code == "return":
-        yield from (f"return {value}" for value in (*scope.variables, *_LIKELY_CONSTANTS))
+        yield from (f"return {value}" for value in (*scope.variables, *LIKELY_CONSTANTS))
     if words(code)[0] == "elif" and code.endswith(":"):
         yield "else:"
     for site in sites_of(code):
@@ -170,7 +170,7 @@ def _other_names(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
     elif isinstance(node, ast.Constant):
         others = scope.variables
     if isinstance(site.parent, ast.Return | ast.Assign) and site.field == "value":
-        others += _LIKELY_CONSTANTS + scope.variables
+        others += LIKELY_CONSTANTS + scope.variables
     yield from (Splice(site.start, site.end, other) for other in others)
 
 
@@ -198,7 +198,10 @@ def _wrapped(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
         return
     is_base = isinstance(site.parent, ast.Attribute | ast.Subscript) and site.field == "value"
     forms = [] if is_base else list(_WRAPPERS.get(site.field, ()))
-    if site.field not in ("test", "values"):
+    if site.field == "test":
+        forms += [f"not {name} or {{}}" for name in scope.parameters]
+        forms += [f"{name} and {{}}" for name in scope.parameters]
+    elif site.field != "values":
         forms += [f"{name}({{}})" for name in scope.converters]
         forms += _ANY_VALUE
     for form in forms:
@@ -215,6 +218,6 @@ def _is_read(site: Site) -> bool:
     return isinstance(site.node, ast.expr) and not is_stored and site.field != "func"
 
 
-@cache
+@lru_cache(maxsize=1 << 10)
 def _binds(form: str) -> int:
     return precedence(ast.parse(form.replace("{}", "x"), mode="eval").body)

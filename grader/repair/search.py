@@ -1,13 +1,13 @@
 """The order of the search, and when it ends.
 
 Small edits come first, since most mistakes need only one. Aligning with a right solution nearly
-always gives some repair, whose size then bounds the rest: borrowed pieces, and chains of edits.
-Every choice depends on outcomes and counts of steps alone, so a search repeats.
+always gives some repair, whose size then bounds the rest: borrowed pieces, chains of edits,
+and small edits in the place of large ones. Every choice depends on outcomes and counts of steps alone, so a search repeats.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from grader.repair.alignment import Change, applied, changes_between
@@ -17,9 +17,9 @@ from grader.repair.screen import Screen
 from grader.repair.solutions import Neighbour, Solutions
 from grader.repair.target import Target
 
-_TINY = 2  # tokens; nothing is gained by looking further
+_TINY = 3  # tokens; nothing is gained by looking further
 _ANY_SIZE = 10**6
-_SHRUNK, _BORROWED_FROM = 6, 3  # how many of the nearest solutions
+_SHRUNK, _BORROWED_FROM = 10, 3  # how many of the nearest solutions
 _MOST_REFUSALS = 5  # by the proof, in one stage
 _LONGEST_RUN = 4  # of neighbouring changes that are dropped at once
 _FEW_CHANGES = 12  # among which every pair is tried
@@ -49,31 +49,33 @@ class Search:
         self._best: Patch | None = None
 
     def smallest(self, steps: int) -> Patch | None:
-        """Each stage may spend its share of the steps, and what the earlier ones have left."""
+        """Each stage may spend its share of the steps."""
         stages = (
             (self._small_edits, 0.25),
-            (self._aligned, 0.4),
+            (self._aligned, 0.3),
             (self._borrowed, 0.1),
-            (self._chains, 0.25),
+            (self._chains, 0.15),
+            (self._polished, 0.15),
         )
-        self._budget = self._screen.trials.spent
         for stage, share in stages:
             if self._bound > _TINY:
-                self._budget = max(self._budget, self._screen.trials.spent) + int(share * steps)
+                self._budget = self._screen.trials.spent + int(share * steps)
                 stage()
         return self._best
 
     def needs_only_secret_checks(self, patch: Patch) -> bool:
         """Whether some of the patch could be left out, as far as visible tests can tell."""
-        code = tuple(line for line in patch.draft if not is_bare_string(line.code))
-        changes = changes_between(self._original, code)
-        fewer = [[], *_with_fewer(changes)]
+        fewer = [[], *_with_fewer(self._changes(patch))]
         drafts = [levelled(applied(self._original, some)) for some in fewer]
         return any(map(self._screen.passes_visible_checks, filter(None, drafts)))
 
     @property
     def _bound(self) -> int:
         return self._best.size if self._best else _ANY_SIZE
+
+    @property
+    def _has_steps(self) -> bool:
+        return self._screen.trials.spent < self._budget
 
     @cached_property
     def _neighbours(self) -> list[Neighbour]:
@@ -89,29 +91,34 @@ class Search:
             self._prove_first(self._passing(drafts, neighbour.by_classmate))
 
     def _aligned(self) -> None:
-        shrunk: list[Patch] = []
-        whole: list[Patch] = []
+        if self._best:  # so only a few changes together could be smaller
+            for neighbour in self._neighbours[:_SHRUNK]:
+                choices = _with_only_a_few(changes_between(self._original, neighbour.draft))
+                drafts = (applied(self._original, choice) for choice in choices)
+                self._prove_first(self._passing(drafts, neighbour.by_classmate))
+            return
+        trails: list[list[Patch]] = []
         for neighbour in self._neighbours:
-            changes = changes_between(self._original, neighbour.draft)
-            if len(whole) < _SHRUNK and (trail := self._shrink(changes, neighbour, shrunk)):
-                whole.append(trail[0])
-                shrunk += trail[1:]
-        self._prove_first(sorted(shrunk + whole))
-        self._prove_first(sorted(whole))  # the likeliest to keep every design rule
+            if len(trails) < _SHRUNK and (trail := self._shrink(neighbour, trails)):
+                trails.append(trail)
+        self._prove_first(sorted({patch for trail in trails for patch in trail}))
+        self._prove_first(sorted(trail[0] for trail in trails))  # the likeliest to keep every rule
 
-    def _shrink(
-        self, changes: list[Change], neighbour: Neighbour, known: list[Patch]
-    ) -> list[Patch]:
+    def _shrink(self, neighbour: Neighbour, others: list[list[Patch]]) -> list[Patch]:
         """Ever smaller patches that pass, from all the changes on."""
         trail: list[Patch] = []
-        choices = [changes]
+        choices = [changes_between(self._original, neighbour.draft)]
+        smallest = min((other[-1].size for other in others), default=_ANY_SIZE)
         while found := self._first_choice(choices, neighbour.by_classmate, trail):
             changes, patch = found
             trail.append(patch)
             choices = list(_with_fewer(changes))
             if len(trail) == 1:
-                choices += _with_only_a_few(changes)
+                choices += [few for few in _with_only_a_few(changes) if self._size(few) < smallest]
         return trail
+
+    def _size(self, changes: list[Change]) -> int:
+        return distance(self._original, applied(self._original, changes))
 
     def _first_choice(
         self, choices: list[list[Change]], by_classmate: bool, trail: list[Patch]
@@ -128,19 +135,36 @@ class Search:
         bases = [self._original]
         for _ in range(_LONGEST_CHAIN):
             hopeful: list[Draft] = []
-            for base in bases:
+            for base in bases if self._has_steps else ():
                 patches = self._sized(self._editor.small(base), below=self._bound - 1)
                 drafts = [patch.draft for patch in patches]
                 hopeful += self._screen.most_hopeful(base, drafts, self._budget)[:_BEAM]
             bases = hopeful[:_BEAM]
             for base in bases:
-                self._prove_first(self._passing([base, *self._editor.small(base)]))
+                self._prove_first(self._passing(chain([base], self._editor.small(base))))
+
+    def _polished(self) -> None:
+        """Tries a small edit in the place of each change of the best patch, the largest first."""
+        polished = None
+        while self._best is not polished and self._best:
+            polished = self._best
+            changes = self._changes(polished)
+            choices = [[other for other in changes if other is not change] for change in changes]
+            for choice in [changes, *sorted(choices, key=self._size)]:
+                base = levelled(applied(self._original, choice))
+                if base and self._best is polished:
+                    drafts = chain([base], self._editor.small(base))
+                    self._prove_first(self._passing(drafts, polished.by_classmate))
+
+    def _changes(self, patch: Patch) -> list[Change]:
+        code = tuple(line for line in patch.draft if not is_bare_string(line.code))
+        return changes_between(self._original, code)
 
     def _passing(
         self, drafts: Iterable[Draft], by_classmate: bool = False, below: int = 0
     ) -> Iterator[Patch]:
         """Those smaller than `below`, or else than the best so far, smallest first."""
-        if self._screen.trials.spent >= self._budget:
+        if not self._has_steps:
             return
         patches = {each.draft: each for each in self._sized(drafts, below or self._bound)}
         for draft in self._screen.passing(patches, self._budget):

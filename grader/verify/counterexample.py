@@ -75,20 +75,13 @@ def _further_tests(
     if id not in context.further_cases:
         context.further_cases[id] = under_other_seeds(context, id)
     yield from ((planned, set()) for planned in context.further_cases[id].tests)
-    yield from nearby_tests(context, id, numbers)
-
-
-def nearby_tests(
-    context: TrialContext, id: str, numbers: list[int]
-) -> Iterator[tuple[PlannedTest, set[str]]]:
-    """Batches of cases that differ a little from the tests' own."""
     tests = context.case_tests(id)
     for test, planned in tests:
         alike = [
             case for other, each in tests if other.sources == test.sources for case in each.cases
         ]
         traits = set() if test.domain else shared_traits(alike)
-        nearby = _nearby(context, context.parts[id][0], _with_literals_lifted(planned), numbers)
+        nearby = nearby_cases(context, context.parts[id][0], with_literals_lifted(planned), numbers)
         yield from ((batch, traits) for batch in nearby)
 
 
@@ -116,7 +109,7 @@ def under_other_seeds(context: TrialContext, id: str) -> PartPlan:
     return PartPlan(tuple(further))
 
 
-def _with_literals_lifted(planned: PlannedTest) -> PlannedTest:
+def with_literals_lifted(planned: PlannedTest) -> PlannedTest:
     """Makes variables of a lone example's arguments, so that they can be varied too."""
     test = case_test(planned.test)
     if test.loop or test.check or test.domain:
@@ -146,9 +139,10 @@ class _Lifter(ast.NodeTransformer):
         return node
 
 
-def _nearby(
+def nearby_cases(
     context: TrialContext, problem: Problem, planned: PlannedTest, numbers: list[int]
 ) -> Iterator[PlannedTest]:
+    """Batches of cases that differ a little from the test's own."""
     test = case_test(planned.test)
     if test.check and planned.cases[0].private:
         return  # those variables were made to fit the case, and would not fit another

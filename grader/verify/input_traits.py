@@ -13,9 +13,9 @@ from grader.plan.case import Case
 _MANY = 20  # fewer cases may share a trait by chance
 
 
-def shared_traits(cases: Sequence[Case]) -> set[str]:
+def shared_traits(cases: Sequence[Case], fewest: int = _MANY) -> set[str]:
     """What is true of all these cases, as expressions fit for `domain`."""
-    if len(cases) < _MANY:
+    if len(cases) < fewest:
         return set()
     return set.intersection(*(set(_traits(case.scope())) for case in cases))
 
