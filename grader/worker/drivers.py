@@ -35,4 +35,6 @@ DRIVERS: dict[str, Callable[..., Driver]] = {
     "versions": _imported_when_used("grader.worker.versions", "VersionDriver"),
     "prompt": _imported_when_used("grader.worker.suites.prompt_driver", "PromptDriver"),
     "pytest": _imported_when_used("grader.worker.suites.pytest_driver", "pytest_driver"),
+    "own tests": _imported_when_used("grader.worker.forwarding.tests_driver", "own_tests_driver"),
+    "code under test": _imported_when_used("grader.worker.forwarding.code_driver", "CodeDriver"),
 }
