@@ -24,6 +24,8 @@ from grader.spec.model import Part, Problem, Test
 
 Named = TypeVar("Named", Test, TestFindings)
 
+_LONG_TEST_STEPS = 50_000  # of the reference
+
 
 @dataclass(frozen=True)
 class JudgeContext:
@@ -108,15 +110,22 @@ class PartJudge:
         return False
 
     def _run_tests(self, *, may_be_rescued: bool) -> None:
-        """Once a runaway has lost the whole part, nobody need wait for it again in each test."""
+        """Once the whole part is lost, only tests that are likely to be quick are worth running."""
         brief = self._context.brief and not self._deciding
         one_loses_all = self._part.all_or_nothing and not (may_be_rescued or self._deciding)
         for planned in self._planned.tests:
-            run = self._runs[planned.test.name] = self._run(planned, self._work, brief)
-            # What is skipped after a secret test would tell how that test failed.
-            if one_loses_all and run.halted and not run.secret:
+            if one_loses_all and not self._is_worth_running(planned):
                 self._lost = True
                 return
+            self._runs[planned.test.name] = self._run(planned, self._work, brief)
+
+    def _is_worth_running(self, planned: PlannedTest) -> bool:
+        # What was skipped after a secret test would tell how that test failed.
+        failed = [run for run in self._runs.values() if not (run.passed or run.secret)]
+        if not failed:
+            return True
+        is_long = sum(case.steps for case in planned.cases) > _LONG_TEST_STEPS
+        return not (is_long or any(run.halted for run in failed))
 
     def _run(self, planned: PlannedTest, work: PartUnderTest, to_first_failure: bool) -> TestRun:
         test, began = kind_of(planned.test), time.monotonic()

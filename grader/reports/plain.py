@@ -27,7 +27,7 @@ SYMBOLS = Symbols(space="\N{MIDDLE DOT}", tab="\\t", newline="\\n")
 _LABEL = 10
 _WIDTH = 66  # of a value, so that the marks below it stay in place in an 80-column window
 _MOST_LINES = 12
-_SKIPPED = "This test was not run. An earlier one did not finish, and the part needs all to pass."
+_SKIPPED = "This test was not run. An earlier one failed, and the part needs all to pass."
 
 
 def verdict_text(test: TestView) -> str:

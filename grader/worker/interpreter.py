@@ -8,7 +8,7 @@ from functools import cache
 from importlib import machinery
 from types import ModuleType
 
-from grader.worker import seeding
+from grader.worker import collector, seeding
 from grader.worker.clocks import CLOCKS
 
 RECURSION_LIMIT = 10_000  # deep but right recursion passes; Python 3.10's C stack still holds
@@ -41,6 +41,7 @@ def prepare_interpreter() -> None:
     warnings.simplefilter("ignore")
     CLOCKS.install()
     seeding.install()
+    collector.install()
     folder = home_folder()
     sys.path.insert(0, folder)
     sys.path_importer_cache[folder] = _FolderFinder(

@@ -8,6 +8,7 @@ from operator import length_hint
 from types import FrameType
 from typing import Any, NoReturn
 
+from grader.worker import collector
 from grader.worker.interpreter import RECURSION_LIMIT
 
 STEP = "<step>"  # the instrumented code calls this name, which no student can type
@@ -42,6 +43,7 @@ class Meter:
         self._depths: dict[FrameType, int] = {}
         self._overrun: list[tuple[int, int, FrameType]] = []
         self._allow(budget)
+        collector.reset()
 
     def _allow(self, steps: int) -> None:
         self._budget += steps

@@ -72,6 +72,15 @@ def test_a_runaway_that_loses_the_whole_part_is_waited_for_once(course):
 
 
 @pytest.mark.parametrize("body", ["return n + (n == 1)", RUNAWAY.format(2)])
-def test_nothing_is_skipped_after_a_wrong_answer_or_a_secret_runaway(course, body):
+def test_quick_tests_still_run_after_a_wrong_answer_or_a_secret_runaway(course, body):
     verdicts = [test.verdict for test in course.part(work(game=body), "game").tests]
     assert sorted(verdicts) == ["failed", "passed", "passed", "passed"]
+
+
+def test_a_long_test_is_not_run_for_a_part_that_is_lost(make_course):
+    tests = "[call: count(1), call: count(2), call: count(60000)]"
+    right = "def count(n):\n    return sum(1 for _ in range(n))\n"
+    course = make_course(f"count: {{points: 1, all_or_nothing: true, tests: {tests}}}", right)
+    part = course.part("def count(n):\n    return n + (n == 1)\n")
+    assert [test.verdict for test in part.tests] == ["failed", "passed", "not run"]
+    assert course.part("def count(n):\n    return n\n").correct

@@ -189,3 +189,14 @@ def test_a_test_with_a_huge_answer_may_copy_freely(make_course):
     slow = "def act(n):\n  x = [0] * (n - 99)\n  while len(x) < n:\n    x = x + [0]\n  return x\n"
     with mock.patch("grader.runner.requests._COPIES_PER_SECOND", 1):
         assert course.part(slow).correct
+
+
+def test_cycles_that_live_a_while_are_still_freed(make_course):
+    """Over 500 MB of them in all, under a limit of 300."""
+    body = """
+for _ in range(15):
+  ring = list(map(bytearray, [1000] * 20000)), list(map(list, [()] * 200000))
+  ring[1].append(ring)
+"""
+    course = make_course(SPEC.replace("seconds: 0.4", "seconds: 30"), REFERENCE)
+    assert course.part(work(body)).tests[0].failure is None
