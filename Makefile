@@ -7,6 +7,8 @@ demo: .venv/ready
 	$(BIN)/grader grade hw4 submissions/hw4
 	@echo
 	$(BIN)/grader grade hw6 submissions/hw6
+	@echo
+	$(BIN)/grader grade parking submissions/parking
 
 test: .venv/ready
 	$(BIN)/pytest --quiet --numprocesses=auto --dist=loadfile

@@ -17,6 +17,8 @@ from grader.runner.program import Program
 from grader.spec.wording import listed
 
 _NOT_RAISED = re.compile(r"DID NOT RAISE (?:<class ')?([\w.]+)|^([\w.]+) not raised")
+_READS_CODE = re.compile(r"\b(?:getsource\w*|__code__|__doc__|runpy|dis\.)|\.__file__|\.py['\"]")
+_CALL_IT = "Your tests can call the code, but they cannot read it or run its file."
 _NO_FIXTURE = "there is no fixture"
 _MOST_NAMED = 5
 _FIRST = "No bug counts as caught until all your tests pass on right code."
@@ -39,6 +41,11 @@ def missed(file: str, bug: str) -> Failure:
     )
 
 
+def with_others_missed(failure: Failure, bugs: Sequence[str]) -> Failure:
+    others = [f"Also missed: {bug.rstrip('.')}." for bug in bugs]
+    return replace(failure, advice=_joined(failure.advice, *others))
+
+
 def not_tried(cause: Failure) -> Failure:
     if cause.kind in ("not started", "syntax"):
         return Failure(cause.kind, "There was no test to try on this bug.")
@@ -53,6 +60,7 @@ class OwnTestsExplainer:
     def __init__(self, program: Program, file: str) -> None:
         self._program = program
         self._file = file
+        self._reads_code = _READS_CODE.search(program.texts[program.path]) is not None
 
     def no_tests(self, skipped: int) -> Failure:
         path = self._program.path
@@ -67,14 +75,17 @@ class OwnTestsExplainer:
 
     def never_used(self) -> Failure:
         module = self._file.removesuffix(".py")
+        advice = f"Import it, as in `from {module} import ...`, and call it. Do not test a copy."
         return Failure(
             "wrong",
             f"Your tests never use the code in `{self._file}`, so they cannot catch its bugs.",
-            f"Import it, as in `from {module} import ...`, and call it. Do not test a copy.",
+            _CALL_IT if self._reads_code else advice,
         )
 
     def fails_on_right_code(self, failed: Sequence[FailedTest], code: Halted | None) -> Failure:
         failure = self._failure(failed[0], f"a right `{self._file}`", code, _CHECK_IT)
+        if self._reads_code and "(" not in failed[0].last_call:
+            failure = replace(failure, advice=_CALL_IT)
         return replace(failure, advice=_joined(failure.advice, _others(failed), _FIRST))
 
     def fails_on_other_right_code(self, failed: FailedTest, code: Halted | None) -> Failure:

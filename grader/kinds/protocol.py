@@ -67,6 +67,10 @@ class TestKind(Test, ABC):
         """The names of support.py that must go into the handout with it."""
         return set()
 
+    def remarks(self) -> Iterable[str]:
+        """What `verify` should tell the author, though there is nothing in it to mend."""
+        return ()
+
     def cautions(self, planned: PlannedTest, planning: Planning) -> Iterable[str]:
         """What `verify` should warn the author of."""
         return ()

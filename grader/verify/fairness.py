@@ -20,7 +20,10 @@ def check_fairness(context: VerifyContext, id: str) -> Iterator[Finding]:
     _, part = context.parts[id]
     checks = (_own_cautions, _dependence_on_order, _dependence_on_seed)
     warnings = [finding for check in checks for finding in check(context, id)]
-    yield from warnings or [Finding("fairness", id, place=part.place)]
+    yield from warnings
+    remarks = " ".join(remark for test in part.tests for remark in kind_of(test).remarks())
+    if remarks or not warnings:
+        yield Finding("fairness", id, message=remarks, place=part.place)
 
 
 def _own_cautions(context: VerifyContext, id: str) -> Iterator[Finding]:

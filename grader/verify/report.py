@@ -30,6 +30,10 @@ _LABELS: dict[State, tuple[str, str]] = {
 
 
 def show_verification(verification: Verification) -> None:
+    fair = [each for each in verification.findings if each.check == "fairness"]
+    for remark in dict.fromkeys(each.message for each in fair if each.state == "passed"):
+        if remark:
+            click.echo(f"{click.style('note', bold=True)} {printable(remark)}\n")
     for state in ("warning", "failed"):  # the gravest last, where the eye lands
         for finding in verification.findings:
             if finding.state == state:

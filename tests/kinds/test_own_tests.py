@@ -1,4 +1,4 @@
-"""`tests_for`: a student's tests earn a share for each bug that they catch by calling the code."""
+"""`tests_for`: a student's tests earn a share for each bug that bug: by calling the code."""
 
 from fractions import Fraction
 
@@ -65,9 +65,9 @@ def test_each_bug_is_a_share_and_a_missed_one_is_told_in_the_authors_words(cours
     findings = course.judge(CAPITALS)
     (found,) = findings.parts
     assert [(test.name, test.verdict) for test in found.tests] == [
-        ("your tests pass", "passed"),
-        ("they catch capitals", "passed"),
-        ("they catch silence", "failed"),
+        ("running your tests", "passed"),
+        ("bug: capitals", "passed"),
+        ("bug: silence", "failed"),
     ]
     assert share(course, found) == Fraction(1, 2)
     assert found.tests[2].failure.message.endswith(": It never ends when nothing is said.")
@@ -98,7 +98,7 @@ def test_a_variant_that_loops_is_caught_even_if_the_test_swallows_everything(cou
 def test_a_test_that_fails_on_right_code_is_named_and_forfeits_all(course, test, said):
     found = course.part(f"{CAPITALS}def test_more():\n    {test}\n")
     failure = found.tests[0].failure
-    assert (share(course, found), found.lead) == (0, "your tests pass")
+    assert (share(course, found), found.lead) == (0, "running your tests")
     assert failure.message.startswith("Your test `test_more`") and said in failure.message
     assert failure.traceback[-1].line == 6
 

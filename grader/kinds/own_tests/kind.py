@@ -29,7 +29,7 @@ from grader.spec.variants import Variant
 from grader.spec.wording import listed, quoted, suggestion
 from grader.values.codec import encode
 
-PASSING = "your tests pass"  # the name of the test on which the others depend
+PASSING = "running your tests"  # the name of the test on which the others depend
 
 _CASE = Case(encode({}))
 # In a handout, for a student who has no solution of their own to run the tests on.
@@ -114,7 +114,7 @@ class OwnTests(TestKind):
         tests = [whole.as_found(PASSING)]
         for variant in variants:
             if not variant.right:
-                name = f"they catch {_short_name(variant).replace('_', ' ')}"
+                name = f"bug: {_short_name(variant).replace('_', ' ')}"
                 tests.append(replace(whole, name=name, variant=variant.name))
         return [PlannedTest(test, (), (_CASE,)) for test in tests]
 
@@ -194,6 +194,15 @@ class OwnTests(TestKind):
         assert work.reference is not None
         bugs = {variant.name: variant.bug for variant in work.reference.variants}
         return words.missed(self.tests_for, bugs[self.variant])
+
+    def best_example(self, planned: PlannedTest, miss: Mismatch, work: PartUnderTest) -> Failure:
+        """It names the other bugs too, since the terminal shows only one failure."""
+        failure, verdicts = self.explain(planned, miss, work), self._verdicts(work)
+        if verdicts.failure or work.reference is None:
+            return failure
+        told = {self.variant, *verdicts.caught}
+        wrong = [each for each in self._variants(work.reference.variants) if not each.right]
+        return words.with_others_missed(failure, [v.bug for v in wrong if v.name not in told])
 
     def example_rank(self, planned: PlannedTest, miss: Mismatch) -> tuple[bool, int]:
         return bool(self.variant), 0

@@ -150,9 +150,10 @@ class PytestTest(SuiteTest):
         paths, files = files_for(self.files, self.paths, list(zip(ids, lines, strict=True)))
         return [self.public_copy(paths=paths, files=files)]
 
+    def remarks(self) -> Iterable[str]:
+        return [SHARED_PROCESS]
+
     def cautions(self, planned: PlannedTest, planning: Planning) -> Iterator[str]:
-        if self.paths:
-            yield SHARED_PROCESS
         if self.left_out:
             names = listed(self.left_out, "and")
             yield f"The suite skips {names}, or expects a failure there. They are not scored."

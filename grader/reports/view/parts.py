@@ -5,6 +5,7 @@ from fractions import Fraction
 from grader.findings import Failure, Findings, TestFindings
 from grader.reports import wording
 from grader.reports.fixes import Standing, free_violations, lead_test, standing, violations
+from grader.reports.view import own_tests
 from grader.reports.view.costs import Costs
 from grader.reports.view.evidence import evidence_of
 from grader.reports.view.files import Listings
@@ -58,6 +59,8 @@ def part_view(
 
 def _row(graded: PartGrade, anchor: str, tone: Tone, with_points: bool) -> PartRow:
     part, outcome = graded.part, wording.outcome(graded)
+    if part.tested_file:
+        outcome = own_tests.outcome(graded.findings) or outcome
     about = part.title
     if part.bonus:
         about = f"{about}, bonus" if about else "bonus"
@@ -107,18 +110,22 @@ def _violations(
 
 
 def _test(test: TestFindings, graded: PartGrade, hand_in: Findings, listings: Listings) -> TestView:
+    asks_for_tests = bool(graded.part.tested_file)
+    summary = own_tests.summary(test, graded.findings) if asks_for_tests else _summary(test)
     if test.verdict == "passed":
-        return TestView(test.name, test.show, test.verdict, _summary(test))
+        return TestView(test.name, test.show, test.verdict, summary)
+    # A handout runs a student's tests on their own solution, where they may well pass.
+    can_rerun = test.show == "public" and not asks_for_tests
     return TestView(
         test.name,
         test.show,
         test.verdict,
-        _summary(test),
+        summary,
         failure=_failure(test.failure, graded, hand_in, listings) if test.failure else None,
         hint=test.hint if test.verdict == "failed" else "",
         skipped=test.skipped,
         kept=_KEPT if test.followed_through else "",
-        rerun=wording.rerun_command(graded.part.id) if test.show == "public" else "",
+        rerun=wording.rerun_command(graded.part.id) if can_rerun else "",
     )
 
 

@@ -1,0 +1,8 @@
+# file: fees.py
+# bug: A stay of exactly 30 minutes is charged for.
+def fee(minutes):
+    if minutes < 0:
+        raise ValueError("a stay cannot be negative")
+    if minutes < 30:
+        return 0
+    return min(2 * math.ceil(minutes / 60), 12)

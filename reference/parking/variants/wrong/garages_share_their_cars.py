@@ -1,0 +1,18 @@
+# file: garage.py
+# fails: Garage
+class Garage:
+    cars = []
+
+    def __init__(self, spaces):
+        self.spaces = spaces
+
+    def free(self):
+        return self.spaces - len(self.cars)
+
+    def park(self, plate):
+        if plate in self.cars or self.free() == 0:
+            raise ValueError(f"{plate} cannot park")
+        self.cars.append(plate)
+
+    def leave(self, plate):
+        self.cars.remove(plate)

@@ -1,0 +1,7 @@
+file: garage.py
+parts:
+  Garage:
+    title: The spaces
+    points: 6
+    suite: garage_test.py
+    withhold: test_garages_are_separate
