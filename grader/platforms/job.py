@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import GraderError
+from grader.errors import GraderError, UserError
 from grader.grading.hand_in import grade_hand_in
 from grader.grading.judging import Judgement, ReplaceableRunner, Request
 from grader.intake.model import Submission
 from grader.judge.judge import Judge
 from grader.plan.model import Plan
+from grader.plan.packages import require_packages
 from grader.planner.stored import load_plan
 from grader.platforms.budget import judge_within
 from grader.platforms.memory import container_megabytes, fitted
@@ -52,6 +53,10 @@ def run_job(job: Job) -> Finished:
     plan_file = job.bundle / PLAN_FILE
     with Runner(job.hidden) as runner, contextlib.ExitStack() as precautions:
         plan = load_plan(plan_file.read_bytes(), PLAN_FILE)
+        try:
+            require_packages(plan.assignment)
+        except UserError as missing:
+            raise SystemExit(f"For staff: {missing}") from None
         if megabytes := container_megabytes() or job.megabytes:
             plan = fitted(plan, megabytes)
         sandbox = runner.sandbox

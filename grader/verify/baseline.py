@@ -24,8 +24,8 @@ def check_reference(context: VerifyContext) -> Iterator[Finding]:
     first, second = (context.judge_in_full(context.plan.materials.reference) for _ in range(2))
     for graded in _graded(context, first):
         part, found = graded.part, graded.findings
-        if part.manual:
-            continue
+        if part.manual or not (part.suite or context.has_reference(part.id)):
+            continue  # a part that is only about style needs no reference
         if not context.has_reference(part.id):
             message = "There is no reference, so nothing shows that the suite can be passed."
             yield Finding("reference", part.id, "warning", message, place=part.place)

@@ -5,7 +5,7 @@ import copy
 import difflib
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from grader.verify.operators import mistakes
@@ -35,12 +35,16 @@ class Mutant:
     tripwire: str  # the file, made to raise where the mistake is
 
 
-def mutate(file: str, text: str, function: str, root: ast.stmt) -> Iterator[Mutant]:
-    """`root` is the statement of `text` that defines `function`."""
+def mutate(
+    file: str, text: str, function: str, root: ast.stmt, spared: Container[ast.AST] = ()
+) -> Iterator[Mutant]:
+    """`root` is the statement of `text` that defines `function`. `spared` is left alone."""
     occurrences = Counter[tuple[str, str]]()
     made = {ast.dump(ast.parse(text))}
     for node, unit in _sites(root, None):
         for old, new in mistakes(node):
+            if old in spared:
+                continue
             whole = unit or old
             edited = copy.deepcopy(whole, {id(old): new})
             shape, mutated = _rewritten(text, whole, edited, old, new)

@@ -1,9 +1,13 @@
 """Plots, from a confined worker to the report."""
 
+import ast
+
 import pytest
 
 from grader.planner.build import ReferenceMismatch
 from grader.reports.view.plots import plots_evidence
+from grader.verify.looks import nodes_about_looks
+from grader.verify.mutation import mutate
 
 PARTS = """
 draw:
@@ -121,3 +125,12 @@ def test_wrong_work_is_explained_and_drawn(course):
 def test_a_test_that_could_tell_nothing_is_refused(make_course, test, cause):
     with pytest.raises(ReferenceMismatch, match=cause):
         assert make_course(f"draw: {{points: 1, tests: [{test}]}}", REFERENCE).plan
+
+
+def test_what_only_sets_the_looks_is_not_mutated():
+    text = "def draw():\n    plt.grid(True)\n    plt.plot([7], alpha=0.5)\n"
+    (root,) = ast.parse(text).body
+    mutants = list(mutate("work.py", text, "draw", root, nodes_about_looks(root)))
+    assert mutants
+    assert all("grid(True)" in mutant.text for mutant in mutants)
+    assert all("alpha=0.5" in mutant.text for mutant in mutants if "alpha" in mutant.text)
