@@ -23,6 +23,10 @@ from benchmarks.meter import Command, measure, run
 
 _COURSE = WORK / "repair"
 _FILE = "work.py"
+_COLUMNS = (
+    *("Exercise", "Programs", "Fail a test", "Repaired", "Mean patch size"),
+    *("Right on fresh inputs", "CPU seconds each"),
+)
 # For each exercise, its functions and the inputs on which a repair is checked afterwards. The
 # search never sees these: they are the tests of another assignment.
 _BIRTHDAYS = "(birthdays() for _ in range(150))"
@@ -64,7 +68,8 @@ def top_k_input():
 
 @dataclass(frozen=True)
 class Measured:
-    wrong: int
+    programs: int
+    passing: int  # that pass every test as they are
     sizes: list[float]  # of each repaired program's patch
     right_on_fresh: int
     cpu: float
@@ -74,24 +79,22 @@ class Measured:
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--sample", type=click.IntRange(min=1), help="So many wrong programs. Default: all.")
 @click.option("--seed", default=0, help="Chooses the sample.")
-def main(data: Path, sample: int | None, seed: int) -> None:
+@click.option("--jobs", default=1, help="Programs at once. The CPU time is that of all processes.")
+def main(data: Path, sample: int | None, seed: int, jobs: int) -> None:
     """DATA is the folder that data.zip unpacks to, with question_1 to question_5 in it."""
     wrong = sorted(data.resolve().glob("question_*/code/wrong/*.py"))
     if not wrong:
         raise click.UsageError(f"{data} has no question_*/code/wrong/*.py.")
     chosen = random.Random(seed).sample(wrong, min(sample or len(wrong), len(wrong)))
     emptied(_COURSE)
-    click.echo(
-        "| Exercise | Wrong | Repaired | Mean patch size | Right on fresh inputs | CPU s each |"
-    )
-    click.echo("|---|---|---|---|---|---|")
+    click.echo(f"| {' | '.join(_COLUMNS)} |\n{'|---' * len(_COLUMNS)}|")
     results = []
     try:
         for name in _FRESH:
             programs = [path for path in chosen if path.parents[2].name == name]
             if programs:
                 grade(data / name, programs)
-                results.append(repair(data / name, programs))
+                results.append(repair(data / name, programs, jobs))
                 click.echo(table_row(name, results[-1:]))
     except BenchmarkError as error:
         raise click.ClickException(str(error)) from None
@@ -111,17 +114,18 @@ def grade(question: Path, programs: list[Path]) -> None:
     run(_grader("grade", question.name, _COURSE / "class" / question.name))
 
 
-def repair(question: Path, programs: list[Path]) -> Measured:
+def repair(question: Path, programs: list[Path], jobs: int) -> Measured:
     """A program is repaired if the mended file, graded anew, passes every test."""
     name = question.name
-    cost = measure([_grader("repair", name, "--jobs", "1", "--no-cache")])
+    cost = measure([_grader("repair", name, "--jobs", str(jobs), "--no-cache")])
     mended = _COURSE / "reports" / name / "staff" / "repairs"
     ids = [path.stem for path in programs]
     folder = emptied(_COURSE / "mended" / name)
     for id in ids:
         source = mended if (mended / id).is_dir() else _COURSE / "class" / name
         write(folder / id, {_FILE: (source / id / _FILE).read_text("utf-8")})
-    repaired = [id for id in _passing(name, folder) if (mended / id).is_dir()]
+    passing = _passing(name, folder)
+    repaired = [id for id in passing if (mended / id).is_dir()]
 
     fresh = {
         function: [{"call": f"{function}({loop.partition(' in ')[0]})", "for": loop}]
@@ -136,7 +140,7 @@ def repair(question: Path, programs: list[Path]) -> Measured:
             path.read_text("utf-8").removeprefix(_preamble(question)) for path in (before, after)
         ]
         sizes.append(patch_size(*texts))
-    return Measured(len(ids), sizes, len(right), cost.cpu)
+    return Measured(len(ids), len(passing) - len(repaired), sizes, len(right), cost.cpu)
 
 
 def patch_size(before: str, after: str) -> float:
@@ -148,16 +152,18 @@ def patch_size(before: str, after: str) -> float:
 
 
 def table_row(name: str, results: list[Measured]) -> str:
-    wrong = sum(each.wrong for each in results)
+    programs = sum(each.programs for each in results)
+    wrong = programs - sum(each.passing for each in results)
     sizes = [size for each in results for size in each.sizes]
     right = sum(each.right_on_fresh for each in results)
     cells = [
         name,
+        str(programs),
         str(wrong),
-        f"{len(sizes) / wrong:.1%}",
+        f"{len(sizes)} ({len(sizes) / max(wrong, 1):.1%})",
         f"{statistics.mean(sizes):.3f}" if sizes else "",
         f"{right / len(sizes):.1%}" if sizes else "",
-        f"{sum(each.cpu for each in results) / wrong:.2f}",
+        f"{sum(each.cpu for each in results) / max(wrong, 1):.2f}",
     ]
     return f"| {' | '.join(cells)} |"
 

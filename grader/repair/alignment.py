@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.repair.drafts import DEFINING, Draft, Line, is_bare_string, opens_block, words
+from grader.repair.drafts import DEFINING, Draft, Line, is_bare_string, opens_block, size_of, words
 from grader.repair.syntax import Site, Splice, children, precedence, replacing, sites_of, tree_of
 
 _NEVER = 10**6
@@ -106,7 +106,7 @@ def _pairs(own: Draft, right: Draft) -> list[Pair]:
         if i and j and costs[i][j] == costs[i - 1][j - 1] + _pair_cost(own[i - 1], right[j - 1]):
             i, j = i - 1, j - 1
             pairs.append((i, j))
-        elif j and costs[i][j] == costs[i][j - 1] + len(words(right[j - 1].code)):
+        elif j and costs[i][j] == costs[i][j - 1] + size_of(right[j - 1]):
             j -= 1
             pairs.append((None, j))
         else:
@@ -117,10 +117,10 @@ def _pairs(own: Draft, right: Draft) -> list[Pair]:
 
 def _costs(own: Draft, right: Draft) -> list[list[int]]:
     """At [i][j], the least cost of aligning the first i lines with the first j."""
-    sizes = [len(words(line.code)) for line in right]
+    sizes = list(map(size_of, right))
     costs = [[sum(sizes[:j]) for j in range(len(right) + 1)]]
     for mine in own:
-        above, size = costs[-1], len(words(mine.code))
+        above, size = costs[-1], size_of(mine)
         row = [above[0] + size]
         for j, theirs in enumerate(right):
             row.append(

@@ -44,10 +44,10 @@ def _checks(
 ) -> list[Check]:
     """What cannot be run alone, or not quickly, is left to the proof."""
     secret = planned.test.show == "secret"
-    if planned.continues:
-        return []
     if not isinstance(planned.test, CaseTest):
         return [Check(planned, None, 0, secret=secret)]
+    if planned.continues:
+        return []
     checks = []
     for case in planned.cases:
         if case.steps <= HEAVIEST_CASE:

@@ -109,6 +109,11 @@ def unreachable_lines(draft: Draft) -> int:
     )
 
 
+def size_of(line: Line) -> int:
+    """Its tokens, of which its end is one."""
+    return len(words(line.code)) + 1
+
+
 def distance(original: Draft, draft: Draft) -> int:
     """The tokens that are changed, added or removed. A block's move counts as a few."""
     remaining = {line.number: line for line in original}
@@ -116,14 +121,14 @@ def distance(original: Draft, draft: Draft) -> int:
     for line in draft:
         before = remaining.pop(line.number, None)
         if before is None:
-            total += len(words(line.code))
+            total += size_of(line)
             continue
         if before.code is not line.code:
             total += code_distance(before.code, line.code)
         if line.depth - before.depth not in (0, moved):
             total += 2 * abs(line.depth - before.depth) - 1
         moved = line.depth - before.depth
-    return total + sum(len(words(line.code)) for line in remaining.values())
+    return total + sum(map(size_of, remaining.values()))
 
 
 @lru_cache(maxsize=1 << 16)

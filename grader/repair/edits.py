@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Container, Iterator, Sequence
+from itertools import combinations
 
 from grader.repair.drafts import (
     CLAUSES,
@@ -19,10 +20,11 @@ from grader.repair.drafts import (
     words,
 )
 from grader.repair.layout import Layout, name_of
-from grader.repair.line_edits import LIKELY_CONSTANTS, Scope, converted, line_edits
+from grader.repair.line_edits import LIKELY_CONSTANTS, Scope, converted, line_edits, slips
 from grader.repair.syntax import Splice, names_bound, names_read, precedence, replacing, sites_of
 
 _MOST_NAMES = 12  # of each kind, that an edit may bring in
+_MOST_SWAPPED = 4  # parameters
 _LONGEST_BORROWED = 2  # lines
 _ROLES = {"test": "test", "values": "test", "ifs": "test", "iter": "iter", "value": "value"}
 
@@ -54,6 +56,12 @@ class Editor:
                 yield from self._insertions(draft, start, end, (Line(0, f"return {name}"),), 2)
             yield from self._insertions(draft, start, end, (Line(0, "break"),))
             yield from _empty_cases(draft, start, scope)
+
+    def slips(self, draft: Draft) -> Iterator[Draft]:
+        """Anywhere, since an earlier edit may have led to lines that no case reached before."""
+        for index, line in enumerate(draft):
+            for code in slips(line.code):
+                yield _with_code(draft, index, code)
 
     def borrowed(self, draft: Draft, solution: Draft) -> Iterator[Draft]:
         """`solution` is a right one, with its variables renamed as the student's."""
@@ -181,7 +189,7 @@ def _empty_cases(draft: Draft, start: int, scope: Scope) -> Iterator[Draft]:
 
 
 def _throughout(draft: Draft, start: int, end: int, scope: Scope) -> Iterator[Draft]:
-    """One mistake that is made on several lines: a misspelt name, or a value left unconverted."""
+    """One mistake on several lines: a value left unconverted, or a name swapped or misspelt."""
     lines = draft[start:end]
 
     def with_codes(codes: list[str]) -> Draft:
@@ -191,11 +199,14 @@ def _throughout(draft: Draft, start: int, end: int, scope: Scope) -> Iterator[Dr
     for function in scope.converters:
         for names in (scope.parameters, *((name,) for name in scope.parameters)):
             yield with_codes([converted(line.code, function, names, scope) for line in lines])
+    for first, second in combinations(scope.parameters[:_MOST_SWAPPED], 2):
+        swap = {first: second, second: first}
+        yield with_codes([_with_names(line.code, swap) for line in lines])
     known = {*scope.variables, *scope.constants, *dict(scope.functions)}
     used = set().union(*(_variables_read(line.code) for line in lines))
     for unknown in sorted(used - known):
         for name in scope.variables:
-            yield with_codes([_with_name(line.code, unknown, name) for line in lines])
+            yield with_codes([_with_names(line.code, {unknown: name}) for line in lines])
 
 
 def _variables_read(code: str) -> set[str]:
@@ -203,10 +214,10 @@ def _variables_read(code: str) -> set[str]:
     return {site.node.id for site in sites if isinstance(site.node, ast.Name)}
 
 
-def _with_name(code: str, old: str, new: str) -> str:
+def _with_names(code: str, names: dict[str, str]) -> str:
     for site in sorted(sites_of(code), key=lambda site: -site.start):
-        if isinstance(site.node, ast.Name) and site.node.id == old:
-            code = Splice(site.start, site.end, new).applied(code)
+        if isinstance(site.node, ast.Name) and site.node.id in names:
+            code = Splice(site.start, site.end, names[site.node.id]).applied(code)
     return code
 
 

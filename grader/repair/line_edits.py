@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from grader.repair.drafts import DEFINING, is_bare_string, words
@@ -79,11 +79,24 @@ def line_edits(code: str, scope: Scope) -> tuple[str, ...]:
         found = []
     else:
         found = [*_token_edits(code), *_statement_edits(code, scope)]
-        for edit in (_mutations, _other_names, _unwrapped, _wrapped):
+        other_names, wrapped = partial(_other_names, scope), partial(_wrapped, scope)
+        for edit in (_mutations, other_names, _unwrapped, wrapped):
             for site in sites_of(code):
-                found += [splice.applied(code) for splice in edit(code, site, scope)]
+                found += [splice.applied(code) for splice in edit(code, site)]
         found += [converted(code, name, scope.parameters, scope) for name in scope.converters]
     return tuple(other for other in dict.fromkeys(found) if other != code and words(other))
+
+
+@lru_cache(maxsize=1 << 10)
+def slips(code: str) -> tuple[str, ...]:
+    """The few that change only an operator or a number."""
+    if is_bare_string(code) or words(code)[0] in DEFINING:
+        return ()
+    found = list(_token_edits(code))
+    for site in sites_of(code):
+        if isinstance(site.node, ast.Constant | ast.BoolOp):
+            found += [splice.applied(code) for splice in _mutations(code, site)]
+    return tuple(other for other in dict.fromkeys(found) if other != code)
 
 
 def converted(code: str, function: str, names: tuple[str, ...], scope: Scope) -> str:
@@ -143,7 +156,7 @@ def _statement_edits(code: str, scope: Scope) -> Iterator[str]:
             yield Splice(site.start, site.end, f"return {value}").applied(code)
 
 
-def _mutations(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
+def _mutations(code: str, site: Site) -> Iterator[Splice]:
     """A mistake that `verify` would make is often one that undoes the student's."""
     by_node = {id(other.node): other for other in sites_of(code)}
     for old, new in mistakes(site.node):
@@ -154,7 +167,7 @@ def _mutations(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
             yield replacing(code, place, ast.unparse(new), precedence(new))
 
 
-def _other_names(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
+def _other_names(scope: Scope, code: str, site: Site) -> Iterator[Splice]:
     node = site.node
     others: tuple[str, ...] = ()
     if isinstance(node, ast.Name) and site.field == "func" and isinstance(site.parent, ast.Call):
@@ -174,7 +187,7 @@ def _other_names(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
     yield from (Splice(site.start, site.end, other) for other in others)
 
 
-def _unwrapped(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
+def _unwrapped(code: str, site: Site) -> Iterator[Splice]:
     node, text = site.node, code[site.start : site.end]
     if isinstance(node, ast.Call | ast.Subscript | ast.BinOp | ast.List | ast.Tuple | ast.IfExp):
         for field, inner in children(node):
@@ -192,7 +205,7 @@ def _unwrapped(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
         yield Splice(site.end - 1, site.end - 1, f"{comma}reverse=True")
 
 
-def _wrapped(code: str, site: Site, scope: Scope) -> Iterator[Splice]:
+def _wrapped(scope: Scope, code: str, site: Site) -> Iterator[Splice]:
     node, text = site.node, code[site.start : site.end]
     if not _is_read(site) or isinstance(node, _NEVER_WRAPPED) or isinstance(site.parent, ast.Expr):
         return

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from grader.findings import Findings, PartFindings
 from grader.intake.model import Submission
+from grader.kinds.running import PartUnderTest
 from grader.repair import checks
 from grader.repair.context import RepairContext
 from grader.repair.describe import Renumbering, pattern_of
@@ -27,7 +28,7 @@ from grader.repairs import Repair
 from grader.runner.program import Program
 from grader.runner.session import Session
 
-STEPS = 3_000_000  # for one part
+STEPS = 2_800_000  # for one part
 _SLOWER_TO_RELOAD = 4  # how many times as many a part gets if each draft needs a new load
 
 
@@ -133,9 +134,16 @@ class Mending:
         proof = Proof(context, start.found, id, changing, affected, target.right_in, misuser)
         proven: dict[Draft, tuple[HandInCode, dict[str, PartFindings] | None]] = {}
 
+        def code_with(draft: Draft) -> HandInCode:
+            return start.code.with_text(path, target.layout.rewritten(target.draft, draft))
+
+        def work_with(draft: Draft) -> PartUnderTest:
+            program = code_with(draft).program(path, start.found[id].python)
+            return context.work_on(id, program, session)
+
         def proves(draft: Draft) -> bool:
             if draft not in proven:
-                code = start.code.with_text(path, target.layout.rewritten(target.draft, draft))
+                code = code_with(draft)
                 proven[draft] = code, proof.findings(code)
             return proven[draft][1] is not None
 
@@ -146,7 +154,7 @@ class Mending:
                 guarded = [other for other in affected if proof.can_be_harmed(other)]
                 guards, steps = checks.guards(context, guarded), self._steps
             else:
-                trials = ReloadTrials(work, start.code, target)
+                trials = ReloadTrials(work_with)
                 guards, steps = [], self._steps * _SLOWER_TO_RELOAD
             screen = Screen(trials, target.draft, goals, guards)
             if not screen.failing:

@@ -17,6 +17,7 @@ _OWN_SLOWDOWN = 5  # how much slower than the student's code a draft may be
 _PATIENCE = 20  # how much longer than a draft the student's own code may run
 _TRIPWIRE = "raise SystemError('reached')"
 _SAMPLE_FAILING, _SAMPLE_PASSING = 6, 3
+_DOES_NOT_COMPILE = Outcome(1000)
 
 
 class Screen:
@@ -54,41 +55,41 @@ class Screen:
                     yield draft
 
     def most_hopeful(self, base: Draft, drafts: Sequence[Draft], budget: int) -> list[Draft]:
-        """Those with fewer faults than `base`, fewest first, and one for each way to fail."""
-        passed = [check for check in self._checks if not self._failed_before(check)]
-        sample = evenly(self.failing, _SAMPLE_FAILING) + evenly(passed, _SAMPLE_PASSING)
+        """Those with fewer faults than `base`, the best first, and one for each way to fail."""
         self.trials.start_afresh()
-        now = (
-            dict(zip(sample, self._table([base], sample)[0], strict=True))
-            if self.trials.compiles(base)
-            else {}
-        )
-        failing = [check for check in sample if check not in now or now[check].faults]
-        if not failing:
-            failing = [killer] if (killer := self._first_failed(base)) else []
-            sample += failing
-            now |= {check: self._table([base], [check])[0][0] for check in failing}
-        first = evenly(failing, 2)
-        most = sum(now[check].faults for check in first) if now else float("inf")
+        now = self._sample_outcomes(base)
+        sample = list(now)
+        first = evenly([check for check in sample if now[check].faults], 2)
         improved = []
         for start in range(0, len(drafts), _LARGEST_BATCH):
             if self.trials.spent < budget:
                 batch = list(filter(self.trials.compiles, drafts[start : start + _LARGEST_BATCH]))
-                rows = zip(batch, self._table(batch, first), strict=True)
-                improved += [draft for draft, row in rows if _faults(row) < most]
-        most = _faults(now.values()) if now else float("inf")
-        distinct: dict[object, tuple[int, Draft]] = {}
+                for draft, row in zip(batch, self._table(batch, first), strict=True):
+                    if _faults(row) < _faults(now[check] for check in first):
+                        improved.append(draft)
+        by_outcomes: dict[tuple[Outcome, ...], Draft] = {}
         for draft, row in zip(improved, self._table(improved, sample), strict=True):
-            if _faults(row) < most:
-                distinct.setdefault(tuple(row), (_faults(row), draft))
-        return [draft for _, draft in sorted(distinct.values(), key=lambda pair: pair[0])]
+            if _faults(row) < _faults(now.values()):
+                by_outcomes.setdefault(tuple(row), draft)
+        return [by_outcomes[row] for row in sorted(by_outcomes, key=_hopelessness)]
+
+    def _sample_outcomes(self, draft: Draft) -> dict[Check, Outcome]:
+        """Of a few checks, among which is one that it fails."""
+        passed = [check for check in self._checks if not self._failed_before(check)]
+        sample = evenly(self.failing, _SAMPLE_FAILING) + evenly(passed, _SAMPLE_PASSING)
+        if not self.trials.compiles(draft):
+            return dict.fromkeys(sample, _DOES_NOT_COMPILE)
+        outcomes = dict(zip(sample, self._table([draft], sample)[0], strict=True))
+        if not _faults(outcomes.values()) and (failed := self._first_failed(draft)):
+            outcomes[failed] = self._table([draft], [failed])[0][0]
+        return outcomes
 
     def passes_visible_checks(self, draft: Draft) -> bool:
         visible = [check for check in self._checks if not check.secret]
         return self.trials.compiles(draft) and not self._first_failed(draft, visible)
 
     def suspect_lines(self) -> set[int]:
-        """The numbers of the lines that a failing case runs, and of the clauses beside them."""
+        """The numbers of the lines in the blocks that a failing case enters."""
         draft = self._original
         probes: dict[int, Draft] = {}
         for index, line in enumerate(draft):
@@ -117,7 +118,7 @@ class Screen:
         """Run the original, to learn what it fails and how many steps it needs."""
         if not self.trials.compiles(self._original):
             self._checks = list(goals)
-            self._before = dict.fromkeys(goals, Outcome(1))
+            self._before = dict.fromkeys(goals, _DOES_NOT_COMPILE)
             return
         for is_goal, checks in ((True, goals), (False, guards)):
             for group in _by_test(checks):
@@ -186,3 +187,9 @@ def evenly(items: Sequence[Item], count: int) -> list[Item]:
 
 def _faults(outcomes: Iterable[Outcome]) -> int:
     return sum(outcome.faults for outcome in outcomes)
+
+
+def _hopelessness(outcomes: Sequence[Outcome]) -> tuple[bool, int]:
+    """Code that always gives one answer passes some cases by luck, and leads nowhere."""
+    wrong = [outcome.behaviour for outcome in outcomes if outcome.faults]
+    return len(wrong) > 2 and len(set(wrong)) == 1, _faults(outcomes)

@@ -2,12 +2,13 @@
 
 Small edits come first, since most mistakes need only one. Aligning with a right solution nearly
 always gives some repair, whose size then bounds the rest: borrowed pieces, chains of edits,
-and small edits in the place of large ones. Every choice depends on outcomes and counts of steps alone, so a search repeats.
+and small edits in the place of large ones. Every choice depends on outcomes and counts of steps
+alone, so a search repeats.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, combinations
+from itertools import combinations
 from typing import NamedTuple
 
 from grader.repair.alignment import Change, applied, changes_between
@@ -23,7 +24,9 @@ _SHRUNK, _BORROWED_FROM = 10, 3  # how many of the nearest solutions
 _MOST_REFUSALS = 5  # by the proof, in one stage
 _LONGEST_RUN = 4  # of neighbouring changes that are dropped at once
 _FEW_CHANGES = 12  # among which every pair is tried
-_BEAM, _LONGEST_CHAIN = 2, 6
+_LONGEST_CHAIN = 6
+_BEAM = 2
+_MOST_FIRST_SLIPS = 10
 
 
 class Patch(NamedTuple):
@@ -54,7 +57,8 @@ class Search:
             (self._small_edits, 0.25),
             (self._aligned, 0.3),
             (self._borrowed, 0.1),
-            (self._chains, 0.15),
+            (self._pairs, 0.1),
+            (self._chains, 0.1),
             (self._polished, 0.15),
         )
         for stage, share in stages:
@@ -83,7 +87,7 @@ class Search:
 
     def _small_edits(self) -> None:
         # The original itself passes if all that was wrong is its indentation.
-        self._prove_first(self._passing([self._original, *self._editor.small(self._original)]))
+        self._prove_first(self._passing(self._with_edits(self._original)))
 
     def _borrowed(self) -> None:
         for neighbour in self._neighbours[:_BORROWED_FROM]:
@@ -130,18 +134,31 @@ class Search:
             return by_draft[patch.draft], patch
         return None
 
+    def _pairs(self) -> None:
+        """Two slips of one token each, of which one may hide the other."""
+        for base in self._most_hopeful(self._original, below=2)[:_MOST_FIRST_SLIPS]:
+            self._prove_first(self._passing(self._editor.slips(base)))
+
     def _chains(self) -> None:
         """Goes on from the edits that bring the code nearest to passing."""
         bases = [self._original]
         for _ in range(_LONGEST_CHAIN):
             hopeful: list[Draft] = []
-            for base in bases if self._has_steps else ():
-                patches = self._sized(self._editor.small(base), below=self._bound - 1)
-                drafts = [patch.draft for patch in patches]
-                hopeful += self._screen.most_hopeful(base, drafts, self._budget)[:_BEAM]
+            for base in bases:
+                hopeful += self._most_hopeful(base, below=self._bound - 1)[:_BEAM]
             bases = hopeful[:_BEAM]
             for base in bases:
-                self._prove_first(self._passing(chain([base], self._editor.small(base))))
+                self._prove_first(self._passing(self._with_edits(base)))
+
+    def _most_hopeful(self, base: Draft, below: int) -> list[Draft]:
+        if not self._has_steps:
+            return []
+        drafts = [patch.draft for patch in self._sized(self._editor.small(base), below)]
+        return self._screen.most_hopeful(base, drafts, self._budget)
+
+    def _with_edits(self, base: Draft) -> Iterator[Draft]:
+        yield base
+        yield from self._editor.small(base)
 
     def _polished(self) -> None:
         """Tries a small edit in the place of each change of the best patch, the largest first."""
@@ -153,7 +170,7 @@ class Search:
             for choice in [changes, *sorted(choices, key=self._size)]:
                 base = levelled(applied(self._original, choice))
                 if base and self._best is polished:
-                    drafts = chain([base], self._editor.small(base))
+                    drafts = self._with_edits(base)
                     self._prove_first(self._passing(drafts, polished.by_classmate))
 
     def _changes(self, patch: Patch) -> list[Change]:

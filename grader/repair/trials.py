@@ -3,7 +3,7 @@
 import ast
 import marshal
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Protocol
@@ -16,9 +16,7 @@ from grader.plan.model import PlannedTest
 from grader.plan.support import BrokenValidator
 from grader.plan.verdict import Mismatch
 from grader.repair.drafts import Draft, source, top_level
-from grader.repair.hand_in import HandInCode
 from grader.repair.syntax import parsed
-from grader.repair.target import Target
 from grader.runner.messages import Result
 from grader.source.instrument import Instrumenter
 from grader.source.parse import parse
@@ -170,15 +168,13 @@ class SwapTrials:
 class ReloadTrials:
     """Loads the whole file anew for each draft. Slower, but it serves every kind of test."""
 
-    def __init__(self, work: PartUnderTest, code: HandInCode, target: Target) -> None:
-        self._work = work
-        self._code = code
-        self._target = target
+    def __init__(self, work_with: Callable[[Draft], PartUnderTest]) -> None:
+        self._work_with = work_with
         self.spent = 0
 
     def compiles(self, draft: Draft) -> bool:
         self.spent += _STEPS_TO_COMPILE_A_LINE * len(draft)
-        return bool(_compiled(source(draft), self._work.program.python))
+        return bool(_compiled(source(draft), 3))
 
     def start_afresh(self) -> None:
         pass
@@ -188,11 +184,7 @@ class ReloadTrials:
     ) -> list[list[Outcome]]:
         rows = []
         for draft in drafts:
-            path, python = self._work.program.path, self._work.program.python
-            text = self._target.layout.rewritten(self._target.draft, draft)
-            work = self._work.observing(
-                program=self._code.with_text(path, text).program(path, python)
-            )
+            work = self._work_with(draft)
             self.spent += _STEPS_TO_LOAD
             row: list[Outcome] = []
             for check in checks:
