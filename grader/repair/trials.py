@@ -22,7 +22,7 @@ from grader.source.instrument import Instrumenter
 from grader.source.parse import parse
 from grader.spec.model import AbstractType, Limits, Python
 from grader.worker.events import Misuse
-from grader.worker.versions import VERSION_FILE
+from grader.worker.versions import STOPPED, VERSION_FILE
 
 # What work costs, in steps that each take about a microsecond.
 _STEPS_TO_COMPILE_A_LINE = 60
@@ -138,9 +138,9 @@ class SwapTrials:
         ):
             check, case = checks[index % len(checks)], cases[index % len(checks)]
             outcome = self._outcome(check, case, result)
-            ran_out = outcome.behaviour == ("Stopped", "steps")
+            ran_out = outcome.behaviour == (STOPPED, "steps")
             self.spent += _STEPS_TO_RUN_A_CASE + (check.steps // 4 if ran_out else case.steps)
-            if result.halted or outcome.behaviour == ("Stopped", "memory"):
+            if result.halted or outcome.behaviour == (STOPPED, "memory"):
                 self.spent += _STEPS_FOR_A_LOST_WORKER
             yield outcome._replace(steps=result.steps) if count else outcome
 
@@ -148,8 +148,6 @@ class SwapTrials:
         if result.halted:
             return _LOST
         misuses = sum(map(_is_own_misuse, result.events)) if check.abstract else 0
-        if check.any_answer:
-            return Outcome(_WRONG * misuses, misuses)
         if (check, result.line) not in self._judged:
             test = case_test(check.planned.test)
             try:
@@ -160,6 +158,8 @@ class SwapTrials:
                 outcome = _LOST
             self._judged[check, result.line] = outcome
         faults, behaviour, _ = self._judged[check, result.line]
+        if check.any_answer and not _was_stopped(behaviour):
+            return Outcome(misuses, misuses)
         if misuses or (faults and check.abstract):  # to crash before a misuse is no progress
             return Outcome(misuses + _WRONG_UNDER_RULE * faults, (misuses, behaviour))
         return Outcome(faults, behaviour)
@@ -214,6 +214,10 @@ def _tighter(limits: Limits) -> Limits:
     """Many drafts run away, and should be stopped soon."""
     memory = max(limits.memory // 4, min(limits.memory, _LEAST_MEGABYTES))
     return replace(limits, memory=memory, seconds=limits.seconds / 5)
+
+
+def _was_stopped(behaviour: object) -> bool:
+    return isinstance(behaviour, tuple) and behaviour[0] == STOPPED
 
 
 def _is_own_misuse(event: object) -> bool:

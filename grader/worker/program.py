@@ -61,6 +61,7 @@ class Program:
         if request.python == 2:
             self.builtins |= python2.BUILTINS
         self.on_import: Callable[[str], object] = lambda name: None
+        self.on_misuse: Callable[[], object] = lambda: None  # of an abstract type
 
     def intercept(self, names: Sequence[str], wrap: Wrap) -> None:
         """Wrap these functions as soon as they are bound, so that later aliases are wrapped too."""

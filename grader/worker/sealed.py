@@ -47,6 +47,7 @@ class Sealer:
             self._tell(self._excuse)
         else:
             self._tell(Misuse(how, detail, *self._place()))
+        self._program.on_misuse()
 
     def _place(self) -> tuple[str, int]:
         frame = next(self._program.meter.stack(), None)

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.worker.interpreter import RECURSION_LIMIT
+from grader.worker.meter import STEP
 from grader.worker.outcomes import effect, outcome_line
 from grader.worker.program import Program
 from grader.worker.requests import Call
 from grader.worker.statements import StatementDriver
 
 VERSION_FILE = "<version>"  # the name under which versions are compiled
+STOPPED = "<stopped>"  # the error that stands for any limit
 _LEAST_DEPTH, _STEPS_PER_LEVEL = 150, 20
 
 
@@ -35,6 +37,8 @@ class VersionDriver:
         self._calls = 0
         self._stopped = ""  # the limit that this version has met
         program.files.add(VERSION_FILE)
+        # Looking for a sealed value in a long list is slow, and would otherwise count no step.
+        program.on_misuse = lambda: program.builtins[STEP]()
 
     def run(self, call: Call, variables: dict[str, Any]) -> bytes:
         version, position = divmod(self._calls, self._each)
@@ -52,7 +56,7 @@ class VersionDriver:
         if self._stopped:
             self._program.meter.start(0)
             self._program.console.reset("", 0)
-            return outcome_line([effect(self._program, error=[["Stopped"], self._stopped, []])])
+            return outcome_line([effect(self._program, error=[[STOPPED], self._stopped, []])])
         return outcome
 
     def _install(self, version: int) -> bytes:
