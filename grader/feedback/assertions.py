@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 _EQUALITY = re.compile(r"assert(Is|(?!Not)\w*Equals?|_\w*equal|_allclose)")
 _NAMED_AS_EXPECTED = re.compile(r"expect|want|correct|approx|^exp$", re.I)
@@ -57,7 +57,7 @@ class Step:
                 return "True"
         return _IMPLIED.get(_method(self.statement), "")
 
-    @property
+    @cached_property
     def students_side(self) -> int:
         """Suites put the two values in either order."""
         ranks = [self._likeness_to_an_answer(operand) for operand in self.operands]
@@ -86,6 +86,9 @@ class Step:
 
     def call_text(self, variables: Mapping[str, str], *, answer_only: bool) -> str:
         """The statements that lead to this one, with the values of the test's parameters."""
+        return _call_text(self, tuple(variables.items()), answer_only)
+
+    def write_call(self, variables: Mapping[str, str], answer_only: bool) -> str:
         last: list[ast.stmt] = [self.statement]
         if isinstance(self.statement, ast.With):
             last = self.statement.body
@@ -136,6 +139,12 @@ def step_at(source: str | bytes, line: int) -> Step | None:
             earlier = []
         found, statements = holder, list(_inner(holder))
     return Step(found, tuple(earlier)) if found else None
+
+
+@lru_cache(maxsize=1024)
+def _call_text(step: Step, variables: tuple[tuple[str, str], ...], answer_only: bool) -> str:
+    """A class makes the same mistakes many times."""
+    return step.write_call(dict(variables), answer_only)
 
 
 @lru_cache(maxsize=16)

@@ -39,6 +39,7 @@ class PartUnderTest:
     support: Support
     explainer: Explainer
     reference: Reference | None  # a handout has none
+    tests: tuple[PlannedTest, ...] = ()  # all the part's, for a kind that runs several at once
     needs_every_case: bool = True  # False if the rest of a failed test cannot change the score
     # What a kind keeps from one of the part's tests to the next, under its tag.
     notes: dict[str, Any] = field(default_factory=dict, init=False, compare=False)

@@ -1,25 +1,28 @@
 """Runs some pytest files against a program, one test at a time."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.feedback.suites import Report, read_report
 from grader.kinds.suite.arranging import OUTPUT
 from grader.kinds.suite.assertions import compiled
 from grader.runner.messages import Effect, Garbled, Result, read_raised
-from grader.runner.program import SkippedStatement
+from grader.runner.program import Program, SkippedStatement
 from grader.runner.requests import Batch, Setup
-from grader.runner.session import Session
+from grader.runner.session import OutOfTime, Session
 from grader.spec.model import Limits
 from grader.values.codec import encode
 from grader.worker.events import Skipped, Starting
 from grader.worker.requests import Call
-from grader.worker.suites import COLLECT, LIST
+from grader.worker.suites import COLLECT, LIST, OPTIONAL_FEATURES, PASSED
 
 PRELOAD = ("grader.worker.suites.pytest_driver",)
 
 _NO_VARIABLES = encode({})
-_NOTHING_NEW = frozenset({b"=[[null]]"})
+_PASSED_LINE, _PASSED_REPORT = f"=[[{encode(PASSED)}]]".encode("ascii"), Report("passed")
+_FAMILIAR = frozenset({b"=[[null]]", _PASSED_LINE})
+_NEEDS_PLUGINS = re.compile(OPTIONAL_FEATURES.encode("ascii"))
 _COLLECTING_STEPS = 20_000_000
 _CRASHES_WHILE_COLLECTING = 3
 
@@ -59,6 +62,7 @@ class PytestRun:
                 for path, outline in program.outlines.items()
             },
             "ignore": tuple(ignore),
+            "plain": _is_plain(files, program),
         }
         if limits.output == Limits.output:
             limits = replace(limits, output=OUTPUT)
@@ -73,17 +77,28 @@ class PytestRun:
         return self.run(LIST, _COLLECTING_STEPS)
 
     def run(self, key: str, steps: int, *, count: bool = False) -> Outcome:
+        return next(self.run_each([(key, steps)], count=count))
+
+    def run_each(self, tests: Sequence[tuple[str, int]], *, count: bool = False) -> Iterator[Outcome]:
+        """For keys with their steps: an outcome for each, or for each up to one that is halted."""
         calls = [Call(_NO_VARIABLES, "", _COLLECTING_STEPS, COLLECT)]
-        calls.append(Call(_NO_VARIABLES, "", steps, key))
+        calls += [Call(_NO_VARIABLES, "", steps, key) for key, steps in tests]
         batch = replace(self._batch, count=count)
         while self._uncollectable is None:
-            collected, *ran = self._session.run(self._setup, batch, calls, _NOTHING_NEW)
+            results: list[Result] = []
+            try:
+                results.extend(self._session.run(self._setup, batch, calls, _FAMILIAR))
+            except OutOfTime:
+                yield from map(_outcome, results[1:])
+                raise
+            collected, *ran = results
             self._note_skipped(collected)
             if ran:
-                return _outcome(ran[0])
+                yield from map(_outcome, ran)
+                return
             if not self._skip_what_crashed(collected):
                 self._uncollectable = collected
-        return _outcome(self._uncollectable)
+        yield _outcome(self._uncollectable)
 
     def _note_skipped(self, collected: Result) -> None:
         program = self._setup.program
@@ -108,6 +123,15 @@ class PytestRun:
         return True
 
 
+def _is_plain(files: Mapping[str, bytes], program: Program) -> bool:
+    if any(path.endswith(("conftest.py", "pytest.ini")) for path in files):
+        return False
+    modules = [data for path, data in program.scratch.items() if path.endswith(".py")]
+    return not any(map(_NEEDS_PLUGINS.search, modules))
+
+
 def _outcome(result: Result) -> Outcome:
+    if result.line == _PASSED_LINE:
+        return Outcome(result, Effect(PASSED), _PASSED_REPORT)
     effect = result.effects[-1]
     return Outcome(result, effect, read_report(effect))

@@ -37,9 +37,11 @@ class PytestDriver:
         modules: dict[str, str],
         broken: dict[str, list[str]],
         ignore: tuple[str, ...],
+        plain: bool,
     ) -> None:
         self._program = program
         self._paths = paths
+        self._plain = plain
         self._checks = Checks(program, code)
         self._loader = Loader(program, modules, code, broken)
         self._loader.install()
@@ -65,7 +67,8 @@ class PytestDriver:
         else:
             told = self._listing() if call.given == LIST else self._run_test(call.given)
         self._end_case()
-        value = encode(json.dumps(told | self._evidence))
+        told |= self._evidence
+        value = encode(json.dumps({name: fact for name, fact in told.items() if fact}))
         return outcome_line([effect(self._program, value, error=self._error)])
 
     def _begin_case(self) -> None:
@@ -86,7 +89,7 @@ class PytestDriver:
         # A suite that feeds the student's top-level code, or listens to it, must see it as it is.
         streams = self._streams
         self._loader.may_salvage = lambda: (sys.stdin, sys.stdout, sys.stderr) == streams
-        self._session.collect(self._paths)
+        self._session.collect(self._paths, plain=self._plain)
         self._loader.may_salvage = lambda: False
         self._items = {}
         seen: Counter[str] = Counter()

@@ -5,21 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from itertools import pairwise
 from typing import Any
 
 import pytest
-from _pytest.config import get_config
 
-# They report to a terminal or a disk, or belong to other ways of running.
-_UNUSED_PLUGINS = (
-    *("terminal", "cacheprovider", "stepwise", "junitxml", "pastebin", "doctest", "faulthandler"),
-    *("setuponly", "setupplan", "unraisableexception", "threadexception"),
-)
-_ARGUMENTS = (
-    *("--capture=no", "--assert=plain", "--rootdir=.", "--confcutdir=.", "--basetemp=.tmp"),
-    *("-c", "pytest.ini", "-o", "addopts=", "-o", "required_plugins="),
-    *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
-)
+from grader.worker.suites.pytest_config import full_config, plain_config
 
 OnError = Callable[[BaseException], None]
 
@@ -31,32 +22,29 @@ class PytestSession:
         self._on_error = on_error
         self._states: list[str] = []
         self.items: list[pytest.Item] = []
+        self._following: dict[pytest.Item, pytest.Item] = {}
         self.collection_error: BaseException | None = None
 
-    def collect(self, paths: Sequence[str]) -> None:
-        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    def collect(self, paths: Sequence[str], *, plain: bool) -> None:
+        """A `plain` suite has no settings of its own, and needs none of the optional plugins."""
         try:
-            config = _unread_config()
-            config.invocation_params = replace(config.invocation_params, dir=Path.cwd())
-            config.pluginmanager.register(self)
-            config.hook.pytest_cmdline_parse(
-                pluginmanager=config.pluginmanager, args=[*_ARGUMENTS, *paths]
-            )
+            config = plain_config(paths, self) if plain else full_config(paths, self)
             self._session = pytest.Session.from_config(config)
-            config._do_configure()
+            if not plain:
+                config._do_configure()
             config.hook.pytest_sessionstart(session=self._session)
             config.hook.pytest_collection(session=self._session)
             self.items = list(self._session.items)
+            self._following = dict(pairwise(self.items))
         except BaseException as error:
             self.collection_error = self.collection_error or _first_cause(error)
 
     def run(self, item: pytest.Item) -> str:
         """Returns "passed", "failed", "skipped" or "xfailed"."""
         self._states = []
-        following = self.items[self.items.index(item) + 1 :][:1]
         try:
             self._session._setupstate.teardown_exact(item)  # if the test before it was left out
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=next(iter(following), None))
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=self._following.get(item))
         except BaseException as error:  # `pytest.exit` or a `KeyboardInterrupt`
             self._on_error(error)
             return "failed"
@@ -102,16 +90,7 @@ class PytestSession:
         return report  # type: ignore[no-any-return]
 
 
-@cache
-def _unread_config() -> pytest.Config:
-    """With pytest's own plugins, which take longer to register than most suites take to run."""
-    return get_config(list(_ARGUMENTS))
-
-
 def _first_cause(error: BaseException) -> BaseException:
     """pytest wraps the errors of importing in errors of its own."""
     is_wrapper = type(error).__name__ in ("CollectError", "ConftestImportFailure")
     return error.__cause__ if is_wrapper and error.__cause__ else error
-
-
-_unread_config()  # once for the class, where this module is imported before workers are forked
