@@ -64,7 +64,9 @@ class PartJudge:
         self._shares_state = any(planned.continues for planned in self._planned.tests)
         # Any case may show a rule to be broken, or leave something that a later test needs.
         has_costs = any(rule.cost or rule.DECIDES_TESTS for rule in rules)
-        self._work = replace(work, tests=self._planned.tests, needs_every_case=has_costs or self._shares_state)
+        self._work = replace(
+            work, tests=self._planned.tests, needs_every_case=has_costs or self._shares_state
+        )
         self._runs: dict[str, TestRun] = {}
         self._followed: dict[str, TestRun] = {}  # failed tests, run again with right helpers
         self._lost = False  # the part, so that its later tests are skipped

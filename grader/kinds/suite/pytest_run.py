@@ -79,7 +79,9 @@ class PytestRun:
     def run(self, key: str, steps: int, *, count: bool = False) -> Outcome:
         return next(self.run_each([(key, steps)], count=count))
 
-    def run_each(self, tests: Sequence[tuple[str, int]], *, count: bool = False) -> Iterator[Outcome]:
+    def run_each(
+        self, tests: Sequence[tuple[str, int]], *, count: bool = False
+    ) -> Iterator[Outcome]:
         """For keys with their steps: an outcome for each, or for each up to one that is halted."""
         calls = [Call(_NO_VARIABLES, "", _COLLECTING_STEPS, COLLECT)]
         calls += [Call(_NO_VARIABLES, "", steps, key) for key, steps in tests]

@@ -19,7 +19,7 @@ from grader.plan.model import PlannedTest
 from grader.plan.verdict import Mismatch
 from grader.runner.messages import Effect
 from grader.runner.requests import Setup
-from grader.runner.session import Session
+from grader.runner.session import OutOfTime, Session
 from grader.spec.model import Problem
 from grader.spec.wording import listed
 from grader.values.codec import encode
@@ -38,6 +38,7 @@ def __getattr__(name):
     return globals().setdefault(name, _mock.MagicMock(name=name, __name__=name))
 """
 _STAND_IN_STEPS = 1_000_000
+_TESTS_AT_ONCE = 10  # a batch has time for only so many of its slowest case
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,9 @@ class PytestTest(SuiteTest):
     def run(self, planned: PlannedTest, work: PartUnderTest, *, to_first_failure: bool) -> TestRun:
         if self.TAG not in work.notes:
             started = self.whole(work)._start(work.session, work.setup, work.problem)
-            work.notes[self.TAG] = started, Budgets()
-        suite, budgets = work.notes[self.TAG]
+            work.notes[self.TAG] = _Outcomes(started, work.tests)
         (case,) = planned.cases
-        outcome = suite.run(case.given, budgets.steps(planned, hurried=to_first_failure))
-        budgets.note(outcome.result)
+        outcome = work.notes[self.TAG].of(planned, hurried=to_first_failure)
         miss = None
         if outcome.effect.halted or not self._is_passed(outcome.report):
             miss = Mismatch(case, 0, "value", Effect(), outcome.effect)
@@ -172,3 +171,31 @@ class PytestTest(SuiteTest):
 
     def _place_in(self, report: Report) -> Place | None:
         return self._place(*report.places[-1]) if report.places else None
+
+
+class _Outcomes:
+    """Runs a few tests ahead of the one that is asked for, since each request has its cost."""
+
+    def __init__(self, run: PytestRun, tests: Sequence[PlannedTest]) -> None:
+        self._run = run
+        self._tests = [each for each in tests if isinstance(each.test, PytestTest)]
+        self._positions = {each.test.name: index for index, each in enumerate(self._tests)}
+        self._budgets = Budgets()
+        self._known: dict[str, Outcome] = {}
+
+    def of(self, planned: PlannedTest, *, hurried: bool) -> Outcome:
+        name = planned.test.name
+        if name not in self._known:
+            start = self._positions[name]
+            group = self._tests[start : start + _TESTS_AT_ONCE]
+            steps = [self._budgets.steps(each, hurried=hurried) for each in group]
+            keys = [each.cases[0].given for each in group]
+            try:
+                outcomes = self._run.run_each(list(zip(keys, steps, strict=True)))
+                for each, outcome in zip(group, outcomes, strict=False):
+                    self._known[each.test.name] = outcome
+                    self._budgets.note(outcome.result)
+            except OutOfTime:
+                if name not in self._known:
+                    raise
+        return self._known[name]

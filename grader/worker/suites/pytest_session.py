@@ -1,10 +1,6 @@
 """A pytest session that is held open, and runs its tests one at a time as it is asked."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from itertools import pairwise
 from typing import Any
 
