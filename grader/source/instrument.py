@@ -10,10 +10,24 @@ from grader.source.hooks import after, as_statement, as_watch, hook
 from grader.source.work_marks import mark_work
 from grader.spec.constructs import ANY_IMPORT, CONSTRUCTS, functions_for
 from grader.worker.meter import COPIED, STEP
-from grader.worker.watch import CALLEE, ENTERED, IMPORTED, REFLECTORS, WATCH
+from grader.worker.watch import (
+    BUILT_IN_CLASSES,
+    CALLEE,
+    ENTERED,
+    IMPORTED,
+    REFLECTORS,
+    TO_CALL,
+    WATCH,
+)
 from grader.worker.work import COUNT_WORK
 
 _LEAVES = (ast.Constant, ast.Name, str, int, type(None))
+# Library functions that call their first argument, and the keywords that name a function to call.
+_CALLERS = frozenset(
+    {"map", "filter", "filterfalse", "starmap", "takewhile", "dropwhile", "reduce", "partial"}
+    | {"defaultdict", "apply", "agg", "transform", "vectorize", "call", "cache", "cmp_to_key"}
+)
+_CALLED_KEYWORDS = ("key", "func", "default_factory")
 
 
 class Instrumenter:
@@ -27,6 +41,7 @@ class Instrumenter:
         self._marker = ConstructMarker(statements, constructs) if constructs else None
         self._recursion = "recursion" in uses
         self._names = {name.rpartition(".")[2] for use in uses for name in functions_for(use)}
+        self._watches_class = not self._names.isdisjoint(BUILT_IN_CLASSES)
         self._imported: dict[str, tuple[str, str]] = {}
         self._any_module = bool(modules or ANY_IMPORT in uses) and finds_modules_itself(statements)
         if uses:
@@ -118,12 +133,15 @@ class Instrumenter:
         return hook(WATCH, node, loaded) if name in self._names else loaded
 
     def _call(self, node: ast.Call) -> ast.AST:
+        is_hook = getattr(node.func, "id", "").startswith("<")
+        if self._watches_class and not is_hook:
+            _mark_called(node)
         if watched := as_watch(node.func):
             site = (
                 f"{node.lineno}:{node.col_offset}:{node.func.end_lineno}:{node.func.end_col_offset}"
             )
             watched.args.append(ast.copy_location(ast.Constant(site), node))
-        elif self._recursion and not getattr(node.func, "id", "").startswith("<"):
+        elif self._recursion and not is_hook:
             node.func = hook(CALLEE, node.func, node.func)
         return self._by_name(node, node.args)
 
@@ -144,6 +162,22 @@ class Instrumenter:
             for operand in (node.left, *node.comparators)
         )
         return node
+
+
+def _mark_called(node: ast.Call) -> None:
+    """Mark its function, and any argument that the function will call."""
+    watched = as_watch(node.func)
+    function = watched.args[0] if watched else node.func
+    while isinstance(function, ast.Call) and getattr(function.func, "id", "") == IMPORTED:
+        function = function.args[0]
+    name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+    if name in _CALLERS and node.args and not isinstance(node.args[0], ast.Starred):
+        node.args[0] = hook(TO_CALL, node, node.args[0])
+    for keyword in node.keywords:
+        if keyword.arg in _CALLED_KEYWORDS:
+            keyword.value = hook(TO_CALL, node, keyword.value)
+    if not watched:
+        node.func = hook(TO_CALL, node.func, node.func)
 
 
 def _may_copy_list(node: ast.Assign) -> bool:

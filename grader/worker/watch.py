@@ -3,8 +3,12 @@
 The compiler passes every load of a watched name through `<watch>`, which goes by what the value
 is, not by how it is spelt. So a student's own `split` is innocent, and an alias of `str.split` is
 not. The standard library is not instrumented, so its inner use never counts.
+
+A built-in class is also a type, as in `dtype=float`, where no stand-in will do. So it is left as it
+is when it is loaded, and whatever is about to be called passes through `<to call>`.
 """
 
+import builtins
 import contextlib
 import functools
 import gc
@@ -30,7 +34,8 @@ from grader.worker.requests import Region
 from grader.worker.watched import Watched
 
 WATCH, SAW, IMPORTED = "<watch>", "<saw>", "<imported>"
-ENTERED, CALLEE = "<entered>", "<callee>"
+ENTERED, CALLEE, TO_CALL = "<entered>", "<callee>", "<to call>"
+BUILT_IN_CLASSES = {name: kind for name, kind in vars(builtins).items() if type(kind) is type}
 
 # A use that every case is said to have, where a function called itself while the file loaded.
 RECURSION_WHILE_LOADING = "recursion while loading"
@@ -56,6 +61,10 @@ class Watch:
             for found in map(self._resolve, functions_for(use))
             if found
         ]
+        self._class_uses: dict[int, list[str]] = {}  # by the identity of a built-in class
+        for use, found in self._targets:
+            if any(found is kind for kind in BUILT_IN_CLASSES.values()):
+                self._class_uses.setdefault(id(found), []).append(use)
         self._settled: set[str] = set()
         self._loading = True
         self._recursed_while_loading: dict[CodeType, Use] = {}
@@ -76,6 +85,7 @@ class Watch:
             IMPORTED: self._imported,
             ENTERED: self._entered,
             CALLEE: self._callee,
+            TO_CALL: self._to_call,
         }
         program.on_import = self._saw_import
 
@@ -83,6 +93,9 @@ class Watch:
         """From now on watch only these, of the uses that were watched while loading."""
         self._uses = set(uses)
         self._targets = [(use, found) for use, found in self._all_targets if use in self._uses]
+        namespace = vars(self._program.module)
+        for name in namespace.keys() & self._program.functions:  # which the tests will call
+            namespace[name] = self._to_call(namespace[name])
 
     def reset(self) -> None:
         """Get ready for a case."""
@@ -110,7 +123,7 @@ class Watch:
 
     def _watch(self, value: Any, site: str = "") -> Any:
         """A `site` is given where the value is called on the spot, and cannot be kept."""
-        if site in self._settled:
+        if site in self._settled or (not site and id(value) in self._class_uses):
             return value
         function = self._stand_ins.get(id(value), value)
         uses = self._matches(value)
@@ -121,6 +134,10 @@ class Watch:
                 function, functools.partial(self._called, uses, site if function is value else "")
             )
         return function
+
+    def _to_call(self, value: Any) -> Any:
+        uses = self._class_uses.get(id(value))
+        return Watched(value, functools.partial(self._called, uses, "")) if uses else value
 
     def _matches(self, value: Any) -> list[str]:
         if type(value) not in _BOUND:
@@ -212,7 +229,10 @@ class Watch:
         return lambda owner: self._watch(get(owner))
 
     def _methodcaller(self, name: str, /, *arguments: Any, **options: Any) -> Callable[[Any], Any]:
-        return lambda owner: self._watch(getattr(owner, name))(*arguments, **options)
+        def call(owner: Any) -> Any:
+            return self._to_call(self._watch(getattr(owner, name)))(*arguments, **options)
+
+        return call
 
     def _evaluate(self, run: Any, source: Any, globals: Any = None, locals: Any = None) -> Any:
         """Code in a string is not instrumented: it is read, and the profiler sees its calls."""

@@ -1,6 +1,7 @@
 """A stand-in for a watched function or class."""
 
 from collections.abc import Callable
+from operator import getitem
 from typing import Any
 
 # Given the function that is called, and its arguments.
@@ -32,6 +33,16 @@ class Watched:
 
     def __eq__(self, other: object) -> bool:
         return bool(self._value == other)
+
+    def __repr__(self) -> str:
+        return repr(self._value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the real thing."""
+        return getitem, ((self._value,), 0)
+
+    def __deepcopy__(self, memo: object) -> "Watched":
+        return self
 
     def __hash__(self) -> int:
         return hash(self._value)

@@ -200,6 +200,10 @@ def test_a_rule_within_a_function_leaves_its_callers_alone(make_course):
         ("from itertools import chain", "You may use only `math` and `os.path`."),
         ("order = sorted\norder(x)", "uses `sorted`"),
         ("assert 'x' in vars()", "uses `vars`"),
+        ("kind = list\nassert x.__class__ is kind and f'{int}' == \"<class 'int'>\"", None),
+        ("match n:\n  case int(): pass\n  case _: raise KeyError", None),
+        ("kinds = {'s': set}\nkinds['s'](x)", "uses `set`"),
+        ("x.sort(key=str)", "uses `str`"),
     ],
 )
 def test_only_what_is_allowed_may_be_used(make_course, body, said):
@@ -208,6 +212,30 @@ def test_only_what_is_allowed_may_be_used(make_course, body, said):
     part = course.part({"work.py": function("f", body), "own.py": ""})
     assert part.correct and bool(part.violations) == bool(said)
     assert all(said in found.message for found in part.violations)
+
+
+@pytest.mark.parametrize(
+    ("work", "is_used"),
+    [
+        (
+            "from functools import *\ndef f(x): return singledispatch(len).dispatch(float)(x) / 1",
+            False,
+        ),
+        ("import numbers\ndef f(x): return 1.0 * issubclass(float, numbers.Real)", False),
+        ("f = float", True),
+        ("KIND = float\ndef f(x): return KIND(x)", True),
+        ("KIND = float\ndef f(x): return next(map(KIND, x))", True),
+        (
+            "from collections import *\nimport copy\n"
+            "def f(x): return copy.deepcopy(defaultdict(float))[x] + 1",
+            True,
+        ),
+    ],
+)
+def test_a_forbidden_class_still_serves_as_a_type(make_course, work, is_used):
+    spec = "f: {points: 1, forbid: float, tests: [call: \"f('1')\"]}"
+    part = make_course(spec, "def f(x): return 1.0").part(work)
+    assert part.correct and bool(part.violations) == is_used
 
 
 def test_an_exception_can_be_asked_for_a_message(make_course):
