@@ -8,6 +8,7 @@ __all__ = [
     "GraderError",
     "SpecError",
     "UserError",
+    "check",
     "load_assignment",
     "result_of",
 ]
@@ -15,7 +16,7 @@ __all__ = [
 # Every worker imports this file, so it imports nothing until asked: not even `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from grader.api import Assignment, load_assignment, result_of
+    from grader.api import Assignment, check, load_assignment, result_of
     from grader.errors import GraderError, SpecError, UserError
     from grader.scoring.model import Grade
 else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderError as GraderError
 from grader.errors import SpecError as SpecError
@@ -17,6 +17,9 @@ from grader.reports.result import result
 from grader.runner.runner import Runner
 from grader.scoring.model import Grade as Grade
 from grader.spec.course import Location, course_secrets, locate
+
+if TYPE_CHECKING:
+    from grader.handout.in_notebook import CheckResult
 
 
 class Assignment:
@@ -83,6 +86,16 @@ def load_assignment(
     spec = loader.load_assignment(location)
     with Runner(course_secrets(location)) as runner:
         return Assignment(location, plan_for(location, spec, runner, course_cache(location)))
+
+
+def check(*parts: str, folder: str | PathLike[str] = ".") -> "CheckResult":
+    """Run a handout's public tests on the saved work, for these parts or for all.
+
+    As a cell's last line, the result shows as the student's report.
+    """
+    from grader.handout.in_notebook import check_handout
+
+    return check_handout(parts, Path(folder))
 
 
 def result_of(grade: Grade) -> dict[str, Any]:

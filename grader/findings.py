@@ -30,6 +30,7 @@ NoteKind = Literal[
     "chosen",  # which of several copies was graded
     "syntax",
     "skipped",  # a top-level statement that failed while loading
+    "magic",  # a notebook's lines that only IPython reads
     "python2",
     "header",
 ]

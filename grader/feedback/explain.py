@@ -74,9 +74,10 @@ class Explainer:
         if actual.halted and frames:
             path, line = frames[-1].file, frames[-1].line
             culprit = self._program.outlines[path].function_at(line)
-            return explain_halted(f"`{culprit}`" if culprit else subject, actual.halted, line)
+            at = self._program.line_name(line, path)
+            return explain_halted(f"`{culprit}`" if culprit else subject, actual.halted, at)
         if actual.halted:
-            return explain_halted(subject, actual.halted, 0)
+            return explain_halted(subject, actual.halted, "")
         if expected.raised:
             found = f"raised `{actual.raised.types[0]}`" if actual.raised else "raised nothing"
             return "wrong", Words(
@@ -118,8 +119,9 @@ def wrong_message(failure: Failure, error: str, wanted: str, found: str) -> Fail
     )
 
 
-def changes_its_input(failure: Failure, line: int) -> Failure:
-    advice = f"Line {line} changes the input while it is in use, which may be why. Work on a copy."
+def changes_its_input(failure: Failure, line_name: str) -> Failure:
+    at = line_name.capitalize()
+    advice = f"{at} changes the input while it is in use, which may be why. Work on a copy."
     return replace(failure, advice=failure.advice or advice)
 
 

@@ -4,7 +4,7 @@ from grader.findings import Failure, GrowthChart
 from grader.worker.events import Work
 
 
-def outgrows(chart: GrowthChart, last: Work | None) -> str:
+def outgrows(chart: GrowthChart, last: Work | None, line_name: str) -> str:
     size, work, allowed = chart.points[-1]
     took = f"took {work:,} steps"
     if chart.stopped:
@@ -16,7 +16,7 @@ def outgrows(chart: GrowthChart, last: Work | None) -> str:
     if last and last.total > 0:
         share = "Most" if 2 * last.at_line > last.total else "The largest share"
         message += (
-            f" {share} of the work is on line {last.line}. "
+            f" {share} of the work is on {line_name}. "
             "Each item that a built-in searches, copies or moves counts as a step."
         )
     return message

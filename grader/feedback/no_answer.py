@@ -81,9 +81,9 @@ def explain_raised(subject: str, raised: Raised) -> Words:
     return Words(message, next(filter(None, map(_ADVICE.get, raised.types)), ""))
 
 
-def explain_halted(subject: str, halted: Halted, line: int) -> tuple[FailureKind, Words]:
+def explain_halted(subject: str, halted: Halted, line_name: str) -> tuple[FailureKind, Words]:
     if words := _HALTS.get(halted.reason):
-        at = f" at line {line}" if line else ""
+        at = f" at {line_name}" if line_name else ""
         return "limit", Words(f"{subject} {words.message.format(at=at)}", words.advice)
     if halted.reason == "crash":
         overflowed = any(sign in halted.detail for sign in _STACK_OVERFLOWS)

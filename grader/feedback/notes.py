@@ -6,12 +6,14 @@ from grader.feedback.python2_errors import python2_advice
 from grader.findings import Note
 from grader.plan.display import clipped
 from grader.runner.program import Program, SkippedStatement
+from grader.source.cells import PASSED_OVER, has_cells
 from grader.source.model import Outline
 from grader.spec.model import Header
 
 _MOST_SKIPPED = 10
 _HEADER_CHARACTERS = 5000
 _SKIPPED = "This statement was skipped while loading"
+_FAILED = "This statement did not finish when the notebook was run from the top"
 
 _HALTS = {
     "steps": "it ran for too long",
@@ -53,10 +55,23 @@ def fatal_syntax(path: str, line: int, sentence: str) -> str:
 
 
 def skipped_notes(program: Program) -> list[Note]:
-    return [
-        Note("skipped", f"{_SKIPPED}: {why_skipped(skipped)}", path, line)
-        for (path, line), skipped in sorted(program.skipped.items())[:_MOST_SKIPPED]
-    ]
+    notes = []
+    for (path, line), skipped in sorted(program.skipped.items())[:_MOST_SKIPPED]:
+        opening = _FAILED if has_cells(program.texts.get(path, "")) else _SKIPPED
+        notes.append(Note("skipped", f"{opening}: {why_skipped(skipped)}", path, line))
+    return notes
+
+
+def magic_notes(path: str, text: str) -> list[Note]:
+    """One note for all of a notebook's lines that only IPython reads."""
+    lines = text.split("\n") if PASSED_OVER in text else []
+    found = [at for at, line in enumerate(lines, 1) if PASSED_OVER in line]
+    if not found:
+        return []
+    first = clipped(lines[found[0] - 1].partition(PASSED_OVER)[2])
+    others = f", and {len(found) - 1} more" if len(found) > 1 else ""
+    message = f"Magics and shell lines are not run in grading. Passed over: `{first}`{others}."
+    return [Note("magic", message, path, found[0])]
 
 
 def _is_filled(pattern: str, text: str) -> bool:

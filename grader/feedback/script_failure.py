@@ -45,8 +45,8 @@ class ScriptFailure:
         """For a run that a limit or an exception ended."""
         halted, raised = self._miss.actual.halted, self._miss.actual.raised
         if halted:
-            line = self._frames[-1].line if self._frames else 0
-            kind, words = explain_halted(_SUBJECT, halted, line)
+            at = f"line {self._frames[-1].line}" if self._frames else ""
+            kind, words = explain_halted(_SUBJECT, halted, at)
             if halted.reason == "input":
                 words = words._replace(advice=self._advice_on_endless_asking())
             return self._failure(kind, words, [ScreenText("remark", "[stopped]")])

@@ -1,7 +1,7 @@
 """ruff's findings in a beginner's words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from grader.findings import Failure, Frame
@@ -112,9 +112,11 @@ def too_long(path: str, limit: int) -> str:
     return f"`{path}` has over {limit:,} characters, too many to check its style. Shorten it."
 
 
-def nothing_to_check(path: str, faults: Sequence[SyntaxFault]) -> Failure:
+def nothing_to_check(
+    path: str, faults: Sequence[SyntaxFault], line_name: Callable[[int], str]
+) -> Failure:
     if faults:
-        message = f"Python cannot read line {faults[0].line}: {faults[0].sentence}"
+        message = f"Python cannot read {line_name(faults[0].line)}: {faults[0].sentence}"
         advice = "The style of your code is checked once Python can read it."
         return Failure("syntax", message, advice, traceback=(Frame(path, faults[0].line, ""),))
     message = f"`{path}` has no code of your own yet, so there is no style to mark."

@@ -104,7 +104,8 @@ class CheckExplainer:
         if halted:
             if frames and frames[-1].function:
                 subject = f"`{frames[-1].function}`"
-            kind, words = explain_halted(subject, halted, frames[-1].line if frames else 0)
+            at = self._program.line_name(frames[-1].line, frames[-1].file) if frames else ""
+            kind, words = explain_halted(subject, halted, at)
         else:
             assert raised is not None
             kind, words = "error", self._raised(subject, raised)

@@ -7,7 +7,8 @@ from grader.feedback.frames import frames_of
 from grader.feedback.notes import why_skipped
 from grader.findings import Failure, FailureKind, Frame
 from grader.runner.messages import Effect
-from grader.runner.program import Program
+from grader.runner.program import Program, SkippedStatement
+from grader.source.cells import cell_and_line
 from grader.spec.model import Part
 from grader.spec.names import names_in
 
@@ -43,9 +44,10 @@ class Readiness:
         for path, outline in self._program.outlines.items():
             for fault in outline.faults:
                 if name in fault.names:
+                    at = self._program.line_name(fault.line, path)
                     return Failure(
                         "syntax",
-                        f"`{name}` has a syntax error at line {fault.line}: {fault.sentence}",
+                        f"`{name}` has a syntax error at {at}: {fault.sentence}",
                         "Python cannot run it until that is mended. Check the line above it too.",
                         traceback=(Frame(path, fault.line, name),),
                     )
@@ -70,15 +72,28 @@ class Readiness:
                 f"Set `{name}` above the block, or pass it to the function as an argument."
             )
         elif skipped := self._program.skipped.get((path, variable.statement_line)):
-            cause = (
-                f"line {variable.statement_line} was skipped while loading: {why_skipped(skipped)}"
-            )
+            at = self._program.line_name(variable.statement_line, path)
+            cause = f"{at} was skipped while loading: {why_skipped(skipped)}"
             advice = f"Mend that statement, or pass `{name}` to the function as an argument."
+        elif failed := self._failure_in_cell(path, variable.statement_line):
+            at, why = self._program.line_name(failed[0], path), why_skipped(failed[1])
+            cause = f"its cell stopped at {at}: {why}"
+            advice = "Mend that statement, then restart the kernel and run all the cells."
         else:
             return None
         place = frames or (Frame(path, variable.line, ""),)
         kind: FailureKind = "error" if frames else "missing"
         return Failure(kind, f"`{name}` is not defined, since {cause}", advice, traceback=place)
+
+    def _failure_in_cell(self, path: str, line: int) -> tuple[int, SkippedStatement] | None:
+        place = cell_and_line(self._program.texts[path], line)
+        for earlier in range(line - 1, line - place[1], -1) if place else ():
+            if skipped := self._program.skipped.get((path, earlier)):
+                return earlier, skipped
+        return None
+
+    def _at(self, line: int) -> str:
+        return self._program.line_name(line).capitalize()
 
     def _where_is(self, name: str) -> str:
         import difflib
@@ -86,13 +101,11 @@ class Readiness:
         outline = self._program.outlines[self._program.path]
         for found in outline.definitions:
             if found.name == name and found.owner:
-                return f"Line {found.line} defines it inside `{found.owner}`. Unindent it."
+                return f"{self._at(found.line)} defines it inside `{found.owner}`. Unindent it."
             if found.name == name:
-                return (
-                    f"Line {found.line} defines it, but is not reached when the file is imported."
-                )
+                return f"{self._at(found.line)} defines it, but is not reached when the file is imported."
         spellings = {found.name.lower(): found for found in outline.definitions}
         for close in difflib.get_close_matches(name.lower(), spellings, 1, 0.8):
             found = spellings[close]
-            return f"Line {found.line} has `{found.name}`. Spell it exactly `{name}`."
+            return f"{self._at(found.line)} has `{found.name}`. Spell it exactly `{name}`."
         return f"Write it under exactly that name: `{name}`."

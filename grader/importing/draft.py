@@ -66,6 +66,14 @@ class Draft:
         number = int(points) if points.denominator == 1 else round(float(points), 6)
         self.problems.setdefault(file, {})[id] = {"points": number, **keys}
 
+    def add_test(self, name: str, source: str) -> str:
+        """A test file that the folder did not have. Returns its path."""
+        stem = re.sub(r"[^\w-]+", "_", name)[:80]
+        while f"tests/{stem}.py".casefold() in map(str.casefold, self.tests):
+            stem += "_"
+        self.tests[f"tests/{stem}.py"] = source.encode()
+        return f"tests/{stem}.py"
+
     def files(self, name: str) -> dict[str, bytes]:
         """By their paths within a course."""
         spec, problems = dict(self.tests), []

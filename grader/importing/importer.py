@@ -42,7 +42,8 @@ def import_folder(path: Path, course: Path, name: str, runner: Runner) -> Import
     if draft is None or not draft.problems:
         raise UserError(
             f"{shown(path)} has no tests that can be imported. It needs a solution or a starter "
-            "in Python, with pytest, unittest, OK or Otter files or with doctests."
+            "in Python, with pytest, unittest, OK or Otter files or with doctests, "
+            "or a notebook with the tests of Otter or nbgrader."
             + "".join(f"\nLeft out: {note}" for note in (_notes(draft) if draft else ()))
         )
     remarks = []

@@ -3,6 +3,7 @@
 import re
 
 from grader.findings import Answer
+from grader.judge.cell_answers import answer_after
 from grader.source.model import Definition, Outline
 from grader.spec.model import Assignment, Materials, Part
 
@@ -18,6 +19,10 @@ def find_answer(part: Part, source: Source, starter: Source | None) -> Answer:
     if part.manual.answer == "file":
         written = _own_lines(text, starter[0], part.manual.placeholder)
         return Answer(text.strip() if written else "")
+    if part.manual.answer == "cell":
+        line, prose = answer_after(part.manual.after, text, starter[0])
+        written = _own_lines(prose, "", part.manual.placeholder)
+        return Answer(prose if written else "", line=line)
     if part.manual.answer == "additions":
         return _additions(source, starter)
     name = part.functions[0]
@@ -45,13 +50,13 @@ def model_answer(assignment: Assignment, part: Part, materials: Materials) -> st
 
 def _trusted_source(names: tuple[str, ...], files: dict[str, bytes]) -> Source | None:
     # The author's own files, so they are parsed here and not in a process with limits.
+    from grader.source.notebook import source_of
     from grader.source.outline import outline
     from grader.source.parse import parse
-    from grader.source.text import decode
 
     for name in names:
         if name in files:
-            text = decode(files[name])
+            text = source_of(name, files[name])
             return text, outline(text, parse(text, 3), 3)
     return None
 

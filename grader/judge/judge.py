@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from grader.feedback.causes import with_causes
-from grader.feedback.notes import header_notes, skipped_notes, syntax_notes
+from grader.feedback.notes import header_notes, magic_notes, skipped_notes, syntax_notes
 from grader.findings import Answer, Failure, Findings, Note, PartFindings, TestFindings
 from grader.intake.model import Submission
 from grader.judge.locate import Located, Locator
@@ -15,6 +15,7 @@ from grader.judge.part import JudgeContext, PartJudge, in_spec_order
 from grader.judge.starter import Starter
 from grader.plan import files_read
 from grader.plan.model import Plan, digest_of
+from grader.plan.notebook_packages import require_notebook_packages
 from grader.plan.packages import require_packages
 from grader.plan.reference import Reference
 from grader.plan.support import Support
@@ -43,6 +44,7 @@ class Judge:
     def __init__(self, plan: Plan, runner: Runner, *, brief: bool = False) -> None:
         require_packages(plan.assignment)  # a plan may have come from another machine
         materials = plan.materials
+        require_notebook_packages(plan.assignment, materials)
         reference = Reference(runner, plan.assignment, materials) if materials.reference else None
         support = Support(runner, materials)
         self._context = JudgeContext(plan, runner, support, Starter(runner, plan), reference, brief)
@@ -202,6 +204,8 @@ class _SubmissionJudge:
         for path, outline in program.outlines.items():
             self._notes += syntax_notes(path, outline, salvaged=not only_scripts)
         self._notes += [note for part in parts for note in self._run(part, program).notes]
+        if self._sources.is_notebook(program.path):
+            self._notes += magic_notes(program.path, program.texts[program.path])
         self._texts |= program.texts
 
     def _run(self, part: Part, program: Program, callers: tuple[str, ...] = ()) -> PartRun:

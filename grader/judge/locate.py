@@ -9,6 +9,7 @@ from grader.findings import Note
 from grader.intake.model import Submission
 from grader.judge.starter import Starter
 from grader.runner.program import Sources
+from grader.source.cells import is_notebook
 from grader.spec.model import Assignment, Part, Problem
 
 Wanted = Sequence[tuple[Problem, Part]]
@@ -61,6 +62,12 @@ class Locator:
             return Located(note=self._missing(problem))
         best = self._best(candidates, problem, wanted) if len(candidates) > 1 else candidates
         usual = problem.files[0]
+        if damage := self._sources.damage(best[0]):
+            message = (
+                f"`{best[0]}` cannot be read as a notebook: {damage}. "
+                "Save it from Jupyter again, and hand that in."
+            )
+            return Located(note=Note("missing", message))
         if len(best) > 1:
             message = (
                 f"More than one file could be `{usual}`: {_listed(best)}. "
@@ -68,7 +75,8 @@ class Locator:
             )
             return Located(note=Note("ambiguous", message))
         path = best[0]
-        if not (path in named or problem.anywhere or self._given_names.get(path) == ""):
+        is_expected = path in named or self._is_export(path, problem)
+        if not (is_expected or problem.anywhere or self._given_names.get(path) == ""):
             message = f"`{path}` was graded as `{usual}`. Give it exactly that name."
             return Located(path, True, Note("renamed", message, path))
         passed_over = [
@@ -87,8 +95,25 @@ class Locator:
             for name in problem.files
         )
 
+    def _is_export(self, path: str, problem: Problem) -> bool:
+        names = [posixpath.splitext(name)[0] + ".py" for name in problem.files if is_notebook(name)]
+        return posixpath.basename(self._given_names.get(path) or path) in names
+
+    def _other_notebooks(self, problem: Problem) -> list[str]:
+        """A notebook may define no function to be known by, so any one that is unclaimed counts."""
+        asked = {name for other in self._assignment.problems for name in other.files}
+        return [
+            path
+            for path in self._sources.files
+            if self._sources.is_notebook(path)
+            and not self._bears_another_name(path, problem)
+            and (self._resembles(path, problem) or asked == set(problem.files))
+        ]
+
     def _others(self, problem: Problem, wanted: Wanted) -> list[str]:
         """Files under another name that define what is wanted, or are named much like it."""
+        if is_notebook(problem.files[0]) and (notebooks := self._other_notebooks(problem)):
+            return sorted(notebooks)[:_MOST_CANDIDATES]
         names = "|".join(re.escape(name) for _, part in wanted for name in part.functions)
         defines = re.compile(rf"^[ \t]*(?:(?:def|class)\s+(?:{names})\b|(?:{names})\s*=)", re.M)
         found = [
@@ -127,7 +152,7 @@ class Locator:
     def _resembles(self, path: str, problem: Problem) -> int:
         """The length of the problem's name within the file's, numbering and case aside."""
         own = posixpath.basename(path).casefold()
-        stems = (re.sub(r"^\d+[._-]|\.py$", "", name.casefold()) for name in problem.files)
+        stems = (re.sub(r"^\d+[._-]|\.(py|ipynb)$", "", name.casefold()) for name in problem.files)
         within = (s for s in stems if re.search(rf"(?<![a-z]){re.escape(s)}(?![a-z0-9])", own))
         return max(map(len, within), default=0)
 
@@ -142,9 +167,9 @@ class Locator:
             if self._is_named(path, problem):
                 return bool(written), -path.count("/")
             foreign = any(self._foreign_functions(path, problem))
-            script = path.lower().endswith(".py")
+            same_kind = path.lower().endswith(".ipynb" if is_notebook(problem.files[0]) else ".py")
             resembles = bool(self._resembles(path, problem))
-            return bool(written), resembles, written, not foreign, script, -path.count("/")
+            return bool(written), resembles, written, not foreign, same_kind, -path.count("/")
 
         ranks = {path: rank(path) for path in paths}
         first = max(ranks.values())

@@ -59,7 +59,7 @@ class Starter:
             return int(
                 not part.manual.optional and bool(self.answer(problem, part, sources, path).text)
             )
-        if part.runs_script:
+        if part.runs_script or sources.is_notebook(path):
             return int(self._has_own_code(problem, sources.text(path)))
         program = sources.program(path)
         return sum(

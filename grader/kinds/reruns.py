@@ -60,7 +60,9 @@ class Reruns:
         if failure.kind == "wrong" and self._work.setup.unchanged:
             change = self.find_change(smaller.case)
             if change and self._work.program.has_line(change.file, change.line):
-                return changes_its_input(failure, change.line)
+                return changes_its_input(
+                    failure, self._work.program.line_name(change.line, change.file)
+                )
         return failure
 
     def shrunk(self, miss: Mismatch) -> Mismatch:

@@ -56,9 +56,12 @@ MANUAL = Record(
     "manual part",
     {
         "answer": Key(
-            choice("comment", "function", "additions", "file", true="file", false=False),
-            "Where the answer stands: `comment`, `function`, `additions` or `file`.",
+            choice("comment", "function", "additions", "file", "cell", true="file", false=False),
+            "Where the answer stands: `comment`, `function`, `additions`, `file` or `cell`.",
             True,
+        ),
+        "after": Key(
+            TEXT, "With `cell`: words of the notebook's question that the answer follows."
         ),
         "question": Key(TEXT, "Shown to the marker."),
         "placeholder": Key(scalars.PATTERN, "A regular expression for a line that is no answer."),

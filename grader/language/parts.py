@@ -64,6 +64,9 @@ def _manual_part(part: Part, fields: Fields) -> Part:
     for key in fields.written(*_NOT_WITH_MANUAL):
         fields.refuse(key, f"A manual part runs no code. Move `{key}` to a part of its own.")
     manual = Manual(**{"answer": "file", **fields.get("manual").values})
+    if (manual.answer == "cell") != bool(manual.after.strip()):
+        cause = "`answer: cell` and `after`, which gives some words of the question, go together."
+        fields.refuse("manual", cause)
     in_function = manual.answer in ("comment", "function")
     functions = fields.get("functions", (part.id,) if in_function else ())
     if in_function and not (functions and functions[0].isidentifier()):

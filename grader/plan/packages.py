@@ -21,7 +21,7 @@ def packages_of(assignment: Assignment) -> list[str]:
 
 
 def require_packages(assignment: Assignment) -> None:
-    missing = [package for package in packages_of(assignment) if not _is_installed(package)]
+    missing = [package for package in packages_of(assignment) if not is_installed(package)]
     if missing == ["pytest"]:
         raise UserError(
             f"The tests of {assignment.name} need pytest {OLDEST_PYTEST} or later. Install it with "
@@ -40,7 +40,7 @@ def require_packages(assignment: Assignment) -> None:
 
 
 @cache
-def _is_installed(package: str) -> bool:
+def is_installed(package: str) -> bool:
     """Where a worker looks for it."""
     spec = PathFinder.find_spec(package, package_folders())
     if spec is None or package != "pytest":

@@ -12,7 +12,6 @@ from grader.runner.program import Program, Sources
 from grader.runner.requests import Batch, Setup, statement_batch
 from grader.runner.runner import Runner
 from grader.runner.session import Session
-from grader.source.text import decode
 from grader.spec.course import VARIANTS_FOLDER
 from grader.spec.model import Assignment, Limits, Materials, Problem
 from grader.spec.variants import Variant, read_variants
@@ -69,7 +68,7 @@ class Reference:
         if key not in self._versions:
             files = dict(self._files)
             if variant:
-                text = variant.laid_over(decode(files[file]), self._assignment)
+                text = variant.laid_over(self._sources.text(file), self._assignment)
                 files[file] = text.encode("utf-8-sig")
             provided = {name: data for name, data in self._provided.items() if name != file}
             program = Sources(self._runner, self._assignment, files, provided).program(file)
@@ -81,7 +80,7 @@ class Reference:
         program.scratch = {
             name: data
             for name, data in program.scratch.items()
-            if name in self._provided or not name.endswith(".py")
+            if name in self._provided or not name.endswith((".py", ".ipynb"))
         }
         return program
 

@@ -13,6 +13,7 @@ from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import kind_of
 from grader.plan import files_read
 from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, digest_of
+from grader.plan.notebook_packages import require_notebook_packages
 from grader.plan.packages import require_packages
 from grader.plan.reference import Reference
 from grader.plan.support import Support
@@ -47,6 +48,7 @@ def build_plan(
 ) -> Plan:
     """Raises SpecError with every test that cannot be planned. `remember` may be a cache."""
     require_packages(assignment)
+    require_notebook_packages(assignment, materials)
     if not any(part.tested_file for part in assignment.parts):
         materials = replace(materials, variants={})
     environment = code_digest(), sys.version, package_folders_digest()

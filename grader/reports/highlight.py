@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from grader.reports.view.files import FileView, Remark
 from grader.reports.wording import source_lines
+from grader.source.cells import Span, spans
 
 _KEYWORDS = "|".join(keyword.kwlist)
 
@@ -43,6 +44,19 @@ def stretches(file: FileView) -> Iterator[tuple[Markup, Remark | None]]:
         done = remark.line
     if rest := lines[done:]:
         yield Markup("</li><li>".join(rest)), None
+
+
+def cells(file: FileView) -> list[tuple[Span, list[tuple[Markup, Remark | None]]]]:
+    """Each cell of a notebook, with its lines and their remarks. Empty for any other file."""
+    remarks = {remark.line: remark for remark in file.remarks}
+    shown = []
+    for span in spans(file.source):
+        # Coloured apart, so that an unclosed string ends with its cell.
+        text = "\n".join(span.lines)
+        markup = highlighted(text) if span.kind == "code" else map(html.escape, source_lines(text))
+        lines = enumerate(markup, span.heading + 1)
+        shown.append((span, [(Markup(code), remarks.get(at)) for at, code in lines]))
+    return shown
 
 
 @lru_cache(maxsize=32)  # a student's page and the staff's show the same files

@@ -12,6 +12,7 @@ from grader.reports.view.totals import part_deductions, total_deductions
 from grader.reports.visibility import student_view
 from grader.scoring.model import Grade, PartGrade
 from grader.scoring.points import number
+from grader.source.cells import cell_and_line, has_cells
 
 FORMAT = 1
 
@@ -32,7 +33,7 @@ def result(grade: Grade) -> dict[str, Any]:
         }
         for note in findings.notes
     ]
-    return {
+    fields = {
         "format": FORMAT,
         "id": grade.id,
         "assignment": grade.assignment,
@@ -49,6 +50,23 @@ def result(grade: Grade) -> dict[str, Any]:
         "notes": notes,
         "parts": [_part(graded, findings) for graded in grade.parts],
     }
+    notebooks = {path: text for path, text in findings.sources.items() if has_cells(text)}
+    if notebooks:
+        _count_by_cells(fields, notebooks)
+    return fields
+
+
+def _count_by_cells(data: object, notebooks: dict[str, str]) -> None:
+    """Give every place in a notebook its `cell`, and count its `line` within that."""
+    if isinstance(data, dict):
+        if data.get("line") and data.get("file") in notebooks:
+            data["cell"], data["line"] = cell_and_line(notebooks[data["file"]], data["line"]) or (
+                1,
+                1,
+            )
+        data = list(data.values())
+    for inner in data if isinstance(data, list) else ():
+        _count_by_cells(inner, notebooks)
 
 
 def result_json(grade: Grade) -> str:

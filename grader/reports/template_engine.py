@@ -17,7 +17,7 @@ from markupsafe import Markup, escape
 
 from grader.reports import wording
 from grader.reports.difference import Symbols, difference
-from grader.reports.highlight import stretches
+from grader.reports.highlight import cells, stretches
 from grader.scoring.points import display
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -59,6 +59,7 @@ def environment() -> jinja2.Environment:
         shortened=wording.shortened,
         numbered=enumerate,
         stretches=stretches,
+        cells=cells,
         drawn=_drawn,
         each_drawn=_each_drawn,
     )

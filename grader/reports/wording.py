@@ -9,6 +9,7 @@ from grader.intake.model import Person
 from grader.reports.fixes import Standing, costly_violations, standing
 from grader.scoring.model import Grade, PartGrade
 from grader.scoring.points import display
+from grader.source.cells import line_name
 
 MORE_TESTS = "Only the public tests ran here. More tests will run when your work is graded."
 
@@ -54,10 +55,10 @@ def moment(time: datetime, like: datetime | None = None) -> str:
     return f"{time:%Y-%m-%d %H:%M %Z}".strip()
 
 
-def place(file: str, line: int, function: str = "") -> str:
+def place(file: str, line: int, function: str = "", source: str = "") -> str:
     pieces = [file] if file else []
     if line:
-        pieces.append(f"line {line}")
+        pieces.append(line_name(source, line))
     if function and not function.startswith("<module"):
         pieces.append(f"in {function}")
     return ", ".join(pieces)

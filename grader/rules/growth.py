@@ -94,7 +94,9 @@ class Growth(RuleKind):
         elif last.stopped or not self.bound.holds(self.sizes, work):
             points = tuple(zip(self.sizes, work, allowed, strict=False))
             chart = GrowthChart(self.bound.text, points, last.stopped)
-            message = outgrows(chart, last.work if evidence.program.has_line(*last.place) else None)
+            file, line = last.place
+            busiest = last.work if evidence.program.has_line(file, line) else None
+            message = outgrows(chart, busiest, evidence.program.line_name(line, file))
             yield replace(evidence.violation(self, message, *last.place), chart=chart)
 
     def _measure(

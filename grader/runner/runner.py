@@ -60,8 +60,16 @@ class Runner:
         allowed: tuple[Python, ...],
         python: Python | None,
         uses: tuple[str, ...] | None,
+        notebook: bool = False,
     ) -> Compiled:
-        request = {"path": path, "text": text, "allowed": allowed, "python": python, "uses": uses}
+        request: dict[str, object] = {
+            "path": path,
+            "text": text,
+            "allowed": allowed,
+            "python": python,
+            "uses": uses,
+        }
+        request["notebook"] = notebook
         try:
             return self._ask_parser(request)
         except (Stopped, WorkerLost):

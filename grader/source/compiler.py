@@ -14,6 +14,7 @@ from dataclasses import replace
 from types import CodeType
 
 from grader.records import to_json
+from grader.source.cell_parsing import cell_starts, parse_cells
 from grader.source.compiled import Compiled
 from grader.source.instrument import Instrumenter
 from grader.source.model import Outline, Parsed, SyntaxFault
@@ -41,14 +42,15 @@ def compile_file(
     allowed: tuple[Python, ...],
     python: Python | None,
     uses: tuple[str, ...] | None,
+    notebook: bool = False,
 ) -> Compiled:
     """Read `text` as `python`, or else its likeliest version. Without `uses`, only outline it."""
-    parsed = parse(text, 3)
-    worth = readings(text, parsed, allowed)
+    parsed = parse_cells(text) if notebook else parse(text, 3)
+    worth: tuple[Python, ...] = (3,) if notebook else readings(text, parsed, allowed)
     python = python or worth[0]
     if python != 3:
         parsed = parse(text, python)
-    elif parsed.faults:
+    elif parsed.faults and not notebook:
         parsed = with_python2_marked(text, parsed)
     found = outline(text, parsed, python)
     if uses is None:
@@ -56,9 +58,11 @@ def compile_file(
 
     statements, errors = _compile_each(path, parsed, found, uses)
     found = _with_globals(_with_faults(found, errors), statements)
+    if notebook:
+        statements = _in_cells(statements, cell_starts(text))
     statements[:0] = _raising_first_fault(path, found)
     codes = (code for statement in statements for code in statement.attempts)
-    traceless = is_traceless(codes, found.imports)
+    traceless = not notebook and is_traceless(codes, found.imports)
     return Compiled(found, worth, marshal.dumps(list(map(tuple, statements))), traceless)
 
 
@@ -84,6 +88,16 @@ def _compile_each(
         except (RecursionError, MemoryError, ValueError):
             errors.append(SyntaxFault(node.lineno, "this is too complex for Python to read"))
     return statements, errors
+
+
+def _in_cells(statements: list[Statement], starts: list[int]) -> list[Statement]:
+    """Where an export does not mark its cells, each statement counts as one."""
+    placed = []
+    for statement in statements:
+        if not statement.spare_for:
+            cell = bisect_right(starts, statement.line) + 1 if starts else statement.line
+            placed.append(statement._replace(cell=cell))
+    return placed
 
 
 def _raising_first_fault(path: str, found: Outline) -> list[Statement]:

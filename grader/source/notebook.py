@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from grader.source.cells import EXPORTED_HEADING, PASSED_OVER, has_cells, heading, is_notebook
 from grader.source.text import decode
 from grader.source.tokens import CLOSERS, OPENERS, tokenize
 
@@ -16,7 +17,11 @@ _KINDS: dict[str, CellKind] = {"code": "code", "markdown": "markdown", "heading"
 _PYTHON_CELL_MAGICS = frozenset({"time", "timeit", "capture", "prun"})
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 # `%magic`, `!command`, `name = !command`, `?name` and `name?`
-_IPYTHON_LINE = re.compile(r"([ \t]*)(?:[%!?]|\w[\w, ]*=[ \t]*[%!]|[\w.]+\?\??[ \t]*$)")
+_IPYTHON_LINE = re.compile(
+    r"([ \t]*)(?:[%!?]|\w[\w, ]*=[ \t]*[%!]|[\w.]+\?\??[ \t]*$|pip3? install )"
+)
+# `%time f()` and `x = %time f()` run their code.
+_TIME_MAGIC = re.compile(r"^([ \t]*(?:\w[\w, ]*=[ \t]*)?)%time[ \t]+(?=\S)")
 
 
 class DamagedNotebook(ValueError):
@@ -80,6 +85,48 @@ def code_of(cells: Sequence[Cell]) -> NotebookCode:
     return NotebookCode("".join(f"{line}\n" for line in lines), tuple(places), tuple(blanked))
 
 
+def text_of(data: bytes) -> str:
+    """The notebook as `grader.source.cells` describes it. Such a text is left as it is."""
+    if has_cells(text := decode(data)):
+        return text
+    lines = []
+    for number, cell in enumerate(read_cells(data), 1):
+        if cell.kind == "code":
+            body = as_python(_without_margin(cell.source)).removesuffix("\n").split("\n")
+        else:
+            body = [f"# {line}".rstrip() for line in cell.source.rstrip().split("\n")]
+        lines.append(heading(number, cell.kind))
+        # A comment of the student's own must not pass for a heading.
+        lines += [f" {line}" if EXPORTED_HEADING.fullmatch(line) else line for line in body]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def source_of(path: str, data: bytes) -> str:
+    """The text of one of the author's files, be it a notebook or not."""
+    return text_of(data) if is_notebook(path) else decode(data)
+
+
+def as_python(source: str) -> str:
+    """Line for line, with those that only IPython reads made comments."""
+    written = source.split("\n")
+    lines = _python_lines(written)
+    for index, line in enumerate(lines):
+        was = written[index].strip()
+        if line.strip() != was and line.strip() in ("", "pass"):
+            lines[index] = f"{line}  {PASSED_OVER}{was}" if line else PASSED_OVER + was
+    return "\n".join(lines)
+
+
+def _without_margin(source: str) -> str:
+    """Jupyter takes the first line's indentation off every line."""
+    lines = source.split("\n")
+    first = next((line for line in lines if line.strip()), "")
+    if first.lstrip().startswith("#"):
+        return source
+    margin = first[: len(first) - len(first.lstrip())]
+    return "\n".join(line.removeprefix(margin) for line in lines)
+
+
 def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
     if re.search(r"^<{7} ", text, re.MULTILINE):
         return "it holds an unresolved merge conflict"
@@ -128,6 +175,7 @@ def _python_lines(written: list[str]) -> list[str]:
     lines = list(written)
     index = 0
     while index < len(lines):
+        lines[index] = _TIME_MAGIC.sub(r"\1", lines[index])
         ipython = _IPYTHON_LINE.match(lines[index])
         if not ipython:
             index += _statement_length(lines, index)

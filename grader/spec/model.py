@@ -151,10 +151,11 @@ class Design:
 
 @dataclass(frozen=True)
 class Manual:
-    answer: Literal["comment", "function", "additions", "file"]
+    answer: Literal["comment", "function", "additions", "file", "cell"]
     question: str = ""
     placeholder: str = ""  # a regular expression for a whole line that is not an answer
     optional: bool = False
+    after: str = ""  # words of the question that a notebook's answer follows
 
 
 @dataclass(frozen=True)

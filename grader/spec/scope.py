@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 from grader.spec.model import Limits
 from grader.spec.shapes import Fields
 
+# A notebook does its work at the top level, where a simulation may take most of a minute.
+_NOTEBOOK_LOAD_STEPS = 50_000_000
+
 
 class Scope(NamedTuple):
     levels: tuple[Fields, ...] = ()  # outermost first
@@ -22,4 +25,7 @@ class Scope(NamedTuple):
     @property
     def limits(self) -> Limits:
         written = filter(None, (level.get("limits") for level in self.levels))
-        return Limits(**{key: value for limits in written for key, value in limits.values.items()})
+        values = {key: value for limits in written for key, value in limits.values.items()}
+        if any(name.endswith(".ipynb") for name in self.get("file") or ()):
+            values.setdefault("load_steps", _NOTEBOOK_LOAD_STEPS)
+        return Limits(**values)

@@ -30,6 +30,8 @@ class Variant:
         problems = [problem for problem in assignment.problems if self.file in problem.files]
         if any(part.runs_script for problem in problems for part in problem.parts):
             return self.text
+        if self.file.endswith(".ipynb"):
+            return f"{reference}# %%\n{self.text}"  # as its last cell
         return f"{reference}\n\n{self.text}"
 
 

@@ -19,7 +19,7 @@ from grader.plan.support import Support
 from grader.runner.program import Sources
 from grader.runner.runner import Runner
 from grader.runner.session import Session
-from grader.source.text import decode
+from grader.source.notebook import source_of
 from grader.spec.course import Location, course_secrets
 from grader.spec.model import Part, Problem
 from grader.verify.model import State
@@ -88,7 +88,7 @@ class TrialContext(ABC):
         return next(name for name in problem.files if name in self.plan.materials.reference)
 
     def text(self, file: str) -> str:
-        return decode(self.plan.materials.reference[file])
+        return source_of(file, self.plan.materials.reference[file])
 
     def sources(self, changed: Changed) -> Sources:
         plan = self.plan

@@ -53,7 +53,7 @@ def check_coverage(
     """Warns of files that could not be mutated, and of records that match no mutant."""
     solved = [problem for id, (problem, _) in context.parts.items() if context.has_reference(id)]
     for file in dict.fromkeys(map(context.file_of, solved)):
-        if parsed(context.plan.materials.reference[file]) is None:
+        if parsed(file, context.plan.materials.reference[file]) is None:
             message = "This file is not valid Python 3, so it was not mutated."
             yield Finding("mutants", file, "warning", message, place=_place(context, file, 1))
     changes = {suspect.mutant.change for suspect in suspects}

@@ -5,8 +5,8 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from grader.source.notebook import source_of
 from grader.source.roles import is_guard
-from grader.source.text import decode
 from grader.verify.context import VerifyContext
 from grader.verify.mutation import DEFINITIONS, is_docstring
 
@@ -24,20 +24,20 @@ class Target:
 def find_targets(context: VerifyContext) -> list[Target]:
     materials = context.plan.materials
     trees = {
-        file: parsed(data) for file, data in materials.reference.items() if file.endswith(".py")
+        file: parsed(file, data)
+        for file, data in materials.reference.items()
+        if file.endswith((".py", ".ipynb"))
     }
     targets: dict[ast.stmt, Target] = {}
     for id in sorted(context.parts, key=lambda id: _cost(context, id)):
         problem, part = context.parts[id]
         program = context.reference.program(problem)
         statements = {node: file for file in program.outlines for node in trees.get(file) or ()}
-        starters = [
-            materials.starter.get(file, b"") for file in (*problem.files, *program.outlines)
-        ]
+        starters = materials.starter.keys() & {*problem.files, *program.outlines}
         given = {
             (name, _code(piece))
-            for data in starters
-            for node in parsed(data) or ()
+            for file in starters
+            for node in parsed(file, materials.starter[file]) or ()
             for name, piece in _script_pieces(node)
         }
         sources = (source for test in part.tests for source in test.sources)
@@ -51,10 +51,10 @@ def find_targets(context: VerifyContext) -> list[Target]:
     return sorted(targets.values(), key=lambda target: (target.file, target.node.lineno))
 
 
-def parsed(data: bytes) -> list[ast.stmt] | None:
+def parsed(file: str, data: bytes) -> list[ast.stmt] | None:
     """None for a file that is not Python 3."""
     try:
-        return ast.parse(decode(data)).body
+        return ast.parse(source_of(file, data)).body
     except (SyntaxError, ValueError):
         return None
 

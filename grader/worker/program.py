@@ -6,10 +6,11 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import groupby
 from types import CodeType, ModuleType
 from typing import Any
 
-from grader.worker import python2
+from grader.worker import notebook, python2
 from grader.worker.clocks import CLOCKS
 from grader.worker.console import Console
 from grader.worker.errors import summarise
@@ -39,6 +40,8 @@ class Program:
         self._loading = False
         self._strict = False  # an error in top-level code reaches whoever imported it
         self._as_script = False
+        self._is_notebook = False
+        self._cell_has_failed = False
         self._spins: dict[str, int] = {}  # how many statements of each role ran out of steps
         self._reserve = min(_RESERVE_BUDGETS * request.steps, _MOST_RESERVE)
 
@@ -125,6 +128,9 @@ class Program:
                 statements, self._request.functions if module is self.module else namespace
             )
 
+        if statements and statements[-1].cell:
+            self._execute_cells(statements, namespace, path, needs)
+            return
         whole = True
         for statement in statements:
             if not statement.spare_for:
@@ -134,6 +140,25 @@ class Program:
                 self._execute(statement, namespace, path, needs)
             if self._intercepted:
                 self._wrap_new_bindings(namespace)
+
+    def _execute_cells(
+        self,
+        statements: list[Statement],
+        namespace: dict[str, Any],
+        path: str,
+        needs: Callable[[], Needs],
+    ) -> None:
+        """As in Jupyter, an error ends its cell, and the next cell runs all the same."""
+        self._is_notebook = True
+        self.builtins |= notebook.BUILTINS
+        for _, cell in groupby(statements, key=lambda statement: statement.cell):
+            for statement in cell:
+                self._cell_has_failed = False
+                ended = self._execute(statement, namespace, path, needs)
+                self._wrap_new_bindings(namespace)
+                if self._cell_has_failed and not ended:
+                    break
+            notebook.end_cell()
 
     def _execute_whole(self, statements: list[Statement], module: ModuleType, path: str) -> None:
         file, namespace = str(module.__file__), vars(module)
@@ -170,6 +195,10 @@ class Program:
                 ended = True
                 break
             except BaseException as error:
+                # A limit or a missing package is this machine's, and the student's cell went on.
+                self._cell_has_failed = not (
+                    self.meter.reason or isinstance(error, ModuleNotFoundError | EOFError)
+                )
                 if self._loading:
                     self._report_skipped(statement, path, error)
                 elif self.meter.reason or (self._strict and code is statement.attempts[-1]):
@@ -215,6 +244,9 @@ class Program:
                     return module
             elif name == "builtins":
                 return self._builtins_module  # so that a patch reaches their code, and not ours
+            elif self._is_notebook and name not in self._request.modules:
+                if (stand_in := notebook.stand_in(name)) is not None:
+                    return stand_in
         return self.importer.import_module(name, globals, locals, fromlist, level)
 
 

@@ -13,6 +13,7 @@ class Statement(NamedTuple):
     may_build: bool  # False for an assert, a `print`, or a loop with no way out
     spare_for: str  # the name that it defines, if it is to run only where its block did not
     attempts: tuple[CodeType, ...]  # its code, then any simpler form of it
+    cell: int = 0  # the same for all those of one cell of a notebook; 0 in any other file
 
 
 def names_of(code: CodeType) -> set[str]:

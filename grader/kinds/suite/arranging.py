@@ -49,7 +49,7 @@ def arranged(
     for folder in folders:
         scratch.pop(f"{folder}.py", None)
     scratch.setdefault(f"{next(iter(modules))}.py", program.texts[program.path].encode())
-    return replace(program, modules=modules, scratch=scratch | dict(files), traceless=False)
+    return program.with_files(modules, scratch | dict(files))
 
 
 def with_sources(program: Program, files: Mapping[str, bytes]) -> Program:

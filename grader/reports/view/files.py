@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from grader.reports import wording
+from grader.source.cells import spans
 
 _MOST_MESSAGES = 3  # beside one line: tests that end there differ mostly in their inputs
 
@@ -45,7 +46,9 @@ class Listings:
         self._costly: set[tuple[str, int]] = set()
 
     def place(self, file: str, line: int, function: str = "") -> PlaceView:
-        text, brief = wording.place(file, line, function), wording.place(file, line)
+        source = self._sources.get(file, "")
+        text = wording.place(file, line, function, source)
+        brief = wording.place(file, line, source=source)
         if not self._has_line(file, line):
             return PlaceView(file, line, text, brief)
         self._messages[file].setdefault(line, [])
@@ -71,6 +74,8 @@ class Listings:
             for line, messages in sorted(self._messages[path].items())
         )
         about = wording.counted(len(self._lines[path]), "line")
+        if cells := spans(self._sources[path]):
+            about = wording.counted(len(cells), "cell")
         remarked = sum(bool(remark.messages) for remark in remarks)
         if remarked:
             about += f", {remarked} to look at"

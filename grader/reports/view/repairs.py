@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from grader.repairs import Hunk, Repair
 from grader.reports import wording
 from grader.reports.view.files import Listings, PlaceView
+from grader.source.cells import is_notebook
 
 _MOST_PLACES = 6
 _LONGEST_LINE = 300
@@ -62,7 +63,8 @@ def _message(repair: Repair) -> str:
     once = f"once {first} {'is' if len(repair.after) == 1 else 'are'} mended"
     if not repair.hunks:
         return f"This part needs no change of its own: it passes {once}."
-    sentence = f"{_change(repair.hunks)} makes every test of this part pass"
+    change = "A change at the marked places" if is_notebook(repair.file) else _change(repair.hunks)
+    sentence = f"{change} makes every test of this part pass"
     return f"{sentence}, {once}." if repair.after else f"{sentence}."
 
 

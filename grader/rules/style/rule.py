@@ -158,7 +158,8 @@ class StylePart(Style):
         (planned,), program = evidence.planned.tests, evidence.program
         if any(has_own_code(*_files(evidence, path)) for path in program.outlines):
             return [findings_of(planned)], list(self.violations(evidence))
-        failure = words.nothing_to_check(program.path, program.outlines[program.path].faults)
+        faults = program.outlines[program.path].faults
+        failure = words.nothing_to_check(program.path, faults, program.line_name)
         return [findings_of(planned, failure)], []
 
     def _faults(self, evidence: Evidence, path: str) -> list[StyleFault]:

@@ -1,0 +1,2 @@
+# fails: wettest
+wettest = readings.loc[readings["rain"].idxmax(), "town"]

@@ -1,0 +1,3 @@
+title: Rain in three towns
+points: 10
+problems: [weather.yaml]
