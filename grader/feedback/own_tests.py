@@ -122,7 +122,8 @@ class OwnTestsExplainer:
             advice = "Use smaller inputs, and only those that the assignment allows."
             return Failure("limit", message, advice, traceback=frames)
         if effect.halted:
-            kind, words = explain_halted(subject, effect.halted, frames[-1].line if frames else 0)
+            at = f"line {frames[-1].line}" if frames else ""
+            kind, words = explain_halted(subject, effect.halted, at)
             return Failure(kind, words.message, words.advice, printed=printed, traceback=frames)
         why = self._why(effect.raised, clipped(failed.last_call, 600))
         message = _joined(f"{subject} fails on {version}.", why.message)

@@ -103,7 +103,8 @@ class Readiness:
             if found.name == name and found.owner:
                 return f"{self._at(found.line)} defines it inside `{found.owner}`. Unindent it."
             if found.name == name:
-                return f"{self._at(found.line)} defines it, but is not reached when the file is imported."
+                at = self._at(found.line)
+                return f"{at} defines it, but is not reached when the file is imported."
         spellings = {found.name.lower(): found for found in outline.definitions}
         for close in difflib.get_close_matches(name.lower(), spellings, 1, 0.8):
             found = spellings[close]

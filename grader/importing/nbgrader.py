@@ -34,7 +34,7 @@ def add(draft: Draft, name: str, notebook: dict[str, Any]) -> None:
     cells = notebook["cells"]
     for index, cell in enumerate(cells):
         keys = _keys(cell)
-        if not keys.get("grade"):
+        if not (keys.get("grade") or keys.get("task")):
             continue
         id, points = str(keys.get("grade_id") or "part"), Fraction(str(keys.get("points") or 0))
         if _is_test(cell):
@@ -93,7 +93,7 @@ def _is_test(cell: Cell) -> bool:
 
 
 def _with_source(cell: Cell, source: str) -> Cell:
-    cleared = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
+    cleared: Cell = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
     return {**cell, **cleared, "source": source.splitlines(keepends=True)}
 
 

@@ -9,7 +9,7 @@ from grader.intake.model import Person
 from grader.reports.fixes import Standing, costly_violations, standing
 from grader.scoring.model import Grade, PartGrade
 from grader.scoring.points import display
-from grader.source.cells import line_name
+from grader.source.cells import is_notebook, line_name
 
 MORE_TESTS = "Only the public tests ran here. More tests will run when your work is graded."
 
@@ -102,6 +102,8 @@ def outcome(graded: PartGrade) -> str:
         return f"Fails because of {cause}{', but keeps its points' if kept else ''}"
     kinds = {test.failure.kind for test in tests if test.failure}
     if kinds == {"missing"}:
+        if is_notebook(graded.findings.file):
+            return "Not defined"
         return "Function not found" if graded.findings.file else "File not found"
     if kinds == {"syntax"}:
         return "Syntax error"

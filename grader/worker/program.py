@@ -245,7 +245,8 @@ class Program:
             elif name == "builtins":
                 return self._builtins_module  # so that a patch reaches their code, and not ours
             elif self._is_notebook and name not in self._request.modules:
-                if (stand_in := notebook.stand_in(name)) is not None:
+                stand_in = notebook.stand_in(name)
+                if stand_in is not None:
                     return stand_in
         return self.importer.import_module(name, globals, locals, fromlist, level)
 

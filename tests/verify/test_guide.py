@@ -10,6 +10,8 @@ def write_example(folder, text):
     """An example starts with the name of its file."""
     path = folder / text.partition("\n")[0].removeprefix("# ")
     path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix == ".ipynb":  # JSON has no comments
+        text = text.partition("\n")[2]
     path.write_text(text, encoding="utf-8")
 
 
