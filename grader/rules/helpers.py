@@ -140,7 +140,8 @@ class Helper(RuleKind):
     def _is_among(self, wanted: Arguments, calls: list[Arguments]) -> bool:
         """Further arguments are the student's own business."""
         given = [arguments[: len(wanted)] for arguments in calls if len(arguments) >= len(wanted)]
-        if any(same(wanted, arguments) for arguments in given):  # the usual case needs no sorting
+        # The usual case needs no sorting. Calls often share a large first argument, so it is last.
+        if any(all(map(same, wanted[::-1], arguments[::-1])) for arguments in given):
             return True
         return any(
             all(same(want, got, self.order) for want, got in zip(wanted, arguments, strict=True))
