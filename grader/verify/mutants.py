@@ -11,6 +11,7 @@ from grader.spec.course import on_disk, shown
 from grader.verify.context import VerifyContext, fault_state, wins_all_tests
 from grader.verify.counterexample import Counterexample, find_counterexample
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
+from grader.verify.looks import compares_plots, nodes_about_looks
 from grader.verify.model import Finding, State
 from grader.verify.mutation import Change, Mutant, difference, mutate
 from grader.verify.scripts import is_free_wording
@@ -40,7 +41,9 @@ def find_suspects(
     occurrences = Counter[Change]()  # a script's top level is many targets under one name
     for target in find_targets(context):
         text, numbers = context.text(target.file), _numbers(target)
-        for mutant in mutate(target.file, text, target.function, target.node):
+        draws = any(compares_plots(context.parts[id][1]) for id in target.parts)
+        spared = nodes_about_looks(target.node) if draws else ()
+        for mutant in mutate(target.file, text, target.function, target.node, spared):
             first = replace(mutant.change, occurrence=1)
             occurrences[first] += 1
             mutant = replace(mutant, change=replace(first, occurrence=occurrences[first]))
@@ -114,6 +117,10 @@ def _diagnose(context: VerifyContext, suspect: Suspect, weightless: str) -> tupl
         f"If it is no mistake, record that in {shown(equivalents_file(context.location))}:\n"
         + textwrap.indent(entry_for(mutant.change), "  ")
     )
+    if any(compares_plots(context.parts[id][1]) for id in suspect.parts):
+        # Drawing is too slow for a search among further inputs.
+        advice = f"If it matters, name its label in `labels`, or add a case.\n{record}"
+        return "warning", "No plot that is compared shows this change.", advice
     changed = {mutant.change.file: mutant.text}
     counterexample, tried = find_counterexample(context, changed, suspect.parts, suspect.numbers)
     advice = _advice(counterexample, record)
