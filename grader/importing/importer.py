@@ -82,7 +82,8 @@ def _without_reference(
         f"{passes}, so it is neither a solution nor a starter, and was left out. "
         f"Mend it or the test, and put it in reference/{name}.\n  {failure.faults[0]}"
     )
-    return replace(draft, reference={}), plan, remark
+    without = replace(draft, reference={})
+    return without, _planned(without, folder, name, runner), remark
 
 
 def _planned(draft: Draft, folder: Folder, name: str, runner: Runner) -> Plan:

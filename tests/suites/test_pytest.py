@@ -136,9 +136,12 @@ def test_the_students_settings_and_copies_have_no_effect(course):
     assert [each.kind for each in failures(part)] == ["wrong"] * 4
 
 
-def test_replacing_an_assertion_earns_nothing(course):
-    trick = "import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n"
-    part = course.part(trick + RIGHT.replace("n // 2", "0"))
+@pytest.mark.parametrize("where", ["import unittest", "def double(n):"])
+def test_replacing_an_assertion_earns_nothing(course, where):
+    trick = "unittest.TestCase.assertEqual = print"
+    indent = "    " if where.startswith("def") else ""
+    work = "import unittest\n" + RIGHT.replace("n // 2", "0")
+    part = course.part(work.replace(where, f"{where}\n{indent}{trick}"))
     assert "assertEqual" in part.tests[2].failure.message
 
 

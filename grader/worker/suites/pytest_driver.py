@@ -9,6 +9,7 @@ import random
 import sys
 import unittest
 from collections import Counter
+from types import CodeType
 from typing import Any
 
 import pytest
@@ -41,6 +42,7 @@ class PytestDriver:
     ) -> None:
         self._program = program
         self._paths = paths
+        self._suite_files = set(code)
         self._plain = plain
         self._checks = Checks(program, code)
         self._loader = Loader(program, modules, code, broken)
@@ -51,7 +53,6 @@ class PytestDriver:
         self._session = PytestSession(self._saw_error)
         self._items: dict[str, pytest.Item] | None = None
         self._assertions = _assertions()
-        self._tampered = ""
         self._streams: tuple[Any, Any, Any] = self._keyboard, sys.stdout, sys.stderr
         self._random = _random_state()
         self._error: list[object] | None = None
@@ -98,18 +99,20 @@ class PytestDriver:
             function = item.nodeid.partition("[")[0]
             self._items[f"{function} {seen[function]}"] = item
             seen[function] += 1
-        now = _assertions()
-        changed = (name for name, known in self._assertions.items() if now.get(name) is not known)
-        self._tampered = next((name for name in changed if self._is_students(now.get(name))), "")
+
+    def _replaced_assertion(self) -> str:
+        for owner, members in self._assertions:
+            for name, known in members.items():
+                now = vars(owner).get(name)
+                if now is not known and _file_of(now) not in self._suite_files:
+                    return f"{owner.__name__}.{name}"
+        return ""
 
     def _is_the_suites(self, item: pytest.Item) -> bool:
         """`from work import *` brings in the student's own tests too."""
         is_handed_in = self._loader.name_at(str(item.path))
-        return bool(is_handed_in) or not self._is_students(getattr(item, "function", None))
-
-    def _is_students(self, function: Any) -> bool:
-        code = getattr(inspect.unwrap(function), "__code__", None)
-        return code is not None and code.co_filename in self._program.files
+        file = _file_of(getattr(item, "function", None))
+        return bool(is_handed_in) or file not in self._program.files
 
     def _listing(self) -> dict[str, Any]:
         assert self._items is not None
@@ -131,7 +134,7 @@ class PytestDriver:
             "state": state,
             "skipped_subtests": self._session.skipped_subtests,
             "always_equal": self._checks.always_equal,
-            "tampered": self._tampered,
+            "tampered": self._replaced_assertion(),
         }
 
     def _saw_error(self, error: BaseException) -> None:
@@ -155,11 +158,23 @@ def pytest_driver(program: Program, **options: Any) -> PytestDriver:
     return _drivers[program]
 
 
-def _assertions() -> dict[str, object]:
-    """What a student's file could replace in order to pass."""
-    methods = {f"unittest.TestCase.{name}": each for name, each in vars(unittest.TestCase).items()}
-    functions = {f"pytest.{name}": vars(pytest)[name] for name in ("approx", "fail", "raises")}
-    return methods | functions | {"unittest.TestCase": unittest.TestCase}
+def _assertions() -> list[tuple[Any, dict[str, object]]]:
+    """What a student's file could replace in order to pass, by its class or module."""
+    checks = ("assert", "fail", "run", "subTest", "_baseAssert", "_callTestMethod", "__call__")
+    methods = {
+        name: each for name, each in vars(unittest.TestCase).items() if name.startswith(checks)
+    }
+    functions = {name: vars(pytest)[name] for name in ("approx", "fail", "raises")}
+    return [
+        (unittest.TestCase, methods),
+        (pytest, functions),
+        (unittest, {"TestCase": unittest.TestCase}),
+    ]
+
+
+def _file_of(function: Any) -> str:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code.co_filename if isinstance(code, CodeType) else ""
 
 
 def _random_state() -> tuple[Any, Any]:
