@@ -51,6 +51,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
     ignored = (
         collection_path == _submission(config)
         or (name in _SPEC_FOLDERS and _is_spec(parent))
+        or (name.endswith(".py") and any(map(_has_suite, collection_path.parents)))
         or (name in _COURSE_FOLDERS and any(map(_is_spec, parent.glob("specs/*"))))
     )
     return ignored or None  # False would overrule pytest's own reasons to ignore it
@@ -96,6 +97,12 @@ def _is_spec(folder: Path) -> bool:
         any(_matches(path, rb"\bfile\W?\s*:", rb"\bparts\W?\s*:") for path in others),
     )
     return sum(signs) >= 2
+
+
+def _has_suite(folder: Path) -> bool:
+    """A spec's suites are run through its parts, since they need a solution beside them."""
+    problems = folder.glob("*.y*ml") if _is_spec(folder) else ()
+    return any(_matches(path, rb"\bsuite\W?\s*:") for path in problems)
 
 
 def _matches(path: Path, *patterns: bytes) -> bool:

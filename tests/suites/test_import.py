@@ -1,6 +1,8 @@
 """`grader import`, and the commands that follow it."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -120,3 +122,11 @@ def test_what_is_imported_verifies_and_is_never_overwritten(imported, tmp_path, 
     assert "forge" in verified.stdout
     again = run_grader("import", tmp_path / "lab", cwd=tmp_path / "course")
     assert (again.returncode, "there already" in again.stderr) == (2, True)
+
+
+def test_the_pytest_plugin_lists_a_suites_tests_and_leaves_its_file_alone(imported, tmp_path):
+    imported({"work.py": RIGHT, "work_test.py": TESTS})
+    command = [sys.executable, "-m", "pytest", "-q", "-pno:xdist"]
+    done = subprocess.run(command, cwd=tmp_path / "course", capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert "3 passed" in done.stdout
