@@ -30,6 +30,10 @@ def _marked(node: ast.AST) -> ast.AST:
             return ast.copy_location(ast.UnaryOp(ast.Not(), found), node)
         case ast.Compare(left, [ast.Eq()], [right]) if not isinstance(right, ast.Constant):
             return hook(work.EQUAL, node, left, right)
+        case ast.Compare(_, [*_, ast.In() | ast.NotIn()], [*_, last]):
+            node.comparators[-1] = hook(work.SEARCHED_IN, node, last)
+        case ast.Subscript(ctx=ast.Load()) if _calls_slice(node.slice):
+            return hook(work.BUILT, node, node)
         case ast.BinOp() if _may_build(node):
             return hook(work.BUILT, node, node)
         case ast.Subscript(slice=ast.Slice(), ctx=ast.Load()):
@@ -67,6 +71,13 @@ def _may_build(node: ast.BinOp) -> bool:
     )
     joins = isinstance(node.op, ast.Add | ast.Sub | ast.BitOr | ast.BitAnd | ast.BitXor)
     return joins and not with_number
+
+
+def _calls_slice(index: ast.expr) -> bool:
+    match index:
+        case ast.Call(ast.Call(ast.Name(work.COSTED), [ast.Name("slice")])):
+            return True
+    return False
 
 
 def _read(name: ast.Name) -> ast.expr:

@@ -3,8 +3,10 @@
 A function that is not named here costs nothing, so a gap can never make right work look slow.
 """
 
-from collections import deque
+from array import array
+from collections import UserList, deque
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from types import BuiltinMethodType, MethodDescriptorType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
@@ -12,10 +14,10 @@ from typing import Any
 Cost = Callable[[Sequence[Any]], int]
 
 _DICT: dict[object, object] = {}
-_CONTAINERS = (list, tuple, str, bytes, bytearray, deque, set, frozenset, dict)
+_CONTAINERS = (list, tuple, str, bytes, bytearray, deque, set, frozenset, dict, array, UserList)
 _VIEWS = (range, type(_DICT.keys()), type(_DICT.values()), type(_DICT.items()))
 # Those in which `in` has to look at one item after another.
-SEARCHED = (list, tuple, deque, type(_DICT.values()))
+SEARCHED = (list, tuple, deque, array, UserList, type(_DICT.values()))
 
 
 def size(value: Any) -> int:
@@ -81,6 +83,27 @@ def _joining(arguments: Sequence[Any]) -> int:
     return size(pieces) + (_every(pieces) if isinstance(pieces, list | tuple) else 0)
 
 
+def _summing(arguments: Sequence[Any]) -> int:
+    """A sum of lists copies all that it has so far, for each one."""
+    items, start = arguments[0], arguments[1] if len(arguments) > 1 else 0
+    if not isinstance(start, list | tuple):
+        return size(items)
+    return sum(accumulate(map(size, items), initial=len(start)))
+
+
+def _skipping(arguments: Sequence[Any]) -> int:
+    """`islice` goes through the items before its start. An iterator is charged as it is drawn."""
+    return min(arguments[1] or 0, _first(arguments)) if len(arguments) > 2 else 0
+
+
+def _membership(arguments: Sequence[Any]) -> int:
+    return search(arguments) if isinstance(arguments[0], (*SEARCHED, str)) else 0
+
+
+def _combining(arguments: Sequence[Any]) -> int:
+    return sum(map(built, arguments))
+
+
 def _nothing(arguments: Sequence[Any]) -> int:
     """For a function that is charged only for what it draws from an iterator or calls."""
     return 0
@@ -91,18 +114,23 @@ def _named(cost: Cost, owners: str, names: str) -> dict[str, Cost]:
 
 
 _COSTS = {
-    **_named(_first, "builtins", "list tuple set frozenset dict sum bytes bytearray str repr"),
+    **_named(_first, "builtins", "list tuple set frozenset dict bytes bytearray str repr"),
+    **_named(_summing, "builtins", "sum"),
     **_named(_alone, "builtins", "min max"),
     **_named(_nothing, "builtins", "any all map filter"),
     **_named(_nothing, "itertools", "takewhile dropwhile filterfalse starmap groupby accumulate"),
     **_named(_sorting, "builtins", "sorted"),
     **_named(_sorting, "list", "sort"),
     **_named(_sorting, "statistics", "median median_low median_high"),
-    **_named(search, "list tuple deque", "index __contains__"),
+    **_named(search, "list tuple deque array", "index __contains__"),
+    **_named(_membership, "operator", "contains"),
+    **_named(_combining, "operator", "add concat or_"),
+    **_named(_skipping, "itertools", "islice"),
+    **_named(_given, "array", "array"),
     **_named(search, "str bytes", "index find __contains__"),
     **_named(search, "operator", "indexOf"),
     **_named(shift, "list", "insert pop"),
-    **_named(_first, "list tuple deque", "count remove reverse copy"),
+    **_named(_first, "list tuple deque array", "count remove reverse copy"),
     **_named(_first, "operator", "countOf"),
     **_named(_first, "set frozenset dict", "copy difference issubset"),
     **_named(_first, "str bytes", "count replace split rsplit splitlines partition rpartition"),
@@ -140,7 +168,9 @@ def cost_of(function: Any) -> tuple[Cost | None, tuple[Any, ...]]:
     owner = function.__self__ if type(function) in _BOUND else None
     if owner is None or isinstance(owner, ModuleType):
         module = str(getattr(function, "__module__", "")).lstrip("_")
-        return _every if _is_numpy(module, name) else _COSTS.get(f"{module}.{name}"), ()
+        if _is_numpy(module, name) or _is_pandas_class(module, function):
+            return _every, ()
+        return _COSTS.get(f"{module}.{name}"), ()
     kind = owner if isinstance(owner, type) else type(owner)
     if _is_numpy(kind.__module__, name):
         return _every, (owner,)
@@ -149,7 +179,11 @@ def cost_of(function: Any) -> tuple[Cost | None, tuple[Any, ...]]:
 
 
 _BOUND = (BuiltinMethodType, MethodType, MethodWrapperType)
-_STANDARD = ("builtins", "collections", "random")
+_STANDARD = ("array", "builtins", "collections", "random")
+
+
+def _is_pandas_class(module: str, function: Any) -> bool:
+    return module.partition(".")[0] == "pandas" and isinstance(function, type)
 
 
 def _is_numpy(module: str, name: str) -> bool:

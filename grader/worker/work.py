@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -15,6 +16,7 @@ from grader.worker.statements import Scope, StatementDriver
 COUNT_WORK = "<work>"  # among a program's uses, has it compiled with the hooks below
 COSTED, CONTAINS, EQUAL, BUILT = "<costed>", "<contains>", "<equal>", "<built>"
 CONSUMED, EXTENDED, ADDED, EDITED = "<consumed>", "<extended>", "<added>", "<edited>"
+SEARCHED_IN = "<searched in>"
 
 
 class WorkDriver(StatementDriver):
@@ -54,6 +56,7 @@ class WorkCounter:
             CONSUMED: self._consumed,
             EXTENDED: self._extended,
             ADDED: self._added,
+            SEARCHED_IN: self._searched_in,
             EDITED: lambda items: _Edited(items, self.charge) if type(items) is list else items,
         }
 
@@ -87,6 +90,8 @@ class WorkCounter:
         """What to call in place of a function, so that its work is charged."""
         if type(function) is FunctionType and function.__code__.co_filename in self._program.files:
             return function
+        if type(function) is partial:
+            return partial(self._costed(function.func, least), *function.args, **function.keywords)
         cost, bound = cost_of(function)
         if cost is None and not least:
             return function
@@ -108,7 +113,7 @@ class WorkCounter:
         options: dict[str, Any],
     ) -> Any:
         given = list(arguments)
-        if given and function is sorted:
+        if given and (function is sorted or (function is sum and len(given) > 1)):
             given[0] = list(given[0])  # so that its size is known
         elif given and function in STOPS_EARLY:
             given[0] = iter(given[0])
@@ -138,6 +143,11 @@ class WorkCounter:
         if isinstance(container, SEARCHED) or type(container) is type(item) is str:
             self.charge(search([container, item]))
         return item in container
+
+    def _searched_in(self, container: Any) -> Any:
+        """For the end of a chain of comparisons, where the item is not at hand."""
+        self.charge(len(container) if isinstance(container, SEARCHED) else 0)
+        return container
 
     def _equal(self, left: Any, right: Any) -> Any:
         equal = left == right
