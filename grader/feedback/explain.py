@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
 from grader.feedback.plots import with_plots
-from grader.feedback.snippet import snippet
+from grader.feedback.snippet import assignments, snippet
 from grader.feedback.unready import Readiness
 from grader.feedback.wrong_answer import Words, sides, wrong_text, wrong_value
 from grader.findings import Failure, FailureKind, Frame, Grid
@@ -40,11 +40,13 @@ class Explainer:
             return unready
         kind, words = self._diagnose(planned, miss, frames)
         drawn = [grid.label for grid in grids]
-        calls = [call_text(source, miss.case, drawn) for source in sources]
+        assigned = assignments([setup, *sources], miss.case, drawn) if setup else {}
+        named = [*drawn, *assigned]
+        calls = [call_text(source, miss.case, named) for source in sources]
         expected, actual = _sides(planned, miss)
         if setup:
             sources = [setup, *sources]
-            calls = [*_steps_of(setup, miss.case, drawn), *calls]
+            calls = [*assigned.values(), *_steps_of(setup, miss.case, named), *calls]
         failure = Failure(
             kind,
             words.message,
@@ -125,11 +127,11 @@ def changes_its_input(failure: Failure, line_name: str) -> Failure:
     return replace(failure, advice=failure.advice or advice)
 
 
-def _steps_of(setup: str, case: Case, drawn: list[str]) -> list[str]:
+def _steps_of(setup: str, case: Case, named: list[str]) -> list[str]:
     """The lines of some set-up code that say how this case's input was made."""
     definitions = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
     steps = [node for node in ast.parse(setup).body if not isinstance(node, definitions)]
-    return [call_text(ast.unparse(step), case, drawn) for step in steps]
+    return [call_text(ast.unparse(step), case, named) for step in steps]
 
 
 def _sides(planned: PlannedTest, miss: Mismatch) -> tuple[str | None, str | None]:

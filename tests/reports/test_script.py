@@ -85,3 +85,26 @@ def test_any_expression_has_its_value_printed(make_course, tmp_path):
 def test_an_endless_loop_comes_with_a_warning(course, tmp_path):
     work = "def double(n):\n    while n:\n        n = 1\n"
     assert "Ctrl-C" in script_for(course, tmp_path, {"work.py": work}).warning
+
+
+@pytest.mark.parametrize(
+    ("test", "printed"),
+    [
+        ("{call: double(xs), setup: xs.append(2), for: 'xs in [[1]]'}", "[1, 2]"),
+        ("{call: double(n), setup: n += 1, for: 'n in [4]'}", "5"),
+        ("{call: double(xs), setup: xs = sorted(xs), for: 'xs in [[2, 1]]'}", "[1, 2]"),
+        ("{call: '(xs.pop(), double(xs))', for: 'xs in [[1, 2]]'}", "(2, [1])"),
+        ("{call: double(x), for: \"x in [__import__('decimal').Decimal(1)]\"}", "Decimal('1')"),
+    ],
+)
+def test_the_arguments_are_as_the_test_made_them(make_course, tmp_path, test, printed):
+    course = make_course(f"double: {{points: 1, tests: [{test}]}}", "def double(x): return 2 * x")
+    script = script_for(course, tmp_path, {"work.py": "def double(x): return x"})
+    assert run_script(tmp_path, script.code) == (f"{printed}\n", "")
+
+
+def test_the_call_that_is_shown_keeps_what_set_up_changes(make_course):
+    test = "{call: double(xs), setup: xs.append(2), for: 'xs in [[1]]'}"
+    course = make_course(f"double: {{points: 1, tests: [{test}]}}", "def double(x): return 2 * x")
+    failure = course.part("def double(x): return x").tests[0].failure
+    assert failure.call == "xs = [1]\nxs.append(2)\ndouble(xs)"
