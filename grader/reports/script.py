@@ -53,7 +53,7 @@ def script(failure: Failure, part: PartFindings, findings: Findings) -> str:
     for path in dict.fromkeys(note.file for note in obstacles if note.file != part.file):
         modules += ["sys", "types"]
         steps.append(_loading_module(path, obstacles))
-    steps.append(_loading_file(part.file, findings.sources[part.file], obstacles))
+    steps.append(_loading_file(part.file, findings.sources[part.file], obstacles, failure.snippet))
     if failure.typed:
         steps.append(_typing(failure.typed, part))
     if modules:
@@ -95,12 +95,21 @@ def _loading_module(path: str, obstacles: list[Note]) -> str:
     )
 
 
-def _loading_file(path: str, source: str, obstacles: list[Note]) -> str:
+def _loading_file(path: str, source: str, obstacles: list[Note], snippet: str) -> str:
     name = _module(path).replace(".", "_")  # Python 2 would look for a package before a dot
     lines = [f"__name__ = {name!r}  # so that the file's own main program does not start"]
     if "dataclass" in source:  # which looks its class's module up by name
         lines.append("import sys; sys.modules.setdefault(__name__, sys.modules['__main__'])")
-    lines.append(f"exec({_code_of(path, obstacles)})")
+    imported = re.findall(r"^import (\w+)$", snippet, re.MULTILINE)
+    if any(f"from {module} import" in source for module in imported):
+        # The snippet's `import datetime` must not replace the file's class of that name.
+        lines += [
+            "file_names = dict(globals())",
+            f"exec({_code_of(path, obstacles)}, file_names)",
+            "globals().update(file_names)",
+        ]
+    else:
+        lines.append(f"exec({_code_of(path, obstacles)})")
     return "\n".join(lines)
 
 

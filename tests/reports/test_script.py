@@ -108,3 +108,11 @@ def test_the_call_that_is_shown_keeps_what_set_up_changes(make_course):
     course = make_course(f"double: {{points: 1, tests: [{test}]}}", "def double(x): return 2 * x")
     failure = course.part("def double(x): return x").tests[0].failure
     assert failure.call == "xs = [1]\nxs.append(2)\ndouble(xs)"
+
+
+def test_an_import_for_an_argument_leaves_the_files_own_names_alone(make_course, tmp_path):
+    test = "{call: year(day), for: \"day in [__import__('datetime').date(2001, 2, 3)]\"}"
+    course = make_course(f"year: {{points: 1, tests: [{test}]}}", "def year(day): return day.year")
+    work = "from datetime import datetime\ndef year(day): return datetime(1999, 1, 1).year"
+    script = script_for(course, tmp_path, {"work.py": work})
+    assert run_script(tmp_path, script.code) == ("1999\n", "")
