@@ -146,6 +146,9 @@ class CheckExplainer:
             return Words(message, "A test earns its points only if it runs to its end and passes.")
         if raised.message == "this test types nothing":
             raised = raised._replace(types=["EOFError"])
+        if "AssertionError" in raised.types and not self._is_own_assert(raised):
+            said = f": {clipped(raised.message.strip(), 1000)}" if raised.message else "."
+            return Words(f"{subject} did something here that the test does not allow{said}")
         words = explain_raised(subject, raised)
         if raised.sites or "parameters" in words.message:
             return words
@@ -154,6 +157,13 @@ class CheckExplainer:
             f"The test could not go on with what your code gave it: `{error}`.",
             "Check the names, parameters and returned types that the assignment asks for.",
         )
+
+    def _is_own_assert(self, raised: Raised) -> bool:
+        """A suite's mock or callback may raise one while the student's code is running."""
+        path, line, _ = raised.sites[-1] if raised.sites else ("", 0, "")
+        if not self._program.has_line(path, line):
+            return False
+        return "assert" in self._program.texts[path].split("\n")[line - 1].lower()
 
     def _failed_check(self, outer: Step, inner: Step, effect: Effect, report: Report) -> Failure:
         assert effect.raised

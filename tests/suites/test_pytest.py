@@ -321,3 +321,19 @@ def test_without_pytest_there_is_one_message_and_no_grade(course, monkeypatch):
     monkeypatch.setattr("grader.plan.packages._is_installed", lambda package: False)
     with pytest.raises(UserError, match="pip install -U pytest"):
         Judge(plan, course.runner)
+
+
+def test_a_mocks_assertion_is_not_blamed_on_the_student_nor_the_suites_wildcard(with_suite):
+    suite = """
+    from unittest import mock
+    from work import double
+    def test_it():
+        with mock.patch("builtins.input", side_effect=AssertionError("Ask for nothing.")):
+            assert double(1) == 2
+        assert [double(2)] == [mock.ANY]
+    """
+    course = with_suite(suite)
+    (course.root / "reference/hw/work.py").unlink()
+    assert course.part(RIGHT).correct
+    (failure,) = failures(course.part("def double(n): return input()"))
+    assert (failure.message[-32:], failure.advice) == ("does not allow: Ask for nothing.", "")

@@ -1,5 +1,6 @@
 """A suite of pytest or unittest files. Real pytest runs it, in the student's process."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -102,6 +103,7 @@ class PytestTest(SuiteTest):
         self, test: "PytestTest", key: str, outcome: Outcome, planning: Planning
     ) -> PlannedTest:
         report, steps = outcome.report, 0
+        has_wildcard = bool(report.always_equal)
         place = self._place_in(report) or test.place
         if cause := missing_means(outcome.effect):
             raise Refused(cause, mismatch=False, place=place)
@@ -109,9 +111,9 @@ class PytestTest(SuiteTest):
             if report.state != "passed" or outcome.effect.halted:
                 raise reference_fails(test.name, outcome.effect, report, place, planning)
             steps = outcome.result.steps
-        test = replace(
-            test, skips_subtests=report.skipped_subtests, has_wildcard=bool(report.always_equal)
-        )
+        else:  # the stand-in may have failed before the test came to its `mock.ANY`
+            has_wildcard |= any(re.search(rb"\bANY\b", data) for data in self.files.values())
+        test = replace(test, skips_subtests=report.skipped_subtests, has_wildcard=has_wildcard)
         return PlannedTest(test, (), (Case(encode({}), steps=steps, given=key),), continues=True)
 
     def run(self, planned: PlannedTest, work: PartUnderTest, *, to_first_failure: bool) -> TestRun:

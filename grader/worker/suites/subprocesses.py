@@ -38,7 +38,7 @@ class Popen:
         self._buffer: Any = io.StringIO if self._is_text else io.BytesIO
         self.stdin = self._buffer() if options.get("stdin") == subprocess.PIPE else None
         if self.stdin:
-            self.stdin.close = lambda: None
+            vars(self.stdin)["close"] = lambda: None  # its text is still to be read
         self.returncode: int | None = None
         self._pipes: dict[str, Any] = {}
 
