@@ -1,6 +1,7 @@
 """Chooses the checks by which drafts are screened."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from grader.kinds.cases import CaseTest
 from grader.plan.model import PlannedTest
@@ -17,8 +18,10 @@ _GUARDS_PER_TEST = 12
 
 
 def part_goals(context: RepairContext, id: str) -> list[Check]:
-    tests = [*context.planned(id).tests, *context.fresh(id).for_search]
-    return [check for planned in tests for check in _checks(planned)]
+    goals = [check for planned in context.planned(id).tests for check in _checks(planned)]
+    for planned in context.fresh(id).for_search:
+        goals += [replace(check, secret=True) for check in _checks(planned)]
+    return goals
 
 
 def rule_goals(context: RepairContext, id: str, tests: Collection[str]) -> list[Check]:

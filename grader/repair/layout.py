@@ -42,14 +42,18 @@ class Layout:
     def rewritten(self, original: Draft, draft: Draft) -> str:
         """The file's text, with `draft` in the place of the lines `original`."""
         old_depths = {line.number: line.depth for line in original}
+        removed_numbers = old_depths.keys() - {line.number for line in draft}
         rows: list[str] = []
         position = 1  # the next row of the file
 
         def copy_up_to(number: int) -> None:
             nonlocal position
             while position < number:
-                if position in old_depths:  # a line that was removed
-                    position = self._written[position].last + 1
+                if position in old_depths:  # a line that was removed, all but its comment
+                    removed = self._written[position]
+                    if removed.tail.strip():
+                        rows.append(removed.indent + removed.tail.strip())
+                    position = removed.last + 1
                 else:
                     rows.append(self._rows[position - 1])
                     position += 1
@@ -65,8 +69,11 @@ class Layout:
                 continue
             if not latest or line.depth == 0:
                 copy_up_to(next((later.number for later in draft[index:] if later.number), 0))
-            elif opens_block(draft[index - 1].code) and draft[index - 1].number:
-                copy_up_to(self._next_number.get(latest, 0))  # past the block's opening comments
+            elif draft[index - 1].number:
+                # Below the comments that open a block, or that stood above the line it replaces.
+                following = self._next_number.get(latest, 0)
+                if opens_block(draft[index - 1].code) or following in removed_numbers:
+                    copy_up_to(following)
             rows.append(indents[index] + line.code)
         copy_up_to(len(self._rows) + 1)
         return "\n".join(rows)

@@ -163,7 +163,7 @@ class Mending:
             patch = search.smallest(steps)
             if patch is None:
                 return None
-            has_secrets = any(goal.secret for goal in goals)
+            has_secrets = any(test.show == "secret" for test in start.found[id].tests)
             secret = has_secrets and search.needs_only_secret_checks(patch)
         code, found = proven[patch.draft]
         assert found is not None

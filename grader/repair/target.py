@@ -135,11 +135,16 @@ class Targeting:
                 yield from statement
 
     def _given(self) -> Iterator[str]:
-        """The names whose statements are still as the starter has them."""
+        """What is still as the starter has it, and the functions that it gives ready written.
+
+        Another edition of the starter may word those differently.
+        """
         source = self._starter.source(self._problem)
         for name, given in Layout(source[0]).named.items() if source else ():
             own = self._layout.named.get(name, ())
-            if _code(own) == _code(given):
+            found = source[1].find(name) if source else None
+            is_ready = found and found.started and name not in self._part.functions
+            if is_ready or _code(own) == _code(given):
                 yield name
 
     def _target(

@@ -46,7 +46,7 @@ class Check:
     steps: int  # that it may take
     abstract: AbstractType | None = None  # misuse of this type fails it
     any_answer: bool = False  # and nothing else does
-    secret: bool = False
+    secret: bool = False  # no report shows the student this case
 
 
 class Outcome(NamedTuple):

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.worker.interpreter import RECURSION_LIMIT
-from grader.worker.meter import STEP
 from grader.worker.outcomes import effect, outcome_line
 from grader.worker.program import Program
 from grader.worker.requests import Call
@@ -14,6 +13,7 @@ from grader.worker.statements import StatementDriver
 
 VERSION_FILE = "<version>"  # the name under which versions are compiled
 STOPPED = "<stopped>"  # the error that stands for any limit
+_MOST_MISUSES = 200
 _LEAST_DEPTH, _STEPS_PER_LEVEL = 150, 20
 
 
@@ -37,12 +37,13 @@ class VersionDriver:
         self._calls = 0
         self._stopped = ""  # the limit that this version has met
         program.files.add(VERSION_FILE)
-        # Looking for a sealed value in a long list is slow, and would otherwise count no step.
-        program.on_misuse = lambda: program.builtins[STEP]()
+        self._misuses = 0  # in this case
+        program.on_misuse = self._count_misuse
 
     def run(self, call: Call, variables: dict[str, Any]) -> bytes:
         version, position = divmod(self._calls, self._each)
         self._calls += 1
+        self._misuses = 0
         if position == 0:
             self._stopped = self._within_limits(call, lambda: self._install(version))[1]
         outcome = b""
@@ -58,6 +59,12 @@ class VersionDriver:
             self._program.console.reset("", 0)
             return outcome_line([effect(self._program, error=[[STOPPED], self._stopped, []])])
         return outcome
+
+    def _count_misuse(self) -> None:
+        """Looking for a sealed value in a long list is slow, and counts no step."""
+        self._misuses += 1
+        if self._misuses > _MOST_MISUSES:
+            self._program.meter.halt("misuse")
 
     def _install(self, version: int) -> bytes:
         for code in self._versions[version]:

@@ -253,6 +253,17 @@ def test_every_kind_of_test_runs_on_a_worker(make_course, dask, monkeypatch):
     assert scores(course.root) == {"ann": 7, "bob": 0}
 
 
+def test_repairs_are_those_of_a_local_run(course, dask):
+    address = dask.keep(2).address
+    for out, flags in (("here", ("--jobs", "1")), ("there", ("--cluster", address))):
+        assert grade(address, "--out", out).exit_code == 0
+        done = CliRunner().invoke(main, ["repair", "hw", "--reports", out, "--no-cache", *flags])
+        assert done.exit_code == 0, done.output
+    assert (course / "there" / "staff" / "repairs" / "bob").is_dir()
+    assert contents(course / "there") == contents(course / "here")
+    assert not dask.sandboxes()
+
+
 def test_the_plan_goes_to_each_worker_once(course, dask):
     def plans_received():
         return (dask.folder / "log").read_bytes().count(b"function 'open_for'")

@@ -46,6 +46,15 @@ def test_a_new_line_takes_its_blocks_indentation_and_leaves_comments_alone():
     )
 
 
+def test_comments_outlive_the_lines_that_are_replaced():
+    text = "def f(x):\n  x += 1\n  # twice\n  return x + x  # really\n"
+    layout = Layout(text)
+    draft = (*layout.lines[:2], Line(1, "return 2 * x"))
+    assert layout.rewritten(layout.lines, draft) == (
+        "def f(x):\n  x += 1\n  # twice\n  return 2 * x\n  # really\n"
+    )
+
+
 def test_a_moved_line_keeps_its_comment():
     text = "def f(xs):\n  for x in xs:\n    print(x)\n    return 1  # done\n"
     layout = Layout(text)
