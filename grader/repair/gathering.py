@@ -1,5 +1,6 @@
 """Gathers what a class's repairs start from: the right solutions, and the hand-ins' own files."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -15,7 +16,7 @@ from grader.repair.solutions import Solution
 from grader.repair.syntax import parsed
 from grader.repair.target import LONGEST_FILE
 from grader.scoring.model import Judged
-from grader.source.text import decode
+from grader.source.notebook import DamagedNotebook, source_of
 from grader.spec.course import Location
 from grader.spec.variants import load_variants
 
@@ -36,7 +37,7 @@ def _of_the_course(location: Location, plan: Plan) -> Iterator[Solution]:
         parts = tuple(part.id for problem in problems for part in problem.parts)
         if not parts:
             continue
-        text = decode(data)
+        text = source_of(name, data)
         yield Solution(text, parts)
         for variant in variants:
             if variant.file in problems[0].files and parsed(variant.text):
@@ -83,10 +84,9 @@ class Originals:
 def as_graded(hand_in: HandIn | None, findings: Findings) -> Submission:
     """Whose it is does not matter. If it has moved or changed, the stored text stands in."""
     found = hand_in.open() if hand_in else Submission(Receipt(""))
-    for path, text in findings.sources.items():
-        if path not in found.files or decode(found.files[path]) != text:
-            stored = {
-                path: text.encode("utf-8", "replace") for path, text in findings.sources.items()
-            }
-            return Submission(Receipt(""), stored)
-    return Submission(Receipt(""), found.files, found.given_names)
+    with contextlib.suppress(DamagedNotebook, KeyError):
+        texts = {path: source_of(path, found.files[path]) for path in findings.sources}
+        if texts == findings.sources:
+            return Submission(Receipt(""), found.files, found.given_names)
+    stored = {path: text.encode("utf-8", "replace") for path, text in findings.sources.items()}
+    return Submission(Receipt(""), stored)

@@ -1,6 +1,9 @@
 """A hand-in's files, with other text in some of them and every other byte as it was."""
 
 import codecs
+import contextlib
+import json
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -9,6 +12,8 @@ from grader.intake.model import Submission
 from grader.plan.model import Plan
 from grader.runner.program import Program, Sources
 from grader.runner.runner import Runner
+from grader.source import cells
+from grader.source.notebook import text_of
 from grader.source.text import decode
 from grader.spec.model import Python
 
@@ -34,8 +39,32 @@ class HandInCode:
 
     def with_text(self, path: str, text: str) -> "HandInCode":
         files = self.submission.files
-        changed = files | {path: encoded_like(files[path], text)}
+        encode = notebook_like if cells.is_notebook(path) else encoded_like
+        changed = files | {path: encode(files[path], text)}
         return HandInCode(self._runner, self._plan, replace(self.submission, files=changed))
+
+
+def notebook_like(data: bytes, text: str) -> bytes:
+    """The notebook `data` with the cells of `text`, or else that text, which is graded alike."""
+    with contextlib.suppress(ValueError, LookupError):
+        notebook = json.loads(decode(data), strict=False)
+        for old, new in zip(cells.spans(text_of(data)), cells.spans(text), strict=True):
+            if old.lines != new.lines:
+                cell = notebook["cells"][old.number - 1]
+                rows = _edited_rows("".join(cell["source"]).split("\n"), old.lines, new.lines)
+                cell["source"] = "\n".join(rows).splitlines(keepends=True)
+        saved = f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()
+        if text_of(saved) == text:
+            return saved
+    return text.encode("utf-8", "replace")
+
+
+def _edited_rows(stored: list[str], old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """`old` is how the grader read the rows `stored`, with their magics made comments."""
+    rows: list[str] = []
+    for step, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        rows += stored[a:b] if step == "equal" else new[c:d]
+    return rows + stored[len(old) :]
 
 
 def encoded_like(data: bytes, text: str) -> bytes:

@@ -91,12 +91,12 @@ def _graded_view(graded: PartGrade, grade: Grade) -> View:
         "answer": wording.printable(answer.text) if answer else "",
         "code": wording.printable(answer.code) if answer else "",
         "work": work_digest(grade.judged.findings, graded.part.id),
-        "repair": _repair_view(graded.repair) if graded.repair else None,
+        "repair": _repair_view(graded.repair, grade) if graded.repair else None,
     }
 
 
-def _repair_view(repair: Repair) -> View:
-    shown = repair_view(repair, Listings({}))
+def _repair_view(repair: Repair, grade: Grade) -> View:
+    shown = repair_view(repair, Listings(grade.judged.findings.sources))
     return {
         "message": " ".join([shown.message.replace("`", ""), *shown.remarks[:1]]),
         "diff": [{"sign": line.sign, "code": wording.printable(line.code)} for line in shown.diff],

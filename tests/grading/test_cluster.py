@@ -253,7 +253,9 @@ def test_every_kind_of_test_runs_on_a_worker(make_course, dask, monkeypatch):
     assert scores(course.root) == {"ann": 7, "bob": 0}
 
 
-def test_repairs_are_those_of_a_local_run(course, dask):
+def test_repairs_are_those_of_a_local_run(course, dask, gate):
+    gate.open()  # or a version that answers -3 would wait there
+    write_files(course, {"class/bob.py": answering("n // 3")})
     address = dask.keep(2).address
     for out, flags in (("here", ("--jobs", "1")), ("there", ("--cluster", address))):
         assert grade(address, "--out", out).exit_code == 0

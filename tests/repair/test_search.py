@@ -1,5 +1,6 @@
 """What the search finds, and what it refuses."""
 
+import json
 import textwrap
 from contextlib import closing
 from dataclasses import replace
@@ -162,6 +163,21 @@ def test_a_script_is_mended(make_course):
     with context_of(make_course(parts, script)) as context:
         mended = mend(context, script.replace("//", "/"))
     assert mended.files == {"work.py": script.encode()}
+
+
+def test_a_notebook_is_mended_in_its_cell(make_course):
+    def notebook(factor):
+        sources = [["%matplotlib inline\n", f"area = 4 * {factor}"], ["twice = area * 2"]]
+        cells = [{"cell_type": "code", "source": source, "outputs": []} for source in sources]
+        return (json.dumps({"cells": cells, "nbformat": 4}, indent=1) + "\n").encode()
+
+    spec = "file: lab.ipynb\nparts:\n  area: {points: 1, tests: [{call: area}]}"
+    files = {"specs/hw/work.yaml": spec, "reference/hw/lab.ipynb": notebook(5)}
+    with context_of(make_course("", "", files=files)) as context:
+        assert mend(context, notebook(4), "lab.ipynb").files["lab.ipynb"] in (
+            notebook(5),
+            notebook(4).replace(b"4 * 4", b"5 * 4"),
+        )
 
 
 def test_a_function_under_a_suite_is_mended(make_course):

@@ -57,5 +57,5 @@ def same_repairs(rows: Sequence[Row], links: Mapping[str, StudentLink]) -> tuple
 
 
 def _group(title: str, members: _Members, shown: int) -> RepairGroup:
-    examples = [RepairExample(link, diff_of(repair.hunks)) for link, repair in members[:shown]]
+    examples = [RepairExample(link, diff_of(repair)) for link, repair in members[:shown]]
     return RepairGroup(title, tuple(link for link, _ in members), tuple(examples))

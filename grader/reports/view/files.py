@@ -45,6 +45,9 @@ class Listings:
         self._messages: dict[str, dict[int, list[str]]] = defaultdict(dict)
         self._costly: set[tuple[str, int]] = set()
 
+    def source(self, file: str) -> str:
+        return self._sources.get(file, "")
+
     def place(self, file: str, line: int, function: str = "") -> PlaceView:
         source = self._sources.get(file, "")
         text = wording.place(file, line, function, source)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from grader.repairs import Hunk, Repair
 from grader.reports import wording
 from grader.reports.view.files import Listings, PlaceView
-from grader.source.cells import is_notebook
+from grader.source.cells import has_cells, is_notebook, line_name
 
 _MOST_PLACES = 6
 _LONGEST_LINE = 300
@@ -14,7 +14,7 @@ _LONGEST_LINE = 300
 
 class DiffLine(NamedTuple):
     sign: Literal["-", "+"]
-    number: int  # 0 for a line that is added
+    number: int  # 0 for a line that is added, and in a notebook
     code: str
 
 
@@ -32,14 +32,17 @@ def repair_view(repair: Repair, listings: Listings) -> RepairView:
         where = "here" if hunk.removed else "after this line"
         remark = f"`{repair.part}` needs a change {where}."
         listings.remark(repair.file, hunk.line, remark, costly=True)
-    return RepairView(_message(repair), places, diff_of(repair.hunks), _remarks(repair))
+    message = _message(repair, listings.source(repair.file))
+    return RepairView(message, places, diff_of(repair), _remarks(repair))
 
 
-def diff_of(hunks: Sequence[Hunk]) -> tuple[DiffLine, ...]:
+def diff_of(repair: Repair) -> tuple[DiffLine, ...]:
     """Without the indentation that all its lines share."""
     lines = []
-    for hunk in hunks:
-        lines += [DiffLine("-", at, code) for at, code in enumerate(hunk.removed, hunk.line)]
+    is_numbered = not is_notebook(repair.file)
+    for hunk in repair.hunks:
+        for number, code in enumerate(hunk.removed, hunk.line):
+            lines.append(DiffLine("-", number if is_numbered else 0, code))
         lines += [DiffLine("+", 0, code) for code in hunk.added]
     codes = [line.code.expandtabs(4) for line in lines]
     margins = [len(code) - len(code.lstrip()) for code in codes if code.strip()]
@@ -58,26 +61,26 @@ def _lines(hunks: Sequence[Hunk]) -> list[int]:
     return sorted(lines - {0})
 
 
-def _message(repair: Repair) -> str:
+def _message(repair: Repair, source: str) -> str:
     first = _listed([f"`{part}`" for part in repair.after])
     once = f"once {first} {'is' if len(repair.after) == 1 else 'are'} mended"
     if not repair.hunks:
         return f"This part needs no change of its own: it passes {once}."
-    change = "A change at the marked places" if is_notebook(repair.file) else _change(repair.hunks)
-    sentence = f"{change} makes every test of this part pass"
+    sentence = f"{_change(repair.hunks, source)} makes every test of this part pass"
     return f"{sentence}, {once}." if repair.after else f"{sentence}."
 
 
-def _change(hunks: Sequence[Hunk]) -> str:
+def _change(hunks: Sequence[Hunk], source: str) -> str:
     lines = _lines(hunks)
     if not lines:
         return "New code at the top of the file"
+    names = [line_name(source, line) for line in lines]
     if len(lines) == 1 and len(hunks) == 1 and not hunks[0].removed:
-        return f"New code after line {lines[0]} alone"
+        return f"New code after {names[0]} alone"
     if len(lines) == 1:
-        return f"A change to line {lines[0]} alone"
-    if len(lines) > _MOST_PLACES:
-        return f"A change between lines {lines[0]} and {lines[-1]}"
+        return f"A change to {names[0]} alone"
+    if len(lines) > _MOST_PLACES or has_cells(source):
+        return f"A change between {names[0]} and {names[-1]}"
     preposition = "to" if all(hunk.removed for hunk in hunks) else "at"
     return f"A change {preposition} lines {_listed([str(line) for line in lines])}"
 
