@@ -42,6 +42,7 @@ class Instrumenter:
         self._recursion = "recursion" in uses
         self._names = {name.rpartition(".")[2] for use in uses for name in functions_for(use)}
         self._watches_class = not self._names.isdisjoint(BUILT_IN_CLASSES)
+        self._callers = set(_CALLERS)  # with the names that this file gives them
         self._imported: dict[str, tuple[str, str]] = {}
         self._any_module = bool(modules or ANY_IMPORT in uses) and finds_modules_itself(statements)
         if uses:
@@ -92,6 +93,8 @@ class Instrumenter:
         for module, attribute, bound in imports(statements):
             if attribute in self._names:
                 self._names.add(bound)
+            if attribute in _CALLERS:
+                self._callers.add(bound)
             if every or any(f"{module}.".startswith(f"{watched}.") for watched in modules):
                 names = exports(module) if bound == "*" else {bound: attribute}
                 self._imported |= {name: (module, source) for name, source in names.items()}
@@ -109,6 +112,8 @@ class Instrumenter:
         return node
 
     def _assign(self, node: ast.Assign) -> ast.AST:
+        if self._watches_class and _last_name(node.value) in self._callers:
+            self._callers.update(filter(None, map(_last_name, node.targets)))
         if _may_copy_list(node):
             node.value = hook(COPIED, node.value, node.value)
         return node
@@ -135,7 +140,7 @@ class Instrumenter:
     def _call(self, node: ast.Call) -> ast.AST:
         is_hook = getattr(node.func, "id", "").startswith("<")
         if self._watches_class and not is_hook:
-            _mark_called(node)
+            _mark_called(node, self._callers)
         if watched := as_watch(node.func):
             site = (
                 f"{node.lineno}:{node.col_offset}:{node.func.end_lineno}:{node.func.end_col_offset}"
@@ -164,19 +169,22 @@ class Instrumenter:
         return node
 
 
-def _mark_called(node: ast.Call) -> None:
+def _last_name(node: ast.expr) -> str:
+    """Of a variable or an attribute, which may have been instrumented already."""
+    while isinstance(node, ast.Call) and getattr(node.func, "id", "") in (WATCH, IMPORTED):
+        node = node.args[0]
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def _mark_called(node: ast.Call, callers: Collection[str]) -> None:
     """Mark its function, and any argument that the function will call."""
-    watched = as_watch(node.func)
-    function = watched.args[0] if watched else node.func
-    while isinstance(function, ast.Call) and getattr(function.func, "id", "") == IMPORTED:
-        function = function.args[0]
-    name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
-    if name in _CALLERS and node.args and not isinstance(node.args[0], ast.Starred):
+    calls_first = _last_name(node.func) in callers
+    if calls_first and node.args and not isinstance(node.args[0], ast.Starred):
         node.args[0] = hook(TO_CALL, node, node.args[0])
     for keyword in node.keywords:
         if keyword.arg in _CALLED_KEYWORDS:
             keyword.value = hook(TO_CALL, node, keyword.value)
-    if not watched:
+    if not as_watch(node.func):
         node.func = hook(TO_CALL, node.func, node.func)
 
 

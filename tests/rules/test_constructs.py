@@ -223,6 +223,8 @@ def test_only_what_is_allowed_may_be_used(make_course, body, said):
         ),
         ("import numbers\ndef f(x): return 1.0 * issubclass(float, numbers.Real)", False),
         ("f = float", True),
+        ("each = map\ndef f(x): return next(each(float, x))", True),
+        ("from itertools import starmap as each\ndef f(x): return next(each(float, x))", True),
         ("KIND = float\ndef f(x): return KIND(x)", True),
         ("KIND = float\ndef f(x): return next(map(KIND, x))", True),
         (
