@@ -54,13 +54,15 @@ def main(data: Path, seed: int, no_compare50: bool, no_scaling: bool) -> None:
             for name, tool in tools.items():
                 _report(name, planted, *tool(folder))
         if not no_scaling:
-            click.echo("\nLarger classes, in which programs repeat, so only the cost is measured")
+            click.echo("\nLarger classes, in which other pairs share whole programs too")
             for size in _SIZES:
                 planted = planted_class(
                     exercises, size - _COPIES, _COPIES, starter=False, seed=seed
                 )
-                _, cost = _grader(_written(planted, str(size)))
-                click.echo(f"  {size:,}: {cost.cpu:.1f} CPU s, {cost.megabytes:.0f} MB")
+                ranking, cost = _grader(_written(planted, str(size)))
+                _report(f"{size:,} hand-ins", planted, ranking, cost)
+                listed = len(planted.copies.keys() & ranking)
+                click.echo(f"    {listed} listed at any rank; {cost.megabytes:.0f} MB")
     except BenchmarkError as error:
         raise click.ClickException(str(error)) from None
 

@@ -15,6 +15,7 @@ _PURE_FUNCTIONS = (
     *("abs", "all", "any", "dict", "hash", "id", "isinstance", "len", "list", "max", "min"),
     *("range", "repr", "round", "set", "sorted", "str", "sum", "tuple", "type"),
 )
+_EMPTY_END = make("keyword", Term("string"))  # as in print(end="")
 # Code after an early exit is nested under it. Beyond this many steps, that would go too deep.
 _MOST_NESTED = 80
 
@@ -93,9 +94,17 @@ def _only_raises_again(handler: Step) -> bool:
 def _has_effect(term: Term) -> bool:
     if term.kind == "assert":
         return not truth(term.parts[0])
-    if term.kind in _EFFECTS and not terms.is_call(term, *_PURE_FUNCTIONS):
+    if term.kind in _EFFECTS and not _is_idle_call(term):
         return True
     return any(map(_has_effect, term.parts))
+
+
+def _is_idle_call(term: Term) -> bool:
+    """Whether it is a call that does nothing besides what its parts do."""
+    if terms.is_call(term, "print"):
+        return term.parts[1:] == (_EMPTY_END,)
+    is_of_lambda = term.kind == "Call" and term.parts[0].kind == "Lambda"
+    return is_of_lambda or terms.is_call(term, *_PURE_FUNCTIONS)
 
 
 def _move_rest_into_branches(step: Step, rest: deque[Step]) -> None:

@@ -14,10 +14,9 @@ _NEIGHBOURS = 20  # that each hand-in is scored against
 _MOST_LOOKED_AT = 3000  # holders of its features, in the search for one hand-in's neighbours
 # A score is shared weight over the pair's size, of which the smaller hand-in decides the most,
 # so that adding code to a copy gains little.
-_SMALLER_SHARE = 0.7
-# No pair counts as smaller than these, so that two nearly empty hand-ins do not score high.
-_LEAST_SIZE = 10.0
-_LEAST_SHARE_OF_USUAL = 0.5
+_SMALLER_SHARE = 0.9
+_LEAST_SIZE = 5.0
+_FEWEST_FEATURES = 12  # that a pair must share for its full score; one line has about half as many
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +44,7 @@ def rank(
             for index in holders[feature]:
                 shareable[index].append(feature)
 
-    least = max(_LEAST_SIZE, _LEAST_SHARE_OF_USUAL * statistics.median(sizes or [0]))
+    usual = statistics.median(sizes or [0])
     pairs: dict[tuple[int, int], Pair] = {}
     for index, features in enumerate(shareable):
         own = set(features)
@@ -53,14 +52,22 @@ def rank(
         for other in itertools.islice(others, _NEIGHBOURS):
             first, second = sorted((index, other))
             if (first, second) not in pairs:
-                shared = math.fsum(map(weights.__getitem__, own.intersection(shareable[other])))
-                smaller, larger = sorted((sizes[first], sizes[second]))
-                size = _SMALLER_SHARE * smaller + (1 - _SMALLER_SHARE) * larger
-                score = round(shared / max(size, least), 4)
+                common = own.intersection(shareable[other])
+                shared = math.fsum(map(weights.__getitem__, common))
+                size = _pair_size(sizes[first], sizes[second], usual)
+                extent = min(1, len(common) / _FEWEST_FEATURES)
+                score = round(extent * shared / size, 4)
                 pairs[first, second] = Pair(first, second, score, shared)
     return sorted(
         pairs.values(), key=lambda pair: (-pair.score, -pair.shared, pair.first, pair.second)
     )
+
+
+def _pair_size(one: float, other: float, usual: float) -> float:
+    """A small pair counts as nearer the usual size, so that nearly empty hand-ins score low."""
+    smaller, larger = sorted((one, other))
+    size = _SMALLER_SHARE * smaller + (1 - _SMALLER_SHARE) * larger
+    return max(size, math.sqrt(size * usual), _LEAST_SIZE)
 
 
 def _by_likeness(features: Sequence[int], holders: dict[int, list[int]]) -> list[int]:

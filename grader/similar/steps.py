@@ -67,6 +67,7 @@ class _Scope:
     def __init__(self) -> None:
         self._outer: dict[str, Term] = {}  # for the names declared `global` or `nonlocal`
         self._containers: set[str] = set()  # the names of lists, sets and dicts made here
+        self._tuples: dict[str, Term] = {}  # those written out, by the name that each was given
 
     def block(self, statements: Sequence[ast.stmt]) -> list[Step]:
         steps: list[Step] = []
@@ -164,6 +165,8 @@ class _Scope:
             case ast.Name(name) if name not in self._outer:
                 if self._is_new_container(value):
                     self._containers.add(name)
+                if value.kind == "Tuple":
+                    self._tuples[name] = value
                 return [Step("assign", value, lines, (name,))]
             case ast.Tuple(targets) | ast.List(targets):
                 steps = []
@@ -182,6 +185,8 @@ class _Scope:
     def _is_new_container(self, value: Term) -> bool:
         if value.kind == "name":
             return value.text in self._containers
+        if value.kind == "Subscript":  # as in `pair = [], []` and then `a, b = pair`
+            return terms.substitute(value, self._tuples).kind in _NEW_CONTAINERS
         return value.kind in _NEW_CONTAINERS or terms.is_call(value, *_CONTAINER_CALLS)
 
     def _effect(self, call: Term, lines: frozenset[int]) -> Step:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from grader.similar.profile import PieceProfile, Profile
 
@@ -10,7 +10,9 @@ Weights = dict[int, float]  # by feature, from 0 to 1; a feature that tells noth
 Versions = Counter[tuple[int, ...]]  # how many hand-ins have a function with these features
 
 _LEAST_WEIGHT = 0.01
-_SHORT_PIECE = 15  # features
+_PLAIN_PIECE = 3.0  # the summed rarity of a piece's features, up to which they all count in full
+_DAMPING_POWER = 0.8  # at 1, no piece could weigh more than a plain one
+_LARGE_CLASS = 100  # beyond this, new versions of a function come more slowly than hand-ins
 _FEWEST_ALIKE = 5
 _ALIKE_SHARE = 0.75
 _UNUSED_WORTH = 0.25  # of code that nothing calls, where others have it too
@@ -30,6 +32,10 @@ def weigh(
     left_out = _seems_given(versions, assigned).union(given)
     entry_points = {*assigned, *_usual_names(everyone)}
     holders: Counter[int] = Counter()
+    for team in teams:
+        holders.update(set().union(*[profile.features for profile in team]) - left_out)
+    rarities = {feature: rarity(count, len(teams)) for feature, count in holders.items()}
+
     worth: dict[int, float] = defaultdict(float)  # summed over the holders
     used: set[int] = set()
     for team in teams:
@@ -37,22 +43,21 @@ def weigh(
         for profile in team:
             reached = _reached(profile, entry_points)
             for piece in profile.pieces:
-                value = variety[_identity(piece)] * _damping(piece)
+                value = variety[_identity(piece)] * _damping(piece, rarities)
                 if piece.name in reached:
                     used.update(piece.features)
                 else:
                     value *= _UNUSED_WORTH
                 for feature in piece.features:
                     own[feature] = max(value, own.get(feature, 0))
-        holders.update(own.keys())
         for feature, value in own.items():
             worth[feature] += value
 
     weights = {}
     for feature, count in holders.items():
         is_padding = count == 1 and feature not in used
-        weight = rarity(count, len(teams)) * worth[feature] / count
-        if weight >= _LEAST_WEIGHT and not is_padding and feature not in left_out:
+        weight = rarities[feature] * worth[feature] / count
+        if weight >= _LEAST_WEIGHT and not is_padding:
             weights[feature] = weight
     return weights
 
@@ -67,9 +72,13 @@ def rarity(holders: int, class_size: int) -> float:
     return math.log(chance) / math.log(least)
 
 
-def _damping(piece: PieceProfile) -> float:
-    """One function's features go together, so a match in a long one tells less than two short."""
-    return math.sqrt(_SHORT_PIECE / max(_SHORT_PIECE, len(piece.features)))
+def _damping(piece: PieceProfile, rarities: Mapping[int, float]) -> float:
+    """Keeps one unusual function from outweighing all the others.
+
+    Its features go together: two students who hit on the same approach share most of them at once.
+    """
+    total = sum(rarities.get(feature, 0) for feature in piece.features)
+    return math.pow(_PLAIN_PIECE / max(_PLAIN_PIECE, total), _DAMPING_POWER)
 
 
 def _identity(piece: PieceProfile) -> str:
@@ -91,7 +100,9 @@ def _variety(versions: Versions) -> float:
     A function with few versions came with the starter, or has one natural solution. A match on a
     rare version of it is then more likely to be another edition than a copy.
     """
-    return min(1, 2 * len(versions) / versions.total())
+    count = versions.total()
+    many = min(count, math.sqrt(count * _LARGE_CLASS)) / 2
+    return min(1, len(versions) / many)
 
 
 def _seems_given(versions: dict[str, Versions], assigned: Collection[str]) -> set[int]:

@@ -125,6 +125,32 @@ def test_one_copied_function_of_three_comes_first(course):
     assert [pair for pair, score in scores.items() if score > 0.2] == [("s0", "s7")]
 
 
+def test_a_copy_of_usual_answers_outranks_one_unusual_answer_in_common(course):
+    def work(*seeds):
+        return "".join(program(seed, f"part{part}") for part, seed in enumerate(seeds))
+
+    # Each answer is that of five students, and no two students have more than one in common.
+    hand_ins = {
+        f"class/s{a}{b}/work.py": work(*[10 * part + (a + part * b) % 5 for part in range(4)])
+        for a in range(5)
+        for b in range(5)
+    }
+    unusual = program(500, "part0").replace("    return total\n", "") + "".join(
+        program(seed).split("xs:\n")[1].replace("    return total\n", "")
+        for seed in range(501, 509)
+    )
+    for id in ("s01", "s12"):
+        hand_ins[f"class/{id}/work.py"] += unusual + "    return total\n"
+    scores = course.similar(hand_ins | {"class/copier/work.py": hand_ins["class/s33/work.py"]})
+    assert alike(scores) == {("copier", "s33")}
+
+
+def test_one_line_in_common_accuses_nobody_even_in_a_class_of_two(course):
+    line = "def solve(xs, n):\n    return sorted(xs, reverse=True)[:n]\n"
+    scores = course.similar({"class/ann/work.py": line, "class/bob/work.py": line})
+    assert 0 < scores["ann", "bob"] < 0.6
+
+
 def test_notebooks_python_2_and_broken_files_are_compared(course):
     cells = [{"cell_type": "code", "source": source} for source in ("!ls", program(1))]
     hand_ins = classmates(6) | {

@@ -45,6 +45,10 @@ SAME = {
         "c = i = 0|while i < len(xs):|  if xs[i] > n and xs[i] % 2: c += 1|  i += 1|return c",
     ),
     "unpacking": ("for a, b in xs: print(a, b)", "for p in xs:|  a, b = p|  print(a, b)"),
+    "named tuple of lists": (
+        "a, b = [], []|for x in xs: a.append(g(x))|return a, b",
+        "t = [], []|a, b = t|for x in xs: a.append(g(x))|return a, b",
+    ),
     "lambda": ("return lambda a: a + n", "def inner(b):|  return n + b|return inner"),
     "wrapped": (SIGN, "try:|  if True:|    if n < xs[0]: return 'low'|except: raise|return g(n)"),
 }
@@ -64,6 +68,8 @@ DEAD_CODE = [
     "while 0: print(n)",
     "def helper(a):|  print(a)",
     "import os",
+    "print(end='')",
+    "same = lambda a: a|same(n)",
     "n = n + 0",
     "len(xs)|...|None|assert 1",
     "try: pass|except Exception: print(n)",
