@@ -28,41 +28,42 @@ _FULL = (*_COMMON, "--capture=no", "--basetemp=.tmp")
 _PLAIN = (*_COMMON, "--noconftest", *(f"-pno:{name}" for name in _OPTIONAL_PLUGINS))
 
 
-def full_config(paths: Sequence[str], plugin: object) -> pytest.Config:
-    """With the settings and conftest.py of the current folder. It is not yet configured."""
+def full_session(paths: Sequence[str], plugin: object) -> pytest.Session:
+    """Started with the settings and conftest.py of the current folder."""
     _UNREAD.pluginmanager.register(plugin)
-    _read_arguments(_UNREAD, [*_FULL, *paths])
-    return _UNREAD
+    return _start(_UNREAD, [*_FULL, *paths])
 
 
-def plain_config(paths: Sequence[str], plugin: object) -> pytest.Config:
-    """Configured already, and now moved to the current folder."""
-    config, folder = _CONFIGURED, Path.cwd()
+def plain_session(paths: Sequence[str], plugin: object) -> pytest.Session:
+    """Started already, and now moved to the current folder."""
+    config, folder = _STARTED.config, Path.cwd()
     config.invocation_params = replace(config.invocation_params, dir=folder)
-    config._rootpath = config.pluginmanager._confcutdir = folder
+    _STARTED.path = config._rootpath = config.pluginmanager._confcutdir = folder
     config.args = list(paths)
     config.pluginmanager.register(plugin)
-    return config
+    return _STARTED
 
 
-def _read_arguments(config: pytest.Config, arguments: list[str]) -> None:
+def _start(config: pytest.Config, arguments: list[str]) -> pytest.Session:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     config.invocation_params = replace(config.invocation_params, dir=Path.cwd())
     config.hook.pytest_cmdline_parse(pluginmanager=config.pluginmanager, args=arguments)
+    session = pytest.Session.from_config(config)
+    config._do_configure()
+    config.hook.pytest_sessionstart(session=session)
+    return session
 
 
-def _configured() -> pytest.Config:
+def _start_plain() -> pytest.Session:
     config, start = get_config(list(_PLAIN)), os.getcwd()
     with tempfile.TemporaryDirectory(dir=start) as folder:
         os.chdir(folder)
         try:
             Path("pytest.ini").write_bytes(b"[pytest]\n")
-            _read_arguments(config, list(_PLAIN))
-            config._do_configure()
+            return _start(config, list(_PLAIN))
         finally:
             os.chdir(start)
-    return config
 
 
 _UNREAD = get_config(list(_FULL))
-_CONFIGURED = _configured()
+_STARTED = _start_plain()

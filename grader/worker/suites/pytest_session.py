@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from grader.worker.suites.pytest_config import full_config, plain_config
+from grader.worker.suites.pytest_config import full_session, plain_session
 
 OnError = Callable[[BaseException], None]
 
@@ -24,12 +24,8 @@ class PytestSession:
     def collect(self, paths: Sequence[str], *, plain: bool) -> None:
         """A `plain` suite has no settings of its own, and needs none of the optional plugins."""
         try:
-            config = plain_config(paths, self) if plain else full_config(paths, self)
-            self._session = pytest.Session.from_config(config)
-            if not plain:
-                config._do_configure()
-            config.hook.pytest_sessionstart(session=self._session)
-            config.hook.pytest_collection(session=self._session)
+            self._session = plain_session(paths, self) if plain else full_session(paths, self)
+            self._session.config.hook.pytest_collection(session=self._session)
             self.items = list(self._session.items)
             self._following = dict(pairwise(self.items))
         except BaseException as error:
@@ -38,6 +34,7 @@ class PytestSession:
     def run(self, item: pytest.Item) -> str:
         """Returns "passed", "failed", "skipped" or "xfailed"."""
         self._states = []
+        vars(item).setdefault("location", (item.nodeid, None, item.name))  # slow to work out
         try:
             self._session._setupstate.teardown_exact(item)  # if the test before it was left out
             item.ihook.pytest_runtest_protocol(item=item, nextitem=self._following.get(item))
