@@ -318,7 +318,7 @@ def test_a_bad_suite_is_refused_with_its_place(with_suite, suite, keys, place, c
 
 def test_without_pytest_there_is_one_message_and_no_grade(course, monkeypatch):
     plan = course.plan
-    monkeypatch.setattr("grader.plan.packages._is_installed", lambda package: False)
+    monkeypatch.setattr("grader.plan.packages.is_installed", lambda package: False)
     with pytest.raises(UserError, match="pip install -U pytest"):
         Judge(plan, course.runner)
 
