@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: demo test lint verify bench windows
 
-demo: .venv/ready
+demo: .venv/plain
 	$(BIN)/grader grade hw4 submissions/hw4
 	@echo
 	$(BIN)/grader grade hw6 submissions/hw6
@@ -27,6 +27,12 @@ bench: .venv/ready
 # Not part of CI. Needs wine and micromamba.
 windows: .venv/ready
 	tests/windows/run 3.10 3.12
+
+# The demo needs none of the packages that the tests do.
+.venv/plain: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from benchmarks import BenchmarkError, peers, students
+from benchmarks import BenchmarkError, notebooks, peers, students
 from benchmarks.folders import CORE, Class, class_of
 from benchmarks.meter import Cost, cores, medians, on_cores
+from benchmarks.notebooks import NOTEBOOKS, OTTER, notebook_class
 from benchmarks.ours import prove_cpu_is_counted, released, today
 from benchmarks.peers import GRADESCOPE, PYTEST, SUBPROCESS, Peer
 from benchmarks.realistic import realistic_class
@@ -65,6 +66,16 @@ def scripts(effort: Effort) -> Iterator[Row]:
     _require_agreement(SCRIPTS, group, SUBPROCESS)
     title = f"Class of {len(group.students)} scripts on 20 cases, against `python FILE` for each"
     yield _speed_up(title, grader.wall, plain.wall)
+
+
+def against_otter(effort: Effort) -> Iterator[Row]:
+    notebooks.prepare(today().course)
+    group = class_of(notebook_class, effort.share(0.25))
+    grader, otter = today().grade(NOTEBOOKS, group), OTTER.grade(group)
+    _require_agreement(NOTEBOOKS, group, OTTER)
+    title = f"Class of {len(group.students)} pandas notebooks, against `otter run` for each"
+    yield _speed_up(title, grader.wall, otter.wall)
+    yield _speed_up("The same, in processor time", grader.cpu, otter.cpu)
 
 
 def check(effort: Effort) -> Iterator[Row]:
@@ -129,6 +140,7 @@ MEASURES: dict[str, Callable[[Effort], Iterator[Row]]] = {
     "realistic": realistic,
     "class": against_peers,
     "scripts": scripts,
+    "notebooks": against_otter,
     "check": check,
     "assignments": whole_assignments,
     "regrade": regrade,
