@@ -1,8 +1,9 @@
 """Reads a class and its archive, and ranks the pairs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from grader.grading.classroom import Progress
 from grader.grading.pool import map_unordered
@@ -11,8 +12,10 @@ from grader.similar.files import Code, code_in
 from grader.similar.profile import Profile, profile_of
 from grader.similar.ranking import Pair, rank
 from grader.similar.teams import teams_of
-from grader.similar.weights import Weights, weigh
+from grader.similar.weights import Weights, rarity, weigh
 from grader.spec.model import Assignment
+
+_RARE = 0.5  # the rarity of what about one hand-in in twenty has, in a class of 200
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,15 @@ class Comparison:
     starter_words: frozenset[int]
     weights: Weights
     pairs: Sequence[Pair]  # the most alike first
+
+    @cached_property
+    def rare_features(self) -> set[int]:
+        """Those that count, and that few hand-ins have."""
+        holders: Counter[int] = Counter()
+        for profile in self.profiles:
+            holders.update(profile.features & self.weights.keys())
+        size = len(self.profiles)
+        return {feature for feature, count in holders.items() if rarity(count, size) >= _RARE}
 
     def notes(self) -> list[tuple[int, str]]:
         """What could not be compared, with the place of its work."""

@@ -1,7 +1,7 @@
 """Finds where two hand-ins match: which function with which, and which statement with which."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from grader.similar.features import Statement
@@ -10,7 +10,6 @@ from grader.similar.weights import Weights
 
 _LEAST_SHARE = 0.02  # of all that a pair shares, for a match to be worth showing
 _MOST_MATCHES = 12
-_RARE_WEIGHT = 0.25
 _MOST_HOLDERS = 8  # of a feature within one hand-in that are tried; it bounds the work
 
 
@@ -56,7 +55,7 @@ def sections_of(pieces: Sequence[Piece]) -> list[Section]:
 
 
 def matches_between(
-    first: Sequence[Section], second: Sequence[Section], weights: Weights
+    first: Sequence[Section], second: Sequence[Section], weights: Weights, rare: Set[int]
 ) -> list[Match]:
     """The weightiest first. Each section of `first` is in at most one."""
     ours, theirs = list(map(_features, first)), list(map(_features, second))
@@ -67,7 +66,7 @@ def matches_between(
     found.sort(key=lambda each: -each[0])
     least = _LEAST_SHARE * sum(weight for weight, _, _ in found)
     return [
-        Match(one, other, weight, _links(one.statements, other.statements, weights))
+        Match(one, other, weight, _links(one.statements, other.statements, weights, rare))
         for weight, one, other in found[:_MOST_MATCHES]
         if weight > least
     ]
@@ -103,7 +102,7 @@ def _partners(
 
 
 def _links(
-    first: Sequence[Statement], second: Sequence[Statement], weights: Weights
+    first: Sequence[Statement], second: Sequence[Statement], weights: Weights, rare: Set[int]
 ) -> tuple[Link, ...]:
     ours, theirs = [one.features for one in first], [one.features for one in second]
     # Within a match, even what everyone writes is shown to match.
@@ -112,6 +111,6 @@ def _links(
     for index, other in _partners(ours, theirs, tie_breaks).items():
         shared = ours[index] & theirs[other]
         if 2 * len(shared) >= min(len(ours[index]), len(theirs[other])):
-            is_rare = max(weights.get(feature, 0) for feature in shared) >= _RARE_WEIGHT
+            is_rare = not rare.isdisjoint(shared)
             links.append(Link(first[index].lines, second[other].lines, is_rare))
     return tuple(links)

@@ -124,7 +124,8 @@ class _Views:
     def pair(self, pair: Pair, rank: int) -> PairView:
         first, second = self.open(pair.first), self.open(pair.second)
         authors = self.author(pair.first), self.author(pair.second)
-        matches = matches_between(first.sections, second.sections, self._comparison.weights)
+        weights, rare = self._comparison.weights, self._comparison.rare_features
+        matches = matches_between(first.sections, second.sections, weights, rare)
         total = sum(match.weight for match in matches)
         return PairView(
             rank,
