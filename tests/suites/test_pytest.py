@@ -337,3 +337,16 @@ def test_a_mocks_assertion_is_not_blamed_on_the_student_nor_the_suites_wildcard(
     assert course.part(RIGHT).correct
     (failure,) = failures(course.part("def double(n): return input()"))
     assert (failure.message[-32:], failure.advice) == ("does not allow: Ask for nothing.", "")
+
+
+def test_recursion_has_pythons_usual_limit(with_suite):
+    suite = """
+    import pytest
+    from work import depth
+    def test_it():
+        assert depth(900) == 900
+        with pytest.raises(RecursionError):
+            depth(1100)
+    """
+    work = "def depth(n): return n and 1 + depth(n - 1)"
+    assert with_suite(suite, work).part(work).correct

@@ -26,6 +26,8 @@ from grader.worker.suites.plain_python import NoKeyboard, share_builtins
 from grader.worker.suites.pytest_session import PytestSession
 
 _GLIMPSE = 2000
+# Python's usual limit, which a suite may mean to reach, and room for the worker's own calls.
+_RECURSION_LIMIT = 1000 + 50
 
 
 class PytestDriver:
@@ -49,6 +51,7 @@ class PytestDriver:
         self._loader.install()
         share_builtins(program, ignore)
         subprocesses.install(program)
+        sys.setrecursionlimit(_RECURSION_LIMIT)
         self._keyboard = NoKeyboard(program.meter)
         self._session = PytestSession(self._saw_error)
         self._items: dict[str, pytest.Item] | None = None
