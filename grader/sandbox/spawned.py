@@ -14,6 +14,7 @@ from grader.worker.channel import frame
 _CHUNK_BYTES = 1 << 16
 _CHUNKS_AHEAD = 16
 _EXIT_SECONDS = 0.5
+_READER_LAG_SECONDS = 0.2  # what has been written may not have reached the queue yet
 
 
 class SpawnedProcess:
@@ -48,7 +49,7 @@ class SpawnedProcess:
 
     def read(self, seconds: float) -> bytes | None:
         try:
-            chunk = self._unread.get(timeout=seconds)
+            chunk = self._unread.get(timeout=seconds or _READER_LAG_SECONDS)
         except queue.Empty:
             return None
         self._hung_up = not chunk

@@ -14,6 +14,8 @@ cost: 50%
 unchanged: note
 blocks: 3
 follow_through: true
+# Counting words by searching a list is slow but right, so the long texts are given time.
+limits: {warn_above: 30}
 
 # The course's "WRITTEN BY (NAME & ANDREW ID): Jane Doe (jdoe)", or one field a line.
 # A value such as "your name here" or "____" counts as blank.

@@ -12,6 +12,4 @@ parts:
     tests:
       - {name: examples, for: text in EXAMPLE_TEXTS, show: public, weight: 0}
       - {name: one clear winner, for: text in tidy_texts(tied=False)}
-      - name: ties and untidy text
-        for: text in tricky_texts()
-        limits: {slowdown: 5000, warn_above: 30}
+      - {name: ties and untidy text, for: text in tricky_texts(), limits: {slowdown: 5000}}
