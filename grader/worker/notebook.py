@@ -69,6 +69,8 @@ def stand_in(module: str) -> ModuleType | None:
     """What `import module` gives, if it is not to be the real one."""
     from importlib.util import find_spec
 
+    if module == "client":  # OK's is always `client.api`, so this is the course's own
+        return None
     package = module.partition(".")[0]
     if package in GRADERS or (package in SCREEN_PACKAGES and find_spec(package) is None):
         return cast(ModuleType, Inert())
