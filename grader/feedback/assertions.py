@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from grader.feedback.fixtures import Function, fixture_statements
+
 _EQUALITY = re.compile(r"assert(Is|(?!Not)\w*Equals?|_\w*equal|_allclose)")
 _NAMED_AS_EXPECTED = re.compile(r"expect|want|correct|approx|^exp$", re.I)
 _IMPLIED = {"assertTrue": "True", "assertFalse": "False", "assertIsNone": "None"}
@@ -35,6 +37,8 @@ class Step:
 
     statement: ast.stmt
     earlier: tuple[ast.stmt, ...]
+    function: Function | None = None
+    scope: tuple[ast.stmt, ...] = ()  # the statements around the function, outermost first
 
     @property
     def operands(self) -> list[ast.expr]:
@@ -96,26 +100,16 @@ class Step:
             last = [ast.Expr(self.statement.value)]
         elif answer_only and self.operands:
             last = [ast.Expr(self.operands[self.students_side])]
-        steps = [*self._needed_by(last)[-_MOST_STEPS:], *last]
+        earlier = list(self.earlier)
+        if self.function:
+            earlier[:0] = fixture_statements(self.function, self.scope, known=variables)
+        steps = [*_needed_by(last, earlier)[-_MOST_STEPS:], *last]
         match steps[-2:]:
             case [ast.Assign([ast.Name(name)], value), ast.Expr(ast.Name(read))] if name == read:
                 steps[-2:] = [ast.Expr(value)]
         assigned = {name for step in steps for name in _names(step, ast.Store)}
         filler = _Filler({name: text for name, text in variables.items() if name not in assigned})
         return "\n".join(_unparsed(filler.visit(copy.deepcopy(step))) for step in steps)
-
-    def _needed_by(self, last: list[ast.stmt]) -> list[ast.stmt]:
-        wanted = {name for statement in last for name in _names(statement, ast.Load)}
-        needed = []
-        for statement in reversed(self.earlier):
-            stored, read = _names(statement, ast.Store), _names(statement, ast.Load)
-            if operands_of(statement):
-                continue
-            is_action = isinstance(statement, ast.Expr) and bool(read)
-            if is_action or stored & wanted or (not stored and read & wanted):
-                needed.append(statement)
-                wanted |= read
-        return needed[::-1]
 
     def _likeness_to_an_answer(self, operand: ast.expr) -> tuple[bool, bool, bool]:
         named = operand.func if isinstance(operand, ast.Call) else operand
@@ -128,17 +122,34 @@ class Step:
 
 
 @lru_cache(maxsize=4096)
-def step_at(source: str | bytes, line: int) -> Step | None:
-    """The innermost statement that holds the line."""
-    found, earlier = None, list[ast.stmt]()
+def step_at(source: str | bytes, line: int, conftests: tuple[str | bytes, ...] = ()) -> Step | None:
+    """The innermost statement that holds the line. `conftests` are sources, outermost first."""
+    found, function, earlier = None, None, list[ast.stmt]()
+    scope = [statement for conftest in conftests for statement in _parsed(conftest).body]
     statements = _parsed(source).body
     while holder := next((each for each in statements if _holds(each, line)), None):
         before = statements[: statements.index(holder)]
         earlier += [statement for statement in before if isinstance(statement, _SIMPLE)]
+        if function is None:
+            scope += statements
         if isinstance(holder, _FUNCTIONS):
-            earlier = []
+            function, earlier = holder, []
         found, statements = holder, list(_inner(holder))
-    return Step(found, tuple(earlier)) if found else None
+    return Step(found, tuple(earlier), function, tuple(scope)) if found else None
+
+
+def _needed_by(last: list[ast.stmt], earlier: list[ast.stmt]) -> list[ast.stmt]:
+    wanted = {name for statement in last for name in _names(statement, ast.Load)}
+    needed = []
+    for statement in reversed(earlier):
+        stored, read = _names(statement, ast.Store), _names(statement, ast.Load)
+        if operands_of(statement):
+            continue
+        is_action = isinstance(statement, ast.Expr) and bool(read)
+        if is_action or stored & wanted or (not stored and read & wanted):
+            needed.append(statement)
+            wanted |= read
+    return needed[::-1]
 
 
 @lru_cache(maxsize=1024)

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from grader.feedback.assertions import Step, step_at
@@ -58,7 +59,8 @@ class CheckExplainer:
         self._readiness = readiness
 
     def explain(self, effect: Effect, report: Report, files: Mapping[str, str | bytes]) -> Failure:
-        steps = [step_at(files[path], line) for path, line in report.places if path in files]
+        places = [(path, line) for path, line in report.places if path in files]
+        steps = [step_at(files[path], line, _conftests(files, path)) for path, line in places]
         outer, inner = (steps[0], steps[-1]) if steps else (None, None)
         call = outer.call_text(report.variables, answer_only=True) if outer else ""
         if report.state == "absent":
@@ -205,6 +207,12 @@ class CheckExplainer:
 
     def _definitions(self) -> list[Any]:
         return [each for outline in self._program.outlines.values() for each in outline.definitions]
+
+
+def _conftests(files: Mapping[str, str | bytes], path: str) -> tuple[str | bytes, ...]:
+    """Those that serve a test file, outermost first."""
+    paths = [str(folder / "conftest.py") for folder in reversed(PurePosixPath(path).parents)]
+    return tuple(files[each] for each in paths if each in files)
 
 
 def value_of(text: str) -> Any:
