@@ -30,7 +30,7 @@ def command(assignment: str, out: Path | None, course: Path | None) -> None:
     from grader.language.loader import load_assignment
     from grader.reports.wording import counted
     from grader.runner.runner import Runner
-    from grader.spec.course import course_secrets, locate, on_disk
+    from grader.spec.course import SUPPORT_FILE, course_secrets, locate, on_disk
     from grader.zipping import zipped
 
     location = locate(assignment, course)
@@ -45,7 +45,7 @@ def command(assignment: str, out: Path | None, course: Path | None) -> None:
         click.echo(f"  {path}")
     if built.support_names:
         click.echo(f"Students can read these from support.py: {', '.join(built.support_names)}.")
-    else:
+    elif (location.spec / SUPPORT_FILE).exists():
         click.echo("It holds no definition from support.py.")
     for gap in built.gaps:
         click.echo(gap)

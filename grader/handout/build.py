@@ -18,7 +18,7 @@ class Built:
     files: dict[str, bytes]
     public_tests: int
     support_names: tuple[str, ...]  # what students can read of support.py
-    gaps: tuple[str, ...]  # what `check` cannot tell them
+    gaps: tuple[str, ...]  # what they lack, and what `check` cannot tell them
 
 
 def build_handout(plan: Plan, runner: Runner) -> Built:
@@ -31,8 +31,14 @@ def build_handout(plan: Plan, runner: Runner) -> Built:
         files | {PLAN_PATH: dump_plan(public)},
         sum(len(part.tests) for each in public.problems.values() for part in each.parts.values()),
         public_support(plan).names,
-        tuple(filter(None, map(_gap, plan.assignment.parts, assignment.parts))),
+        (*filter(None, map(_gap, plan.assignment.parts, assignment.parts)), *_unstarted(public)),
     )
+
+
+def _unstarted(plan: Plan) -> list[str]:
+    if plan.materials.starter:
+        return []
+    return ["Students get no file to start from. To give them one, put it in the spec's starter/."]
 
 
 def _gap(part: Part, public: Part) -> str:

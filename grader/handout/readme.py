@@ -1,5 +1,7 @@
 """The page of instructions in a handout."""
 
+from grader.plan.packages import packages_of
+from grader.source.cells import is_notebook
 from grader.spec.model import Assignment
 
 README = "README.txt"
@@ -15,7 +17,7 @@ Open a terminal in this folder, and run:
 
   grader check            runs the public tests, and shows the first thing to fix
   grader check --watch    does so again each time that you save
-{pack}
+{pack}{notebook}{packages}
 More tests will run when your work is graded, so try inputs of your own too.
 
 If the terminal does not know `grader`, try `python -m grader` in its place, or ask
@@ -23,9 +25,25 @@ your course how to install it. Leave the hidden .grader folder where it is: it h
 the public tests.
 """
 _PACK = "  grader pack             makes {archive} to hand in, and checks it\n"
+_NOTEBOOK = """
+To check from within a notebook, save it and then run a cell with:
+
+  import grader
+  grader.check()
+"""
+_PACKAGES = "\nThe tests need these packages: {names}. Install any that you lack with pip.\n"
 
 
 def readme(assignment: Assignment) -> bytes:
     files = dict.fromkeys(f"  {problem.files[0]}" for problem in assignment.problems)
     pack = _PACK.format(archive=assignment.archive) if "zip" in assignment.policy.accept else ""
-    return _TEXT.format(title=assignment.title, files="\n".join(files), pack=pack).encode("utf-8")
+    has_notebook = any(is_notebook(problem.files[0]) for problem in assignment.problems)
+    packages = packages_of(assignment)
+    text = _TEXT.format(
+        title=assignment.title,
+        files="\n".join(files),
+        pack=pack,
+        notebook=_NOTEBOOK if has_notebook else "",
+        packages=_PACKAGES.format(names=", ".join(packages)) if packages else "",
+    )
+    return text.encode("utf-8")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from grader.errors import UserError
-from grader.plan.packages import is_installed
+from grader.plan.packages import is_installed, pip_install
 from grader.source.bindings import imports
 from grader.source.cell_parsing import parse_cells
 from grader.source.cells import is_notebook
@@ -28,7 +28,7 @@ def require_notebook_packages(assignment: Assignment, materials: Materials) -> N
     if missing:
         raise UserError(
             f"The notebook of {assignment.name} imports {listed(missing, 'and')}. Install what is "
-            "missing with pip, and run the command again. Nobody was graded."
+            f"missing with `{pip_install('NAME')}`, and run the command again."
         )
 
 

@@ -1,6 +1,7 @@
 """Makes sure, before anyone is graded, that what the tests import is installed."""
 
 import re
+import sys
 from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -25,18 +26,24 @@ def require_packages(assignment: Assignment) -> None:
     if missing == ["pytest"]:
         raise UserError(
             f"The tests of {assignment.name} need pytest {OLDEST_PYTEST} or later. Install it with "
-            "`pip install -U pytest`, and run the command again. Nobody was graded."
+            f"`{pip_install('-U', 'pytest')}`, and run the command again."
         )
     if missing == ["ruff"]:
         raise UserError(
             f"{assignment.name} has its style checked by ruff, which is not installed. Install it "
-            "with `pip install ruff`, and run the command again. Nobody was graded."
+            f"with `{pip_install('ruff')}`, and run the command again."
         )
     if missing:
         raise UserError(
             f"The tests of {assignment.name} import {listed(missing, 'and')}. Install what is "
-            "missing with pip, and run the command again. Nobody was graded."
+            f"missing with `{pip_install('NAME')}`, and run the command again."
         )
+
+
+def pip_install(*arguments: str) -> str:
+    """The command for this Python: a bare `pip` often belongs to another, as under pipx."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return " ".join([python, "-m pip install", *arguments])
 
 
 @cache

@@ -128,7 +128,7 @@ def test_a_damaged_notebook_is_refused_with_the_cause(course, notebook):
 
 def test_a_missing_package_stops_the_class_with_one_message(make_course, notebook):
     files = {"specs/hw/work.yaml": SPEC, "reference/hw/lab.ipynb": notebook("import no_such")}
-    with pytest.raises(UserError, match=r"imports `no_such`.*Nobody was graded"):
+    with pytest.raises(UserError, match=r"imports `no_such`.* -m pip install"):
         _ = make_course("", "", files=files).plan
 
 
