@@ -116,7 +116,7 @@ class OwnTestsExplainer:
             message = f"{subject} uses the code in `{self._file}` too many times."
             advice = "Look for a loop that never ends. A few well-chosen cases are enough."
             return Failure("limit", message, advice, traceback=frames)
-        if effect.halted and effect.halted.reason == "ended":
+        if effect.halted and effect.halted.reason in ("ended", "size"):
             call = clipped(failed.last_call) or "what it asks"
             message = f"{subject} asks too much: even {version} cannot finish {call}."
             advice = "Use smaller inputs, and only those that the assignment allows."

@@ -19,6 +19,7 @@ from grader.values.codec import encode
 from grader.worker.requests import Call
 
 _STEPS = 50_000_000  # enough for any reference, and yet an end to one that loops
+_MOST_LOADED_VERSIONS = 24
 _REMEMBERED_CHARACTERS, _ENTRY_OVERHEAD = 10_000_000, 200
 
 
@@ -30,15 +31,16 @@ class Reference:
         self._sources = Sources(runner, assignment, materials.reference, materials.provided)
         self._provided = materials.provided
         self.session = Session(runner)
-        self.version_session = Session(runner)  # for the code that students' own tests call
         self._files, self._variant_files = materials.reference, materials.variants
         self._versions: dict[tuple[str, Variant | None], Program] = {}
+        self._version_sessions: dict[Program, Session] = {}
         self._helper_sessions: dict[str, Session] = {}  # by problem
         self._answers: dict[tuple[str, str, str], str] = {}
         self._remembered = 0
 
     def close(self) -> None:
-        for session in (self.session, self.version_session, *self._helper_sessions.values()):
+        others = (*self._version_sessions.values(), *self._helper_sessions.values())
+        for session in (self.session, *others):
             session.close()
 
     def has(self, problem: Problem) -> bool:
@@ -67,13 +69,22 @@ class Reference:
         key = file, variant
         if key not in self._versions:
             files = dict(self._files)
-            if variant:
-                text = variant.laid_over(self._sources.text(file), self._assignment)
-                files[file] = text.encode("utf-8-sig")
             provided = {name: data for name, data in self._provided.items() if name != file}
+            if variant:
+                whole = Sources(self._runner, self._assignment, files, provided).text(file)
+                text = variant.laid_over(whole, self._assignment)
+                files[file] = text.encode("utf-8-sig")
             program = Sources(self._runner, self._assignment, files, provided).program(file)
             self._versions[key] = self._off_the_disk(program)
         return self._versions[key]
+
+    def session_for(self, version: Program) -> Session:
+        """Each has its own, so that it stays loaded from one student to the next."""
+        if version not in self._version_sessions:
+            if len(self._version_sessions) >= _MOST_LOADED_VERSIONS:
+                self._version_sessions.popitem()[1].close()
+            self._version_sessions[version] = Session(self._runner)
+        return self._version_sessions[version]
 
     def _off_the_disk(self, program: Program) -> Program:
         # Its code is sent to its worker. A copy on disk is one more for unconfined code to find.

@@ -15,6 +15,9 @@ def check_variant(context: VerifyContext, variant: Variant) -> Iterator[Finding]
         message = f"A variant is laid over the reference, and `{variant.file}` has none. Add it."
         yield Finding("variants", variant.name, "failed", message, place=variant.place)
         return
+    if not owner and variant.file in context.plan.materials.provided:
+        yield Finding("variants", variant.name, place=variant.place)  # only students' tests meet it
+        return
     file = context.file_of(context.parts[owner][0]) if owner else variant.file
     outline = context.sources({file: variant.text}).outline(file)
     text = variant.laid_over(context.text(file), context.plan.assignment)

@@ -3,5 +3,5 @@ parts:
   Garage:
     title: The spaces
     points: 6
-    suite: garage_test.py
+    suite: garage_checks.py
     withhold: test_garages_are_separate

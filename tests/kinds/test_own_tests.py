@@ -125,6 +125,10 @@ def test_a_students_own_solution_and_settings_are_not_used(course):
     assert share(course, course.part(work)) == Fraction(1, 2)
 
 
+def test_a_renamed_file_is_still_run(course):
+    assert share(course, course.part({"work (1).py": CAPITALS})) == Fraction(1, 2)
+
+
 def test_no_reading_tells_the_versions_apart(course):
     """The test calls what shows a bug, so it is run on that variant. It prints all that it sees."""
     looks = """
@@ -204,7 +208,7 @@ def test_other_plans_leave_the_variants_out(make_course):
 
 
 def test_verify_fails_where_the_model_tests_miss_a_bug(make_course):
-    course = make_course(PART, CAPITALS, files=FILES)
+    course = make_course(PART, CAPITALS, files=FILES | {"specs/hw/provided/bank.py": BANK})
     findings = verify(locate("hw", course.root), jobs=1).findings
     (failed,) = [finding for finding in findings if finding.state == "failed"]
     assert "earns 1 of 2" in failed.message and "It never ends" in failed.detail

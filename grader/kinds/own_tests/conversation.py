@@ -4,10 +4,10 @@ import symtable
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.plan.reference import Reference
 from grader.runner.messages import Halted, Result
 from grader.runner.program import Program
 from grader.runner.requests import Batch, Setup
+from grader.runner.session import Session
 from grader.spec.model import Limits
 from grader.values.codec import encode
 from grader.worker.forwarding import END
@@ -62,7 +62,7 @@ class Conversation:
 
     def __init__(
         self,
-        reference: Reference,
+        session: Session,
         code: Program,
         interface: Interface,
         limits: Limits,
@@ -77,7 +77,7 @@ class Conversation:
         options = {**vars(interface), "own_modules": tuple(code.modules)}
         batch = Batch("suite", limits, "code under test", options)
         call = Call(encode({}), "", allowed.steps)
-        self._code = reference.version_session.converse(setup, batch, call)
+        self._code = session.converse(setup, batch, call)
         self._is_over = False
         self._send(None)
 

@@ -179,7 +179,7 @@ class OwnTests(TestKind):
 
     def _on_own_solution(self, tests: TestFile) -> Failure | None:
         """All that a handout can do. With no solution, it only looks for tests."""
-        program = tests.setup.program
+        program = tests.program
         has_solution = self.tests_for in program.scratch
         ran = tests.run_beside({} if has_solution else {self.tests_for: _ANY_NAME})
         explainer = words.OwnTestsExplainer(program, self.tests_for)

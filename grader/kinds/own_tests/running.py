@@ -1,14 +1,14 @@
 """Runs a student's test file once, from a clean start."""
 
-import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.feedback.own_tests import FailedTest
 from grader.kinds.suite.arranging import arranged
-from grader.kinds.suite.pytest_run import PytestRun
+from grader.kinds.suite.pytest_run import Outcome, PytestRun
 from grader.runner.messages import Effect, Halted
+from grader.runner.program import Program
 from grader.runner.requests import Answerer, Setup
 from grader.runner.session import Session
 from grader.spec.model import Limits, Problem
@@ -17,6 +17,7 @@ from grader.worker.forwarding import FORWARDED
 SETTINGS = {"pytest.ini": b"[pytest]\n"}
 
 _DRIVER = "grader.worker.forwarding.tests_driver"
+_IN_PLACE_OF_THE_CODE = b"# The code under test runs in another process. Tests can only call it.\n"
 _STEPS = 10_000_000  # for all the tests together
 _MOST_TESTS = 5000
 _TIMES_ONE_TEST = 12  # how many tests' processor time the whole file may take
@@ -29,44 +30,56 @@ class FileRun:
     failed: list[FailedTest] = field(default_factory=list)
 
 
-class _ForwardedRun(PytestRun):
+class _CleanRun(PytestRun):
+    """It starts clean, even where another run has used the same program."""
+
     def forward(self, answer: Answerer, forwarding: Mapping[str, Any]) -> None:
         preload = (*self._setup.preload, _DRIVER)
         self._setup = replace(self._setup, answered=(FORWARDED,), answer=answer, preload=preload)
         options = {**self._batch.options, "forwarding": dict(forwarding)}
         self._batch = replace(self._batch, driver="own tests", options=options)
 
+    def list_tests(self) -> Outcome:
+        self._batch = replace(self._batch, continues=False)
+        listing = super().list_tests()
+        self._batch = replace(self._batch, continues=True)
+        return listing
 
-@dataclass(frozen=True)
+
 class TestFile:
     __test__ = False  # not a class for pytest to collect
 
-    session: Session
-    setup: Setup
-    problem: Problem
-    limits: Limits
+    def __init__(self, session: Session, setup: Setup, problem: Problem, limits: Limits) -> None:
+        self.session, self.program, self.limits = session, setup.program, limits
+        self._setup = setup
+        self._problem = problem
+        self._arranged: Program | None = None
 
     def run_beside(self, files: Mapping[str, bytes]) -> FileRun:
         """In one process with the student's other files, or with these in their place."""
-        return self._run_all(self._start(files, is_first=True), to_first_failure=False)
-
-    def run_forwarded(
-        self, answer: Answerer, forwarding: Mapping[str, Any], *, is_first: bool
-    ) -> FileRun:
-        """Only the first run goes on after a failure, and has a say in the report's notes."""
-        note = b"# The code under test runs in another process. Tests can only call it.\n"
-        run = self._start({f"{forwarding['module']}.py": note}, is_first=is_first)
-        run.forward(answer, forwarding)
-        return self._run_all(run, to_first_failure=not is_first)
-
-    def _start(self, files: Mapping[str, bytes], *, is_first: bool) -> _ForwardedRun:
         files = SETTINGS | dict(files)
-        program = arranged(self.setup.program, self.problem, files)
-        if not is_first:
-            program = replace(program, skipped=dict(program.skipped))
-        path = posixpath.basename(f"{next(iter(program.modules))}.py")
-        setup = replace(self.setup, program=program)
-        return _ForwardedRun(self.session, setup, [path], files, self.limits)
+        program = arranged(self.program, self._problem, files)
+        return self._run_all(self._start(program, files), to_first_failure=False)
+
+    def run_forwarded(self, answer: Answerer, forwarding: Mapping[str, Any]) -> FileRun:
+        """Only the first run goes on after a failure, and has a say in the report's notes."""
+        files = SETTINGS | {f"{forwarding['module']}.py": _IN_PLACE_OF_THE_CODE}
+        is_first = self._arranged is None
+        # Its loaded worker is kept, unless the last run has learnt to skip something.
+        if self._arranged is None or self._arranged.skipped != self.program.skipped:
+            program = arranged(self.program, self._problem, files)
+            self._arranged = replace(program, skipped=dict(program.skipped))
+        run = self._start(self._arranged, files)
+        run.forward(answer, forwarding)
+        ran = self._run_all(run, to_first_failure=not is_first)
+        if is_first:
+            self.program.skipped.update(self._arranged.skipped)
+        return ran
+
+    def _start(self, program: Program, files: Mapping[str, bytes]) -> _CleanRun:
+        path = f"{next(iter(program.modules))}.py"
+        setup = replace(self._setup, program=program)
+        return _CleanRun(self.session, setup, [path], files, self.limits)
 
     def _run_all(self, run: PytestRun, *, to_first_failure: bool) -> FileRun:
         ran, listing = FileRun(), run.list_tests()

@@ -6,7 +6,8 @@ count.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from grader.feedback import own_tests as words
@@ -41,7 +42,7 @@ class Trial:
         self._reference = reference
         self._file = file
         self._interface = interface
-        program = tests.setup.program
+        program = tests.program
         self._explainer = words.OwnTestsExplainer(program, file)
         # For `import *` and `dir`, which must not give away the reference's other names.
         mentioned = set(re.findall(r"\w+", "\n".join(program.texts.values())))
@@ -52,16 +53,8 @@ class Trial:
         }
 
     def verdicts(self, variants: Sequence[Variant]) -> Verdicts:
-        code_session = self._reference.version_session
-        code_session.repeatable = True
-        try:
-            return self._verdicts(variants)
-        finally:
-            self._tests.session.repeatable &= code_session.repeatable
-
-    def _verdicts(self, variants: Sequence[Variant]) -> Verdicts:
         explainer = self._explainer
-        ran, record = self._run(None, Allowed(), is_first=True)
+        ran, record = self._run(None, Allowed())
         if ran.failed:
             return Verdicts(explainer.fails_on_right_code(ran.failed, record.halted))
         if not ran.passed:
@@ -99,13 +92,16 @@ class Trial:
         with self._conversation(variant, allowed) as conversation:
             return conversation.repeats(record.exchanges)
 
-    def _run(
-        self, variant: Variant | None, allowed: Allowed, *, is_first: bool = False
-    ) -> tuple[FileRun, Record]:
+    def _run(self, variant: Variant | None, allowed: Allowed) -> tuple[FileRun, Record]:
         with self._conversation(variant, allowed) as code:
-            ran = self._tests.run_forwarded(code.answer, self._forwarding, is_first=is_first)
+            ran = self._tests.run_forwarded(code.answer, self._forwarding)
         return ran, code.record
 
-    def _conversation(self, variant: Variant | None, allowed: Allowed) -> Conversation:
-        code = self._reference.version(self._file, variant)
-        return Conversation(self._reference, code, self._interface, self._tests.limits, allowed)
+    @contextmanager
+    def _conversation(self, variant: Variant | None, allowed: Allowed) -> Iterator[Conversation]:
+        code, limits = self._reference.version(self._file, variant), self._tests.limits
+        session = self._reference.session_for(code)
+        session.repeatable = True
+        with Conversation(session, code, self._interface, limits, allowed) as conversation:
+            yield conversation
+        self._tests.session.repeatable &= session.repeatable

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from grader.values.codec import Oversized, encode
+from grader.values.codec import encode
 from grader.worker.forwarding.link import Link
 from grader.worker.forwarding.surroundings import FILE_FUNCTIONS, Patches, States
 from grader.worker.meter import Halt
@@ -51,7 +51,7 @@ class CodeDriver(Link):
                 most_steps = max(most_steps, meter.used)
         except Halt:
             pass
-        except (MemoryError, RecursionError, Oversized):
+        except (MemoryError, RecursionError):
             meter.reason = "size"
         if meter.reason == "ended":
             meter.reason = ""

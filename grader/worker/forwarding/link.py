@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Container
 from typing import Any
 
-from grader.values.codec import decode, encode
+from grader.values.codec import Oversized, decode, encode
 from grader.values.protocol import MAX_SIZE
 from grader.worker.forwarding import END, FORWARDED
 from grader.worker.forwarding.proxies import SPECIAL_METHODS, is_special
@@ -98,7 +98,10 @@ class Link(ABC):
         meter = self._program.meter
         if meter.reason:  # the limit stands, even if the code has caught its exception
             meter.halt(meter.reason)
-        message = encode(self._shared.pack_message((subject, content, self._news())))
+        try:
+            message = encode(self._shared.pack_message((subject, content, self._news())))
+        except Oversized:
+            meter.halt("size")
         if len(message) > _LONGEST_MESSAGE:
             meter.halt("size")
         return message

@@ -131,6 +131,7 @@ class OwnTestsDriver(PytestDriver):
         super().__init__(program, **options)
         self._link = TestsLink(program, own_modules=tuple(options["modules"]), **forwarding)
         sys.meta_path.insert(0, self._link)
+        os.environ["PY_IGNORE_IMPORTMISMATCH"] = "1"  # the student may have renamed the file
 
     def _begin_case(self) -> None:
         super()._begin_case()
