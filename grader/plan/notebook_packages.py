@@ -15,8 +15,7 @@ from grader.spec.wording import listed
 from grader.worker.notebook import GRADERS, SCREEN_PACKAGES
 
 
-def require_notebook_packages(assignment: Assignment, materials: Materials) -> None:
-    """Without one of them every student's first cell would fail, and the class would get zeros."""
+def notebook_packages(assignment: Assignment, materials: Materials) -> set[str]:
     files = [*materials.provided, *materials.starter, *materials.reference]
     own = {path.partition("/")[0].removesuffix(".py") for path in files}
     at_hand = own | GRADERS | SCREEN_PACKAGES | sys.stdlib_module_names
@@ -24,7 +23,13 @@ def require_notebook_packages(assignment: Assignment, materials: Materials) -> N
     for folder, files_in_it in ("starter", materials.starter), ("reference", materials.reference):
         for statements in _notebooks(assignment, folder, files_in_it):
             needed.update(_packages_used(statements))
-    missing = sorted(package for package in needed - at_hand if not is_installed(package))
+    return needed - at_hand
+
+
+def require_notebook_packages(assignment: Assignment, materials: Materials) -> None:
+    """Without one of them every student's first cell would fail, and the class would get zeros."""
+    needed = notebook_packages(assignment, materials)
+    missing = sorted(package for package in needed if not is_installed(package))
     if missing:
         raise UserError(
             f"The notebook of {assignment.name} imports {listed(missing, 'and')}. Install what is "
