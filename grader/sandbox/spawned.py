@@ -80,8 +80,8 @@ class SpawnedProcess:
         self.kill()
         self._ended = True
         self._unsent.put(b"")
-        while self.read(0) is not None:
-            pass  # Makes room for a pump that is waiting to hand over a chunk.
+        while not self._unread.empty():
+            self._unread.get()  # Makes room for a pump that is waiting to hand over a chunk.
         for pump in self._pumps:
             pump.join(_EXIT_SECONDS)
         return self._process.returncode
