@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from grader.kinds.cases import CaseTest
+from grader.kinds.suite.suite import SuiteTest
 from grader.plan.model import PlannedTest
 from grader.repair.context import RepairContext
 from grader.repair.fresh import HEAVIEST_CASE
@@ -15,6 +16,13 @@ from grader.spec.model import AbstractType, Part
 # A draft gets far fewer steps than a test gives, or those that loop would take all the time.
 _LEAST_STEPS, _SLOWDOWN, _STEPS_PER_CHARACTER = 1500, 30, 10
 _GUARDS_PER_TEST = 12
+
+
+def is_repairable(part: Part) -> bool:
+    """False of a part that scores style, or a student's own tests."""
+    if part.design.decides_tests:
+        return _abstract_type(part) is not None
+    return all(isinstance(test, CaseTest | SuiteTest) for test in part.tests)
 
 
 def part_goals(context: RepairContext, id: str) -> list[Check]:

@@ -79,7 +79,8 @@ class Mending:
         )
 
     def _wrong(self) -> list[str]:
-        return [id for id, found in self._now.found.items() if found.correct is False]
+        wrong = [id for id, found in self._now.found.items() if found.correct is False]
+        return [id for id in wrong if checks.is_repairable(self._context.parts[id][1])]
 
     def _mend_part(self, id: str, waiting: Collection[str]) -> str:
         """Gives the reason if it cannot."""

@@ -66,9 +66,10 @@ class Proof:
         if before.correct and not found.correct:
             return True
         known = {(violation.rule, violation.function) for violation in before.violations}
+        is_mended = found.id == self.part and not self.misuser
         for violation in found.violations:
-            # Code that now runs further may show a fault that another function always had.
-            is_ours = before.correct or violation.function in self.changing
+            # In a part that is still wrong, code may now run on to a fault that it always had.
+            is_ours = before.correct or is_mended or violation.function in self.changing
             if is_ours and (violation.rule, violation.function) not in known:
                 return True
         return False

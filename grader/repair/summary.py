@@ -13,7 +13,8 @@ def summary(assignment: Assignment, results: Sequence[StudentResult]) -> list[st
     repairs = [repair for result in results for repair in result.mended.repairs]
     causes = [pair for result in results for pair in result.mended.unrepaired.items()]
     if not repairs and not causes:
-        return [] if results else [f"{assignment.title}: no hand-in has a wrong part."]
+        has_failed = any(result.error for result in results)
+        return [] if has_failed else [f"{assignment.title}: there is nothing to repair."]
     lines = [
         f"{assignment.title}: repaired {len(repairs)} of "
         f"{counted(len(repairs) + len(causes), 'wrong part')} in {counted(len(results), 'hand-in')}"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader.repair.drafts import opens_block, words
 
 PRIMARY = 12  # the precedence of a name, a call, a subscript or anything in brackets
+_LONGEST_PARSED = 3000  # characters; this process has no limits to stop a hostile line
 _PRECEDENCE: dict[type[ast.AST], int] = {
     **dict.fromkeys((ast.Lambda, ast.IfExp, ast.NamedExpr, ast.Yield), 1),
     ast.Or: 2,
@@ -54,6 +55,8 @@ def parsed(text: str) -> ast.Module | None:
 @lru_cache(maxsize=1 << 14)
 def tree_of(code: str) -> ast.Module | None:
     """A clause is read as an `if`, spelt so that every column stays the same."""
+    if len(code) > _LONGEST_PARSED:
+        return None
     keyword = words(code)[0]
     text = {"elif": "if  " + code[4:], "else": "if 1" + code[4:]}.get(keyword, code)
     tree = parsed(f"{text} pass" if opens_block(code) else text)

@@ -184,7 +184,7 @@ class ReloadTrials:
     ) -> list[list[Outcome]]:
         rows = []
         for draft in drafts:
-            work = self._work_with(draft)
+            work = replace(self._work_with(draft), tests=(checks[0].planned,))
             self.spent += _STEPS_TO_LOAD
             row: list[Outcome] = []
             for check in checks:

@@ -116,13 +116,10 @@ def test_what_only_a_secret_test_shows_never_reaches_the_student(root):
 
 
 def test_a_classmates_code_never_reaches_a_student(root):
-    record = root / "reports" / "hw" / "staff" / "repaired" / "ann.json"
-    stored = json.loads(record.read_bytes())
-    stored["repairs"][0]["by_classmate"] = True
-    record.write_text(json.dumps(stored))
     show(root, "diff")
-    assert "A change to line 2" in student_text(root, "ann")
-    assert "n < 0" not in student_text(root, "ann")
+    assert "[:0]" in text_of(root, "staff/reports/eve.html")  # as dee wrote it
+    assert "A change to line 3" in student_text(root, "eve")
+    assert "[:0]" not in student_text(root, "eve")
 
 
 def test_the_class_page_lists_near_misses_and_groups_the_same_repair(repaired):

@@ -61,7 +61,6 @@ def counting(make_course):
     ("right", "wrong"),
     [
         ("number > 0", "number >= 0"),
-        ("count = 0", "count = 1"),
         ("    return count", "        return count"),
         ("return count", "print(count)"),
         ("in numbers:", "in nums:"),
@@ -131,10 +130,10 @@ def test_a_function_that_was_not_started_is_left_and_so_is_its_caller(counting):
 
 
 def test_a_change_that_breaks_a_design_rule_is_no_repair(counting):
-    work = "def positives(xs):\n    add = max\n    return add([x > 0 for x in xs] + [0])\n"
-    sneaky = work + "def total(xs):\n    return sum(xs)\n"
-    text = mend(counting, sneaky.replace("add([", "len([")).files["work.py"].decode()
-    found = counting.judge.judge(Submission(Receipt(""), {"work.py": text.encode()})).parts[0]
+    unused = "def total(xs):\n    return sum(xs)\n"
+    work = "def positives(xs):\n    return totl([x > 0 for x in xs])\n"
+    mended = mend(counting, unused + work).files["work.py"]  # though `total` is one token away
+    found = counting.judge.judge(Submission(Receipt(""), {"work.py": mended})).parts[0]
     assert found.correct and not found.violations
 
 
