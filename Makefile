@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint verify bench windows
+.PHONY: demo test test-slow lint verify bench windows
 
 demo: .venv/plain
 	$(BIN)/grader grade hw4 submissions/hw4
@@ -11,7 +11,10 @@ demo: .venv/plain
 	$(BIN)/grader grade parking submissions/parking
 
 test: .venv/ready
-	$(BIN)/pytest --quiet --numprocesses=auto --dist=loadfile
+	$(BIN)/pytest --quiet --numprocesses=auto --dist=loadfile -m "not slow"
+
+test-slow: .venv/ready
+	$(BIN)/pytest --quiet --numprocesses=auto --dist=loadfile -m slow
 
 lint: .venv/ready
 	$(BIN)/ruff check

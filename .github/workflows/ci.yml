@@ -15,7 +15,7 @@ concurrency:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -27,7 +27,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      # Only the program, with which .ci/run installs actionlint.
+      # Only the program, with which .ci/run installs what Debian does not package.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

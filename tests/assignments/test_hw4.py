@@ -14,6 +14,8 @@ from grader.scoring.score import score
 from grader.spec.course import locate
 from tests.reports.scripts import check_every_script
 
+pytestmark = pytest.mark.slow
+
 COURSE = Path(__file__).parents[2]
 FULL = {
     "adt": 2,

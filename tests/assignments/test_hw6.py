@@ -16,6 +16,8 @@ from grader.scoring.score import score
 from grader.spec.course import locate
 from tests.reports.scripts import check_every_script
 
+pytestmark = pytest.mark.slow
+
 COURSE = Path(__file__).parents[2]
 SUDOKU = ["areLegalValues", "isLegalRow", "isLegalCol", "isLegalBlock", "isLegalSudoku"]
 MYSTERIES = ["mystery1A", "mystery1B", "mystery1C", "mystery2A", "mystery2B"]

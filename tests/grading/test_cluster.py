@@ -20,7 +20,10 @@ from tests.conftest import write_files
 
 distributed = pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")  # which comes with Dask
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs confinement")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs confinement"),
+]
 
 HALF = "def half(n):\n    return n // 2\n"
 # The check runs on the worker, where some answers make it fail, die, or wait to be let go.
