@@ -7,6 +7,10 @@ from dataclasses import dataclass
 class UserError(Exception):
     """Bad usage or input (exit code 2). The message gives the cause and the next step."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows in place of a traceback, which would bury the message."""
+        return str(self).split("\n")
+
 
 class GraderError(Exception):
     """A fault of the grader or the machine (exit code 3). Never counted against a student."""

@@ -26,7 +26,7 @@ def build_handout(plan: Plan, runner: Runner) -> Built:
     if reasons := objections(plan, public, runner):
         raise UserError("\n".join(["No handout was made.", *dict.fromkeys(reasons)]))
     assignment, materials = public.assignment, public.materials
-    files = {README: readme(assignment)} | materials.starter | materials.provided
+    files = {README: readme(public)} | materials.starter | materials.provided
     return Built(
         files | {PLAN_PATH: dump_plan(public)},
         sum(len(part.tests) for each in public.problems.values() for part in each.parts.values()),

@@ -10,7 +10,10 @@ from grader.errors import UserError
 from grader.handout.checking import grade_public
 from grader.handout.find import PLAN_PATH, handout_around
 from grader.reports.fixes import passed
+from grader.reports.plain import one_line
 from grader.reports.student import student_page
+from grader.reports.terminal import in_brief
+from grader.reports.view.report import student_report
 from grader.runner.runner import Runner
 
 _REMINDER = "This checks your notebook as it was last saved, run from the top."
@@ -22,8 +25,12 @@ class CheckResult:
 
     passed: bool
     page: str
+    fixes: tuple[str, ...] = ()  # each in brief, for where no page can be shown
 
     def __repr__(self) -> str:
+        return "\n".join([self._headline(), *(f"- {one_line(fix)}" for fix in self.fixes)])
+
+    def _headline(self) -> str:
         verdict = "No public test fails." if self.passed else "There is something to fix."
         return f"{verdict} {_REMINDER}"
 
@@ -32,9 +39,9 @@ class CheckResult:
         # Without the base, a link to a line would load Jupyter itself into the frame.
         page = self.page.replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
-            f"<p>{self!r}</p>"
+            f"<p>{self._headline()}</p>"
             f'<iframe title="Your report" sandbox srcdoc="{html.escape(page)}" '
-            'style="width: 100%; height: 32rem; border: 0; resize: vertical"></iframe>'
+            'style="width: 100%; height: 40rem; border: 0; resize: vertical"></iframe>'
         )
 
 
@@ -47,4 +54,6 @@ def check_handout(parts: Sequence[str], folder: Path) -> CheckResult:
         )
     with Runner() as runner:
         grade = grade_public(handout.plan, runner, handout.root, parts)
-    return CheckResult(passed(grade), student_page(grade, public_only=True))
+    fixes = student_report(grade, public_only=True).fixes
+    briefs = tuple(in_brief(fixes))
+    return CheckResult(passed(grade), student_page(grade, public_only=True), briefs)

@@ -70,7 +70,7 @@ def _gather(handout: Handout, zip_name: str) -> tuple[dict[str, bytes], list[str
             continue
         budget.count_kept(entry.size)
         files[path] = entry.read(entry.size)
-    if files.get(README) == readme(assignment):
+    if files.get(README) == readme(handout.plan):
         del files[README]
     return files, left_out
 

@@ -1,8 +1,8 @@
 """The page of instructions in a handout."""
 
-from grader.plan.packages import packages_of
+from grader.plan.model import Plan
+from grader.plan.notebook_packages import all_packages
 from grader.source.cells import is_notebook
-from grader.spec.model import Assignment
 
 README = "README.txt"
 
@@ -31,14 +31,15 @@ To check from within a notebook, save it and then run a cell with:
   import grader
   grader.check()
 """
-_PACKAGES = "\nThe tests need these packages: {names}. Install any that you lack with pip.\n"
+_PACKAGES = "\nYou need these packages: {names}. Install any that you lack with pip.\n"
 
 
-def readme(assignment: Assignment) -> bytes:
+def readme(plan: Plan) -> bytes:
+    assignment = plan.assignment
     files = dict.fromkeys(f"  {problem.files[0]}" for problem in assignment.problems)
     pack = _PACK.format(archive=assignment.archive) if "zip" in assignment.policy.accept else ""
     has_notebook = any(is_notebook(problem.files[0]) for problem in assignment.problems)
-    packages = packages_of(assignment)
+    packages = all_packages(plan)
     text = _TEXT.format(
         title=assignment.title,
         files="\n".join(files),

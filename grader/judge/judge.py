@@ -42,9 +42,10 @@ class Judge:
     """`brief` gives verdicts as fast as may be, with rougher feedback."""
 
     def __init__(self, plan: Plan, runner: Runner, *, brief: bool = False) -> None:
-        require_packages(plan.assignment)  # a plan may have come from another machine
         materials = plan.materials
+        # A plan may have come from another machine.
         require_notebook_packages(plan.assignment, materials)
+        require_packages(plan.assignment)
         reference = Reference(runner, plan.assignment, materials) if materials.reference else None
         support = Support(runner, materials)
         self._context = JudgeContext(plan, runner, support, Starter(runner, plan), reference, brief)

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from grader.errors import UserError
-from grader.plan.packages import is_installed, pip_install
+from grader.plan.model import Plan
+from grader.plan.packages import is_installed, packages_of, pip_install
 from grader.source.bindings import imports
 from grader.source.cell_parsing import parse_cells
 from grader.source.cells import is_notebook
@@ -24,6 +25,12 @@ def notebook_packages(assignment: Assignment, materials: Materials) -> set[str]:
         for statements in _notebooks(assignment, folder, files_in_it):
             needed.update(_packages_used(statements))
     return needed - at_hand
+
+
+def all_packages(plan: Plan) -> list[str]:
+    """Those of the tests and those of the notebooks."""
+    of_notebooks = notebook_packages(plan.assignment, plan.materials)
+    return sorted({*packages_of(plan.assignment), *of_notebooks})
 
 
 def require_notebook_packages(assignment: Assignment, materials: Materials) -> None:

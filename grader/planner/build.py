@@ -47,8 +47,8 @@ def build_plan(
     remember: Remember = lambda digest, build: build(),
 ) -> Plan:
     """Raises SpecError with every test that cannot be planned. `remember` may be a cache."""
-    require_packages(assignment)
     require_notebook_packages(assignment, materials)
+    require_packages(assignment)
     if not any(part.tested_file for part in assignment.parts):
         materials = replace(materials, variants={})
     environment = code_digest(), sys.version, package_folders_digest()

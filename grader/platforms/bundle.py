@@ -5,8 +5,8 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.plan.model import Plan
-from grader.plan.notebook_packages import notebook_packages
-from grader.plan.packages import OLDEST_PYTEST, packages_of
+from grader.plan.notebook_packages import all_packages
+from grader.plan.packages import OLDEST_PYTEST
 from grader.planner.stored import dump_plan
 from grader.platforms.model import PLAN_FILE, SETTINGS_FILE, Settings
 from grader.records import to_json
@@ -33,7 +33,7 @@ def write_bundle(plan: Plan, settings: Settings, out: Path) -> list[str]:
         PLAN_FILE: dump_plan(plan),
         SETTINGS_FILE: to_json(settings).encode("ascii"),
     }
-    packages = sorted({*packages_of(assignment), *notebook_packages(assignment, plan.materials)})
+    packages = all_packages(plan)
     if requirements := "".join(_requirements(packages)):
         files["requirements.txt"] = requirements.encode("ascii")
     return [

@@ -50,7 +50,7 @@ def show_check(grade: Grade, *, public_only: bool) -> None:
     fixes = [fix for fix in report.fixes if fix.urgency != Urgency.PENALTY]
     if fixes:
         _show_first(fixes[0], report)
-    _section("Then", _in_brief(fixes[1:]))
+    _section("Then", in_brief(fixes[1:]))
     _section("Penalties", _penalties(report))
     _section("Notes", _notes(report, fixes))
     _say()
@@ -193,7 +193,7 @@ def _encodable(piece: Evidence) -> Evidence:
     return replace(piece, expected=expected, actual=actual)
 
 
-def _in_brief(fixes: Sequence[FixView]) -> list[str]:
+def in_brief(fixes: Sequence[FixView]) -> list[str]:
     """A line for each fix; parts that need the same thing share one."""
     subjects_of: dict[str, list[str]] = {}
     for fix in fixes:

@@ -50,11 +50,13 @@ def test_a_student_checks_from_within_the_notebook(otter_plan, tmp_path, noteboo
     (work,) = (tmp_path / "home").rglob("lab.ipynb")
     failing = grader.check(folder=work.parent)
     assert not failing.passed
+    assert "\n- q1: " in repr(failing)
     assert "x &amp;gt; 0" in failing._repr_html_()  # escaped for the page, and then for the frame
     work.write_bytes(notebook("x = 1", "import grader\ngrader.check()"))
     assert grader.check("q1", folder=work.parent).passed
-    with pytest.raises(grader.UserError, match="handout"):
+    with pytest.raises(grader.UserError, match="handout") as raised:
         grader.check(folder=tmp_path)
+    assert raised.value._render_traceback_() == [str(raised.value)]
 
 
 def test_nbgraders_cells_become_parts(tmp_path, runner, notebook):
