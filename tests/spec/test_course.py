@@ -91,7 +91,7 @@ def test_outside_any_course(tmp_path):
         find_course(tmp_path)
 
 
-def test_materials_leave_out_variants_and_litter(course):
+def test_materials_keep_variants_apart_and_leave_out_litter(course):
     course.write("specs/hw/support.py", "x = 'é'\r\n".encode("utf-8-sig"))
     course.write("specs/hw/starter/a.py", b"pass\r\n")
     course.write("specs/hw/provided/variants/list.txt", b"\xff")
@@ -103,6 +103,7 @@ def test_materials_leave_out_variants_and_litter(course):
         provided={"variants/list.txt": b"\xff"},
         starter={"a.py": b"pass\r\n"},
         reference={"a.py": b"def f(x):\n    return x\n"},
+        variants={"wrong.py": b""},
     )
 
 
