@@ -1,4 +1,4 @@
-"""Writes a test's fixtures out as plain statements, so that a student sees what the test had."""
+"""Writes a test's set-up out as plain statements, so that a student sees what the test had."""
 
 import ast
 import copy
@@ -20,7 +20,33 @@ def fixture_statements(
     for name in _parameters(test):
         if name not in known:
             writer.add(name)
-    return writer.statements
+    set_up = functions.get("setUp") or functions.get("setup_method")
+    return [*(_set_up_for(test, set_up) if set_up else ()), *writer.statements]
+
+
+def _set_up_for(test: Function, set_up: ast.FunctionDef) -> list[ast.stmt]:
+    """The statements about those attributes of `self` that the test reads."""
+    if _assigned(set_up) or not all(isinstance(each, _SIMPLE) for each in set_up.body):
+        return []
+    made = _attributes(set_up, ast.Store)
+    wanted = _attributes(test, ast.Load) & made
+    needed = []
+    for statement in reversed(set_up.body):
+        used = _attributes(statement, ast.expr_context) & made
+        if used & wanted:
+            needed.append(statement)
+            wanted |= used
+    return needed[::-1]
+
+
+def _attributes(node: ast.AST, context: type) -> set[str]:
+    """Those of `self`."""
+    names = set()
+    for inner in ast.walk(node):
+        match inner:
+            case ast.Attribute(ast.Name("self"), name) if isinstance(inner.ctx, context):
+                names.add(name)
+    return names
 
 
 class _Writer:

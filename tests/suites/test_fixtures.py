@@ -51,3 +51,20 @@ def test_a_plain_value_is_shown_in_place_of_its_fixture():
 )
 def test_a_fixture_whose_text_could_mislead_is_left_out(fixture):
     assert call_of(fixture, "till, n", {"n": "5"}) == "sell(till, 5)"
+
+
+def test_set_up_is_shown_as_far_as_the_test_uses_it():
+    source = """class TestShop(TestCase):
+    def setUp(self):
+        self.maxDiff = None
+        self.size = 3
+        self.shop = Shop(self.size)
+        self.shop.add('tea')
+    def test(self):
+        self.assertEqual(self.shop.count(), 1)"""
+    assert step_at(source, 8).call_text({}, answer_only=True).split("\n") == [
+        "self.size = 3",
+        "self.shop = Shop(self.size)",
+        "self.shop.add('tea')",
+        "self.shop.count()",
+    ]
