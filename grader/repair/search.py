@@ -12,7 +12,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from grader.repair.alignment import Change, applied, changes_between
-from grader.repair.drafts import Draft, distance, is_bare_string, levelled, unreachable_lines
+from grader.repair.drafts import (
+    Draft,
+    distance,
+    is_bare_string,
+    levelled,
+    size_of,
+    unreachable_lines,
+)
 from grader.repair.edits import Editor
 from grader.repair.screen import Screen
 from grader.repair.solutions import Neighbour, Solutions
@@ -170,8 +177,17 @@ class Search:
             for choice in [changes, *sorted(choices, key=self._size)]:
                 base = levelled(applied(self._original, choice))
                 if base and self._best is polished:
-                    drafts = self._with_edits(base)
+                    drafts = [each for each in self._with_edits(base) if not self._pads(base, each)]
                     self._prove_first(self._passing(drafts, polished.by_classmate))
+
+    def _pads(self, base: Draft, draft: Draft) -> bool:
+        """A needless `[:]` on a new line can match tokens of the old one, and so seem smaller."""
+        if len(base) != len(draft):
+            return False
+        for old, new in zip(base, draft, strict=True):
+            if old != new and size_of(new) > size_of(old) and old not in self._original:
+                return True
+        return False
 
     def _changes(self, patch: Patch) -> list[Change]:
         code = tuple(line for line in patch.draft if not is_bare_string(line.code))
