@@ -14,6 +14,8 @@ from grader.ci.part_grader import PartGrader
 from grader.judge.part import PartJudge
 from grader.spec.course import locate
 
+pytestmark = pytest.mark.slow
+
 SAM = "--grader-submission=submissions/hw/sam"
 SLEEPER = "import threading\ndef double(n):\n    threading.Event().wait(4)\n"
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")

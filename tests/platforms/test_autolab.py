@@ -8,6 +8,8 @@ import pytest
 
 from grader.platforms.autolab import json_line
 
+pytestmark = pytest.mark.slow
+
 FULL = {"double": 10, "quadruple": 10, "half": 2}
 NOTHING = dict.fromkeys(FULL, 0)
 

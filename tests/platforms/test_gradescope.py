@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def total(results):
     return round(sum(row.get("score", 0) for row in results["tests"]), 2)

@@ -7,6 +7,8 @@ from grader.findings import Findings, PartFindings, TestFindings
 from grader.platforms import budget
 from grader.platforms.memory import container_megabytes
 
+pytestmark = pytest.mark.slow
+
 
 class PacedJudge:
     """Each part takes a set time, on a clock of its own."""

@@ -7,6 +7,10 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 STUDENT = "hana_sprocket"
 
 
@@ -48,11 +52,12 @@ def test_each_test_has_one_verdict_everywhere(
     result, graded = from_result(course / f"out/students/{STUDENT}/result.json")
     assert set(graded.values()) == {True, False}
     rows = [row for name, row in gradescope.rows.items() if ": " in name]
+    entries = {name: entry for name, entry in autolab.tests.items() if name != "Result"}
     others = {
         "check": from_result(course / "check.json")[1],
         "pytest": from_junit(course / "pytest.xml"),
         "gradescope": by_id((*r["name"].split(": ", 1), r["status"] == "passed") for r in rows),
-        "autolab": by_id((*n.split(": ", 1), t["passed"]) for n, t in autolab.tests.items()),
+        "autolab": by_id((*n.split(": ", 1), t["passed"]) for n, t in entries.items()),
     }
     for door, verdicts in others.items():
         assert {test: verdicts.get(test) for test in graded} == graded, door

@@ -12,6 +12,8 @@ from grader.reports.student import student_page
 from tests.reports.grades import ASSIGNMENT, FILE, LATE, grade, part
 from tests.reports.tabs import ChromiumTab, firefox_tab
 
+pytestmark = pytest.mark.slow
+
 ATTACK = "</pre><script>document.title = 'run'</script><img src=x onerror=\"document.title='run'\">"
 WIDE = Failure(
     "wrong",

@@ -10,6 +10,8 @@ from grader.review.backend import Backend
 from tests.marks.course import handin
 from tests.review.marker import refocus, saved, settle
 
+pytestmark = pytest.mark.slow
+
 AUTHORS = {
     "It picks one.": ["ada", "bo", "cy"],
     "It sorts.": ["di", "eli"],

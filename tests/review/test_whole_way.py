@@ -8,6 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 REPOSITORY = Path(__file__).parents[2]
 GRADER = [sys.executable, "-m", "grader"]
 QUESTIONS = ["mystery1A", "mystery1B", "mystery1C", "mystery2A", "mystery2B"]

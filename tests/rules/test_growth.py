@@ -51,6 +51,7 @@ def test_there_are_enough_solutions():
     assert sum(" slow: " in name for name in SOLUTIONS) >= 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SOLUTIONS)
 def test_solutions_in_many_styles(course, name):
     part = judged(course, SOLUTIONS[name], name.split()[0])
