@@ -30,7 +30,7 @@ _DECIMAL = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})([eE][+-]?\d\
 
 
 @dataclass(frozen=True)
-class Record:
+class SpreadsheetRow:
     """A row that is not blank, at least as wide as the header."""
 
     line: int  # where it starts in the file
@@ -45,8 +45,8 @@ class Record:
 class Table:
     path: Path
     header: tuple[str, ...] = ()  # empty for an empty file
-    rows: tuple[Record, ...] = ()
-    title: tuple[Record, ...] = ()  # the rows above the header
+    rows: tuple[SpreadsheetRow, ...] = ()
+    title: tuple[SpreadsheetRow, ...] = ()  # the rows above the header
     delimiter: str = ","
     encoding: str = "utf-8"
 
@@ -71,7 +71,7 @@ def read_table(path: Path, headings: Iterable[str] = ()) -> Table:
         path,
         header,
         rows=tuple(
-            Record(record.line, record.cells + ("",) * (len(header) - len(record.cells)))
+            SpreadsheetRow(record.line, record.cells + ("",) * (len(header) - len(record.cells)))
             for record in records
             if record.line > header_line
         ),
@@ -145,7 +145,7 @@ def _find_header(text: str, delimiters: str, known: set[str]) -> tuple[str, int]
     """The delimiter, and the line of the header."""
     candidates = []
     for delimiter in delimiters:
-        top: list[Record] = []
+        top: list[SpreadsheetRow] = []
         try:
             for record in itertools.islice(_records(text, delimiter), _HEADER_SEARCH):
                 top.append(record)
@@ -160,19 +160,19 @@ def _find_header(text: str, delimiters: str, known: set[str]) -> tuple[str, int]
     return delimiter, line
 
 
-def _records(text: str, delimiter: str) -> Iterator[Record]:
+def _records(text: str, delimiter: str) -> Iterator[SpreadsheetRow]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     line = 1
     for cells in reader:
         if any(cell.strip() for cell in cells):
-            yield Record(line, tuple(cells))
+            yield SpreadsheetRow(line, tuple(cells))
         line = reader.line_num + 1
 
 
-def _checked_records(path: Path, text: str, delimiter: str) -> list[Record]:
+def _checked_records(path: Path, text: str, delimiter: str) -> list[SpreadsheetRow]:
     # A quote that is never closed would swallow the rows below it, and this last one too.
     end = "\ufffe"
-    records: list[Record] = []
+    records: list[SpreadsheetRow] = []
     try:
         for record in _records(f"{text}\n{end}", delimiter):
             if _CONFLICT.match(record.cells[0]):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 
 
 def layers(repository):
@@ -28,3 +29,12 @@ def test_a_package_imports_only_from_rows_above_its_own(repository):
         if package != imported and rank[imported] >= rank[package]
     }
     assert upward == set()
+
+
+def test_one_name_means_one_class(repository):
+    names = Counter(
+        name
+        for path in (repository / "grader").rglob("*.py")
+        for name in re.findall(r"^class ([A-Z]\w*)", path.read_text("utf-8"), re.MULTILINE)
+    )
+    assert [name for name, count in names.items() if count > 1] == []

@@ -18,7 +18,7 @@ from grader.language.loader import load_assignment
 from grader.plan.model import Plan
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets
-from grader.spec.model import Assignment, Part, Test
+from grader.spec.model import AssignmentSpec, Part, Test
 
 # pytest-timeout stops a test by raising the last of these, wherever the test happens to be.
 _FAILURES = (UserError, GraderError, pytest.fail.Exception)
@@ -38,7 +38,7 @@ class PartGrader:
         self._outcomes: dict[str, list[Outcome] | str] = {}
 
     @cached_property
-    def assignment(self) -> Assignment:
+    def assignment(self) -> AssignmentSpec:
         return load_assignment(self._location)
 
     def prepare(self) -> tuple[Plan, Submission]:

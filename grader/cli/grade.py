@@ -51,7 +51,7 @@ def command(
       grader grade hw1 submissions/hw1
     """
     from grader.gradebook import Gradebook
-    from grader.grading.classroom import Options, grade_class
+    from grader.grading.classroom import ClassOptions, grade_class
     from grader.grading.planning import assignment_for, course_cache
     from grader.grading.slowest import time_report
     from grader.intake.roster import read_roster
@@ -63,7 +63,7 @@ def command(
     spec = assignment_for(location, course_cache(location, enabled=not no_cache))
     people = read_roster(roster) if roster else ()
     book = Gradebook(location, spec, out, due=read_due(due, spec.policy.timezone), roster=people)
-    options = Options(jobs, not no_cache, unconfined, cluster)
+    options = ClassOptions(jobs, not no_cache, unconfined, cluster)
     result = grade_class(location, book, paths, options, progress)
 
     if kept := len(result.rows) - len(result.ids):

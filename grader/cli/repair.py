@@ -43,7 +43,7 @@ def command(
       grader repair hw1
     """
     from grader.gradebook import Gradebook
-    from grader.grading.classroom import Options
+    from grader.grading.classroom import ClassOptions
     from grader.grading.planning import assignment_for, course_cache
     from grader.repair.classroom import repair_class
     from grader.repair.summary import summary
@@ -54,7 +54,7 @@ def command(
     location = locate(assignment, course)
     spec = assignment_for(location, course_cache(location, enabled=not no_cache))
     book = Gradebook.reopen(location, spec, reports)
-    options = Options(jobs, not no_cache, unconfined, cluster)
+    options = ClassOptions(jobs, not no_cache, unconfined, cluster)
     results = repair_class(location, book, options, partial(progress, label="Repairing"))
 
     for line in summary(spec, results):

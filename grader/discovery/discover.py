@@ -16,8 +16,8 @@ from grader.intake.layout import Layout
 from grader.intake.listings import stem
 from grader.intake.model import Person
 from grader.intake.tree import DiskFolder, Entry, File, Folder
-from grader.spec.model import Assignment
-from grader.systems.download import DownloadContext, Owner, Piece
+from grader.spec.model import AssignmentSpec
+from grader.systems.download import DownloadContext, DownloadPiece, Owner
 
 __all__ = ["HandIn", "discover"]
 
@@ -27,7 +27,7 @@ _MOST_WRAPPERS = 6
 
 def discover(
     paths: Sequence[Path],
-    assignment: Assignment,
+    assignment: AssignmentSpec,
     deadline: Callable[[str], datetime | None],
     earlier: Mapping[str, Sequence[Person]] | None = None,
     last_day: Callable[[str], datetime | None] = lambda id: None,
@@ -49,7 +49,7 @@ def discover(
 
 
 class _Search:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: AssignmentSpec) -> None:
         self._expected = expected_files(assignment)
         self._layout = Layout(assignment)
         self._listings = self._layout.listings
@@ -145,7 +145,7 @@ class _Search:
         return plain_student(entry, place, given_name="" if gathered else None)
 
     def _from_download(self, download: Download, place: str) -> Iterator[Student]:
-        by_owner: dict[Owner, list[Piece]] = {}
+        by_owner: dict[Owner, list[DownloadPiece]] = {}
         for piece in download.pieces:
             by_owner.setdefault(piece.owner, []).append(piece)
         system = download.system.name

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.intake.tree import Entry
-from grader.systems.download import DownloadContext, Piece
+from grader.systems.download import DownloadContext, DownloadPiece
 from grader.systems.model import CourseSystem
 from grader.systems.registry import SYSTEMS
 
@@ -12,7 +12,7 @@ from grader.systems.registry import SYSTEMS
 @dataclass(frozen=True)
 class Download:
     system: CourseSystem
-    pieces: list[Piece]
+    pieces: list[DownloadPiece]
     others: list[Entry]  # entries that are not in the system's style
 
     @property

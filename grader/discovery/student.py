@@ -10,13 +10,13 @@ from grader.intake.handin import HandIn
 from grader.intake.listings import is_paperwork_file, stem
 from grader.intake.model import Receipt, System, is_late
 from grader.intake.tree import Entry, Folder
-from grader.systems.download import Owner, Piece
+from grader.systems.download import DownloadPiece, Owner
 
 
 @dataclass(frozen=True)
 class Student:
     ids: tuple[str, ...]  # the most readable first; the others are for a clash
-    pieces: tuple[Piece, ...]
+    pieces: tuple[DownloadPiece, ...]
     system: System | None = None
 
 
@@ -29,7 +29,9 @@ def plain_student(entry: Entry, place: str, given_name: str | None = None) -> St
         f"{name}-{ids.fingerprint(f'{place}/{entry.name}')}",
     )
     unpacked = isinstance(entry, Folder)
-    piece = Piece(Owner(choices), entry.name, (entry,), unpacked=unpacked, given_name=given_name)
+    piece = DownloadPiece(
+        Owner(choices), entry.name, (entry,), unpacked=unpacked, given_name=given_name
+    )
     return Student(choices, (piece,))
 
 
@@ -62,11 +64,11 @@ def hand_in_of(
 
 
 def _attempt_that_counts(
-    pieces: Sequence[Piece], due: datetime | None, last_day: datetime | None
-) -> tuple[list[Piece], tuple[datetime, ...]]:
+    pieces: Sequence[DownloadPiece], due: datetime | None, last_day: datetime | None
+) -> tuple[list[DownloadPiece], tuple[datetime, ...]]:
     """The latest attempt on time, else by the `last_day`, else of all; and the others' times."""
 
-    def rank(piece: Piece) -> tuple[bool, bool, float, int]:
+    def rank(piece: DownloadPiece) -> tuple[bool, bool, float, int]:
         instant = piece.time.timestamp() if piece.time else 0.0
         on_time = not is_late(piece.time, due)
         return on_time, not is_late(piece.time, last_day), instant, piece.version

@@ -9,7 +9,7 @@ from grader.export.sheets import Sheet, number_in, wrong_sheet
 from grader.scoring.model import Grade
 from grader.scoring.points import display
 from grader.spec.wording import quoted
-from grader.tables import Record, Table, as_text, format_table
+from grader.tables import SpreadsheetRow, Table, as_text, format_table
 
 ONLY_NAMED = "Known only by name, so not exported; give a --sheet"
 
@@ -104,7 +104,7 @@ def _localised(score: str, table: Table) -> str:
     return score.replace(".", ",") if table.delimiter == ";" else score
 
 
-def _without_formulas(row: Record, word_columns: set[int | None]) -> list[str]:
+def _without_formulas(row: SpreadsheetRow, word_columns: set[int | None]) -> list[str]:
     """Staff may open the file. Other cells that start with a sign are grades, dates or comments."""
     cells = []
     for index, cell in enumerate(row.cells):

@@ -7,13 +7,13 @@ from pathlib import Path
 from grader.export.warnings import Warnings
 from grader.intake.model import Person, System
 from grader.scoring.model import Grade
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 
 @dataclass(frozen=True)
 class ExportRequest:
     system: System
-    assignment: Assignment
+    assignment: AssignmentSpec
     grades: Sequence[Grade]
     roster: Sequence[Person] = ()
     sheet: Path | None = None  # the system's own, to fill in

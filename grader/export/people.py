@@ -9,7 +9,7 @@ from grader.intake.duplicates import by_student, shared_identifiers
 from grader.intake.matching import match
 from grader.intake.model import Person, Receipt
 from grader.scoring.model import Grade
-from grader.tables import Record
+from grader.tables import SpreadsheetRow
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,12 @@ class Recipient:
 
     person: Person
     grade: Grade
-    rows: tuple[Record, ...] = ()  # in the system's sheet
+    rows: tuple[SpreadsheetRow, ...] = ()  # in the system's sheet
 
 
 def on_sheet(
     request: ExportRequest,
-    listed: Sequence[tuple[Record, Person]],
+    listed: Sequence[tuple[SpreadsheetRow, Person]],
     teams: Mapping[str, Sequence[Person]] | None = None,
 ) -> list[Recipient]:
     """Those on the system's sheet who get a grade. `teams` gives members by a hand-in's ID."""

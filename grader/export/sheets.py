@@ -11,13 +11,13 @@ from grader.export.model import ExportRequest
 from grader.intake.model import Person
 from grader.intake.roster import HEADINGS
 from grader.spec.wording import listed, quoted
-from grader.tables import Record, Table, heading_key, parse_number, read_table
+from grader.tables import SpreadsheetRow, Table, heading_key, parse_number, read_table
 
 
 @dataclass(frozen=True)
 class Sheet:
     table: Table
-    students: list[tuple[Record, Person]]
+    students: list[tuple[SpreadsheetRow, Person]]
     column: int
     maximum: Fraction | None
 

@@ -32,7 +32,7 @@ def operands_of(statement: ast.stmt) -> list[ast.expr]:
 
 
 @dataclass(frozen=True)
-class Step:
+class SuiteStep:
     """A statement of a suite, with those that come before it in its function."""
 
     statement: ast.stmt
@@ -122,7 +122,9 @@ class Step:
 
 
 @lru_cache(maxsize=4096)
-def step_at(source: str | bytes, line: int, conftests: tuple[str | bytes, ...] = ()) -> Step | None:
+def step_at(
+    source: str | bytes, line: int, conftests: tuple[str | bytes, ...] = ()
+) -> SuiteStep | None:
     """The innermost statement that holds the line. `conftests` are sources, outermost first."""
     found, function, earlier = None, None, list[ast.stmt]()
     scope = [statement for conftest in conftests for statement in _parsed(conftest).body]
@@ -135,7 +137,7 @@ def step_at(source: str | bytes, line: int, conftests: tuple[str | bytes, ...] =
         if isinstance(holder, _FUNCTIONS):
             function, earlier = holder, []
         found, statements = holder, list(_inner(holder))
-    return Step(found, tuple(earlier), function, tuple(scope)) if found else None
+    return SuiteStep(found, tuple(earlier), function, tuple(scope)) if found else None
 
 
 def _needed_by(last: list[ast.stmt], earlier: list[ast.stmt]) -> list[ast.stmt]:
@@ -153,7 +155,7 @@ def _needed_by(last: list[ast.stmt], earlier: list[ast.stmt]) -> list[ast.stmt]:
 
 
 @lru_cache(maxsize=1024)
-def _call_text(step: Step, variables: tuple[tuple[str, str], ...], answer_only: bool) -> str:
+def _call_text(step: SuiteStep, variables: tuple[tuple[str, str], ...], answer_only: bool) -> str:
     """A class makes the same mistakes many times."""
     return step.write_call(dict(variables), answer_only)
 

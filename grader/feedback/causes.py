@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from grader.findings import PartFindings
 from grader.runner.program import Program
-from grader.spec.model import Assignment, Part
+from grader.spec.model import AssignmentSpec, Part
 from grader.spec.names import names_in
 
 
 def with_causes(
-    assignment: Assignment, judged: dict[str, PartFindings], programs: Mapping[str, Program]
+    assignment: AssignmentSpec, judged: dict[str, PartFindings], programs: Mapping[str, Program]
 ) -> dict[str, PartFindings]:
     """`programs` holds what each part was judged on, by its id."""
     parts = [part for part in assignment.parts if part.id in programs]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.findings import ScreenText
-from grader.plan.matching import Difference
+from grader.plan.matching import TextDifference
 from grader.plan.script_run import ScriptRun
 from grader.worker.recorder import MOST_ASIDES
 
@@ -17,7 +17,7 @@ _MOST_PIECES_IN_LINE = 20
 
 
 def screen_of(
-    run: ScriptRun, mark: Difference | None, ending: list[ScreenText]
+    run: ScriptRun, mark: TextDifference | None, ending: list[ScreenText]
 ) -> list[ScreenText]:
     """A long one is cut down to its start, the marked place and its end."""
     lines = _lines([*_pieces(run, mark)])
@@ -31,7 +31,7 @@ def screen_of(
     return screen
 
 
-def _pieces(run: ScriptRun, mark: Difference | None) -> Iterator[tuple[Any, str]]:
+def _pieces(run: ScriptRun, mark: TextDifference | None) -> Iterator[tuple[Any, str]]:
     """Each piece's kind and text."""
     start = mark.start if mark else -1
     end = start + len(mark.found) if mark else -1

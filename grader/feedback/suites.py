@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from grader.feedback.assertions import Step, step_at
+from grader.feedback.assertions import SuiteStep, step_at
 from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
 from grader.feedback.unready import Readiness
@@ -167,7 +167,9 @@ class CheckExplainer:
             return False
         return "assert" in self._program.texts[path].split("\n")[line - 1].lower()
 
-    def _failed_check(self, outer: Step, inner: Step, effect: Effect, report: Report) -> Failure:
+    def _failed_check(
+        self, outer: SuiteStep, inner: SuiteStep, effect: Effect, report: Report
+    ) -> Failure:
         assert effect.raised
         said = effect.raised.message.strip()
         call = outer.call_text(report.variables, answer_only=True)

@@ -2,7 +2,7 @@
 
 from grader.feedback.wrong_answer import Words, wrong_text
 from grader.plan.display import clipped
-from grader.plan.matching import Difference, Matching
+from grader.plan.matching import Matching, TextDifference
 
 _FREE = {
     "word": "Capitals and spacing do not count here, but spelling and punctuation do.",
@@ -12,7 +12,7 @@ _FREE = {
 
 
 def wrong_output(
-    subject: str, file: str, expected: str, actual: str, matching: Matching, found: Difference
+    subject: str, file: str, expected: str, actual: str, matching: Matching, found: TextDifference
 ) -> Words:
     """`file` names the file that the text was written to, if it was not printed."""
     verb, where = ("wrote", f" to `{file}`") if file else ("printed", "")
@@ -47,7 +47,7 @@ def wrong_output(
 
 
 def _wrong_text(
-    subject: str, verb: str, where: str, expected: str, actual: str, found: Difference
+    subject: str, verb: str, where: str, expected: str, actual: str, found: TextDifference
 ) -> Words:
     if actual.startswith(expected):
         return Words(f"{subject} {verb} the right text{where}, and then more.")

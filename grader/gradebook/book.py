@@ -24,7 +24,7 @@ from grader.marks.file import MarksFile
 from grader.marks.lock import locked
 from grader.marks.sheet import MarkSheet
 from grader.plan.model import digest_of
-from grader.reports.class_record import ClassRecord, Origin, Settings, Stamp
+from grader.reports.class_record import ClassRecord, ClassSettings, Origin, Stamp
 from grader.reports.folder import Basis, NeedsRegrade, ReportFolder, StoredHandIn
 from grader.reports.rows import Flag, Row, row_of
 from grader.scoring.model import Grade, Judged
@@ -32,7 +32,7 @@ from grader.scoring.points import display
 from grader.scoring.policy import deadline, last_day
 from grader.scoring.score import score
 from grader.spec.course import Location, load_materials
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 
 class Saved(NamedTuple):
@@ -48,7 +48,7 @@ class Gradebook:
     def __init__(
         self,
         location: Location,
-        assignment: Assignment,
+        assignment: AssignmentSpec,
         out: Path | None = None,
         *,
         due: datetime | None = None,
@@ -70,7 +70,7 @@ class Gradebook:
     def reopen(
         cls,
         location: Location,
-        assignment: Assignment,
+        assignment: AssignmentSpec,
         out: Path | None = None,
         *,
         due: datetime | None = None,
@@ -153,7 +153,7 @@ class Gradebook:
             unfinished = tuple(sorted({*earlier.unfinished, *origins}))
             all_origins = {**earlier.origins, **origins}
             identities = identities_of(self.roster, self.folder, receipts)
-            self._keep(Settings(self.roster, dues, all_origins, cases, unfinished, identities))
+            self._keep(ClassSettings(self.roster, dues, all_origins, cases, unfinished, identities))
             self._stamps_at_start = self.folder.record().stamps
 
     def is_current(self, id: str, work: str) -> bool:
@@ -195,7 +195,7 @@ class Gradebook:
             self._keep(self.settings)  # last, since until now the run has not ended
             return everyone
 
-    def _with_given_flags(self, settings: Settings, rows: Iterable[Row]) -> Settings:
+    def _with_given_flags(self, settings: ClassSettings, rows: Iterable[Row]) -> ClassSettings:
         if self._given_due:
             settings = replace(settings, dues={row.id: self._given_due for row in rows})
         roster = self._given_roster or settings.roster
@@ -203,7 +203,7 @@ class Gradebook:
             settings = replace(settings, identities=identities_of(roster, self.folder))
         return replace(settings, roster=roster)
 
-    def _keep(self, settings: Settings) -> None:
+    def _keep(self, settings: ClassSettings) -> None:
         self.settings = settings
         self.folder.keep_settings(settings)
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 from grader.findings import PartFindings
 from grader.plan.model import digest_of
 from grader.scoring.model import Judged
-from grader.spec.model import Assignment, Materials, Part
+from grader.spec.model import AssignmentSpec, Materials, Part
 
 
-def tests_digest(assignment: Assignment, materials: Materials) -> str:
+def tests_digest(assignment: AssignmentSpec, materials: Materials) -> str:
     """A digest of what the spec tells the judge. Points and policy only bear on scoring."""
     problems = [
         replace(problem, parts=tuple(map(_without_points, problem.parts)))
@@ -19,7 +19,7 @@ def tests_digest(assignment: Assignment, materials: Materials) -> str:
     return digest_of(problems, assignment.python, header, materials)
 
 
-def changed_parts(assignment: Assignment, judged: Judged) -> list[str]:
+def changed_parts(assignment: AssignmentSpec, judged: Judged) -> list[str]:
     """The parts that have come, gone, or passed between the tests and a person."""
     if judged.error or judged.receipt.refusal:
         return []
@@ -28,14 +28,14 @@ def changed_parts(assignment: Assignment, judged: Judged) -> list[str]:
     return sorted({id for id, _ in now ^ then})
 
 
-def under_present_tests(assignment: Assignment, judged: Judged) -> Judged:
+def under_present_tests(assignment: AssignmentSpec, judged: Judged) -> Judged:
     """Earlier verdicts, weighted and hidden as the spec now says. The parts must be unchanged."""
     parts = {part.id: part for part in assignment.parts}
     found = tuple(_updated(parts[each.id], each) for each in judged.findings.parts)
     return replace(judged, findings=replace(judged.findings, parts=found))
 
 
-def lacks_a_test(assignment: Assignment, judged: Judged) -> bool:
+def lacks_a_test(assignment: AssignmentSpec, judged: Judged) -> bool:
     names = {found.id: {test.name for test in found.tests} for found in judged.findings.parts}
     for part in assignment.parts:
         for test in part.tests:

@@ -15,9 +15,9 @@ from grader.files import write_file
 from grader.findings import Findings
 from grader.judge.judge import PartRun
 from grader.plan.files_read import are_unchanged
-from grader.planner.build import Built
+from grader.planner.build import BuiltPlan
 from grader.records import from_json, to_json
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 Record = TypeVar("Record")
 
@@ -42,13 +42,13 @@ class Cache:
     def __init__(self, root: Path | None) -> None:
         self._root = root
 
-    def assignment(self, digest: str, load: Callable[[], Assignment]) -> Assignment:
+    def assignment(self, digest: str, load: Callable[[], AssignmentSpec]) -> AssignmentSpec:
         name = f"specs/{digest}"
-        return self._read(Assignment, name) or self._keep(name, load())
+        return self._read(AssignmentSpec, name) or self._keep(name, load())
 
-    def plan(self, digest: str, build: Callable[[], Built]) -> Built:
+    def plan(self, digest: str, build: Callable[[], BuiltPlan]) -> BuiltPlan:
         name = f"plans/{digest}"
-        built = self._read(Built, name)
+        built = self._read(BuiltPlan, name)
         if built and are_unchanged(built.files_read):
             return built
         return self._keep(name, build())

@@ -29,7 +29,7 @@ _MapTasks = Callable[..., Iterator[MemberResult]]
 
 
 @dataclass(frozen=True)
-class Options:
+class ClassOptions:
     jobs: int | None = None
     cache: bool = True
     unconfined: bool = False
@@ -46,7 +46,11 @@ class ClassResult:
 
 
 def grade_class(
-    location: Location, book: Gradebook, paths: Sequence[Path], options: Options, progress: Progress
+    location: Location,
+    book: Gradebook,
+    paths: Sequence[Path],
+    options: ClassOptions,
+    progress: Progress,
 ) -> ClassResult:
     hidden = [*course_secrets(location), *paths, book.out]
     for path in paths:
@@ -89,7 +93,7 @@ def grade_class(
     return ClassResult(rows, previous, set(found.origins), timings, found.warnings)
 
 
-def confinement_level(runner: Runner, cluster: "Cluster | None", options: Options) -> str:
+def confinement_level(runner: Runner, cluster: "Cluster | None", options: ClassOptions) -> str:
     """Of wherever students' code will run. Raises UserError if that is not safe enough."""
     site = cluster or runner.sandbox
     if site.level == "none" and not options.unconfined:

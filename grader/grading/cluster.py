@@ -135,7 +135,7 @@ class Cluster:
 
     def answer(self, plan: Plan, request: str) -> str:
         """What the service makes of a request, or the error that it met."""
-        reply = from_json(cluster_worker.Reply, self._ask(plan, request))
+        reply = from_json(cluster_worker.ServiceReply, self._ask(plan, request))
         if reply.unforeseen:  # under its own name, so that the result reads as it would locally
             raise type(reply.unforeseen, (Exception,), {})(f"On a worker:\n{reply.error}")
         if reply.answer is None:

@@ -33,7 +33,7 @@ _IMPORT = re.compile(rb"\b(?:import|from)[ \t]+(\w+)")
 
 
 @dataclass(frozen=True)
-class Reply:
+class ServiceReply:
     answer: str | None = None
     error: str = ""
     unforeseen: str = ""  # the exception's name, when `error` is its traceback
@@ -75,7 +75,7 @@ class RunPlugin(WorkerPlugin):
         _load_support(plan.materials)
         self.last_used = time.monotonic()
 
-    def answer(self, request: str) -> Reply:
+    def answer(self, request: str) -> ServiceReply:
         thread = threading.get_ident()
         with self._lock:
             self.last_used = time.monotonic()
@@ -84,11 +84,11 @@ class RunPlugin(WorkerPlugin):
             runner = ReplaceableRunner(self._hidden, self._level)
             service = self._make_service(self._plan, runner, self._shared)
         try:
-            return Reply(service.answer(request))
+            return ServiceReply(service.answer(request))
         except GraderError as error:
-            return Reply(error=str(error))
+            return ServiceReply(error=str(error))
         except Exception as error:
-            return Reply(error=traceback.format_exc(), unforeseen=type(error).__name__)
+            return ServiceReply(error=traceback.format_exc(), unforeseen=type(error).__name__)
         finally:
             with self._lock:
                 if self._closed:
@@ -146,7 +146,7 @@ async def close_for(run: str, dask_worker: Worker) -> None:
 
 
 def judge(run: str, request: str) -> str | None:
-    """A `Reply`, or None if this worker has yet to get the run's plan."""
+    """A `ServiceReply`, or None if this worker has yet to get the run's plan."""
     plugin = get_worker().plugins.get(run)
     if not isinstance(plugin, RunPlugin):
         return None

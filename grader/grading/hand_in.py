@@ -14,7 +14,7 @@ from grader.plan.model import Plan
 from grader.runner.runner import Runner
 from grader.scoring.model import Grade, Judged
 from grader.scoring.score import score
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 
 class Graded(NamedTuple):
@@ -23,7 +23,7 @@ class Graded(NamedTuple):
 
 
 def grade_hand_in(
-    assignment: Assignment, judging: Judging, request: Request, *, try_again: bool = True
+    assignment: AssignmentSpec, judging: Judging, request: Request, *, try_again: bool = True
 ) -> Graded:
     """The grade under the spec's policy, before any marks from staff.
 
@@ -55,7 +55,7 @@ def grade_path(
     return grade_here(plan, runner, request).grade
 
 
-def read_work(path: Path, assignment: Assignment) -> Submission:
+def read_work(path: Path, assignment: AssignmentSpec) -> Submission:
     """Work that someone wants checked. It has no time, so it is never late.
 
     A loose file is work in progress. It counts as lying in a folder, which `accept` always allows.
@@ -66,7 +66,7 @@ def read_work(path: Path, assignment: Assignment) -> Submission:
     return work
 
 
-def _check_parts(assignment: Assignment, ids: Collection[str] | None) -> None:
+def _check_parts(assignment: AssignmentSpec, ids: Collection[str] | None) -> None:
     known = [part.id for part in assignment.parts]
     for id in ids or ():
         if id not in known:

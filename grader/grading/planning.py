@@ -10,17 +10,17 @@ from grader.plan.model import Plan, digest_of
 from grader.planner.build import build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import CACHE_FOLDER, Location, files_in, load_materials, shown
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 
 def course_cache(location: Location, *, enabled: bool = True) -> Cache:
     return Cache(location.course / CACHE_FOLDER / location.name if enabled else None)
 
 
-def assignment_for(location: Location, cache: Cache) -> Assignment:
+def assignment_for(location: Location, cache: Cache) -> AssignmentSpec:
     """Reading YAML takes longer than judging a small hand-in, so an unchanged spec is not read."""
 
-    def load() -> Assignment:
+    def load() -> AssignmentSpec:
         from grader.language.loader import load_assignment
 
         return load_assignment(location)
@@ -38,7 +38,7 @@ def assignment_for(location: Location, cache: Cache) -> Assignment:
     return cache.assignment(digest, load)
 
 
-def plan_for(location: Location, assignment: Assignment, runner: Runner, cache: Cache) -> Plan:
+def plan_for(location: Location, assignment: AssignmentSpec, runner: Runner, cache: Cache) -> Plan:
     materials = load_materials(location)
     try:
         return build_plan(assignment, materials, runner, cache.plan)

@@ -14,20 +14,20 @@ from grader.spec.model import Part
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltHandout:
     files: dict[str, bytes]
     public_tests: int
     support_names: tuple[str, ...]  # what students can read of support.py
     gaps: tuple[str, ...]  # what they lack, and what `check` cannot tell them
 
 
-def build_handout(plan: Plan, runner: Runner) -> Built:
+def build_handout(plan: Plan, runner: Runner) -> BuiltHandout:
     public = public_plan(plan)
     if reasons := objections(plan, public, runner):
         raise UserError("\n".join(["No handout was made.", *dict.fromkeys(reasons)]))
     assignment, materials = public.assignment, public.materials
     files = {README: readme(public)} | materials.starter | materials.provided
-    return Built(
+    return BuiltHandout(
         files | {PLAN_PATH: dump_plan(public)},
         sum(len(part.tests) for each in public.problems.values() for part in each.parts.values()),
         public_support(plan).names,

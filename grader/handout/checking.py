@@ -21,7 +21,7 @@ from grader.scoring.marks import NO_MARKS
 from grader.scoring.model import Grade, Judged, PartGrade
 from grader.scoring.parts import grade_part
 from grader.scoring.score import score
-from grader.spec.model import Assignment, Design, Part
+from grader.spec.model import AssignmentSpec, Design, Part
 from grader.values.codec import encode
 
 _PRESENCE_TEST = "is defined"
@@ -44,7 +44,7 @@ def grade_public(
     )
 
 
-def _read_handout_work(path: Path, assignment: Assignment) -> Submission:
+def _read_handout_work(path: Path, assignment: AssignmentSpec) -> Submission:
     """In a handout's folder, a zip is the download or an earlier pack, and never the work."""
     work = read_work(path, assignment)
     if not os.path.isfile(path / PLAN_PATH):
@@ -89,7 +89,7 @@ def _with_absence(found: PartFindings, called: PartFindings | None) -> PartFindi
     return replace(found, tests=tuple(tests), violations=tuple(violations))
 
 
-def _with_penalties(assignment: Assignment, grade: Grade, graded: PartGrade) -> PartGrade:
+def _with_penalties(assignment: AssignmentSpec, grade: Grade, graded: PartGrade) -> PartGrade:
     """List the penalties of a part with no score yet, at 0 points, so that they are shown."""
     if standing(graded) not in ("untested", "waiting"):
         return graded

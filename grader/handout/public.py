@@ -12,7 +12,7 @@ from grader.kinds.protocol import kind_of
 from grader.plan.model import PartPlan, Plan, PlannedTest, ProblemPlan, digest_of
 from grader.plan.public_case import renamed
 from grader.rules.protocol import rules_of
-from grader.spec.model import Assignment, Design, Manual, Materials, Part, Test
+from grader.spec.model import AssignmentSpec, Design, Manual, Materials, Part, Test
 from grader.spec.policy import Policy
 
 _NOWHERE = Place("", 0)
@@ -34,7 +34,7 @@ def public_plan(plan: Plan) -> Plan:
     old, materials = plan.assignment, plan.materials
     policy = Policy(accept=old.policy.accept, renamed=old.policy.renamed)
     return Plan(
-        Assignment(
+        AssignmentSpec(
             old.name, old.title, tuple(problems), policy, old.python, old.header, old.archive
         ),
         Materials(public_support(plan).source, materials.provided, materials.starter),

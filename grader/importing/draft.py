@@ -18,7 +18,7 @@ USUAL_POINTS = 10
 _TOOLS_FOLDERS = re.compile(r"(^|/)(\.(?!meta/)[^/]*|venv|node_modules|site-packages)(/|$)")
 
 
-class Folder:
+class ImportedFolder:
     """The folder to import. It remembers which files were carried over."""
 
     def __init__(self, path: Path) -> None:
@@ -94,7 +94,7 @@ class Draft:
 
 
 # Gives None for a folder that is not of its kind.
-Reader = Callable[[Folder], Draft | None]
+Reader = Callable[[ImportedFolder], Draft | None]
 
 
 def _yaml(keys: dict[str, Any]) -> bytes:

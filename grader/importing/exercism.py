@@ -4,14 +4,14 @@ import json
 import posixpath
 
 from grader.errors import UserError
-from grader.importing.draft import Draft, Folder
+from grader.importing.draft import Draft, ImportedFolder
 from grader.importing.suites import add_suite, test_files
 from grader.kinds.suite.companions import companions
 
 _CONFIG = ".meta/config.json"
 
 
-def read(folder: Folder) -> Draft | None:
+def read(folder: ImportedFolder) -> Draft | None:
     if _CONFIG not in folder.names:
         return None
     try:

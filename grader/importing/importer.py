@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.errors import Fault, Place, SpecError, UserError
 from grader.files import write_file
-from grader.importing.draft import Draft, Folder
+from grader.importing.draft import Draft, ImportedFolder
 from grader.importing.readers import READERS
 from grader.intake.model import Receipt, Submission
 from grader.judge.judge import Judge
@@ -37,7 +37,7 @@ def import_folder(path: Path, course: Path, name: str, runner: Runner) -> Import
     for taken in (course / "specs" / name, course / "reference" / name):
         if os.path.lexists(taken):
             raise UserError(f"{shown(taken)} is there already. Give another name with --name.")
-    folder = Folder(path)
+    folder = ImportedFolder(path)
     draft = next(filter(None, (read(folder) for read in READERS)), None)
     if draft is None or not draft.problems:
         raise UserError(
@@ -66,7 +66,7 @@ def import_folder(path: Path, course: Path, name: str, runner: Runner) -> Import
 
 
 def _without_reference(
-    draft: Draft, folder: Folder, name: str, runner: Runner, failure: SpecError
+    draft: Draft, folder: ImportedFolder, name: str, runner: Runner, failure: SpecError
 ) -> tuple[Draft, Plan, str]:
     """The folder's code fails some test. Unless it passes most, it is a starter."""
     work, files = draft.reference, ", ".join(draft.problems)
@@ -86,7 +86,7 @@ def _without_reference(
     return without, _planned(without, folder, name, runner), remark
 
 
-def _planned(draft: Draft, folder: Folder, name: str, runner: Runner) -> Plan:
+def _planned(draft: Draft, folder: ImportedFolder, name: str, runner: Runner) -> Plan:
     with _trial_course(draft, name) as course:
         location = locate(name, course)
         try:
@@ -104,7 +104,7 @@ def _trial_course(draft: Draft, name: str) -> Iterator[Path]:
         yield Path(course)
 
 
-def _at_source(fault: Fault, spec: Path, folder: Folder) -> Fault:
+def _at_source(fault: Fault, spec: Path, folder: ImportedFolder) -> Fault:
     """The trial's files are gone by the time that the author reads of them."""
     within = Path(os.path.relpath(fault.place.file, spec)).as_posix().removeprefix("starter/")
     if within in folder.names:
@@ -126,7 +126,7 @@ def _skipped(plan: Plan) -> Iterator[str]:
                 yield f"Tests of {id} that are skipped, or meant to fail: {_few(first.left_out)}."
 
 
-def _unused(folder: Folder) -> Iterator[str]:
+def _unused(folder: ImportedFolder) -> Iterator[str]:
     names = [name for name in folder.names if name not in folder.taken]
     if names := [name for name in names if not _NEVER_MISSED.search(name)]:
         outermost = dict.fromkeys(re.sub(r"/.*/.*", "/...", name) for name in names)

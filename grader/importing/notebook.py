@@ -9,9 +9,9 @@ from typing import Any
 
 from grader.errors import UserError
 from grader.importing import nbgrader
-from grader.importing.draft import Draft, Folder
+from grader.importing.draft import Draft, ImportedFolder
 from grader.importing.suites import add_suite, ok_cases, test_files
-from grader.kinds.suite.examples import Unreadable
+from grader.kinds.suite.examples import UnreadableSuite
 from grader.kinds.suite.ok_files import read_ok_test
 from grader.source.cells import is_notebook
 from grader.source.notebook import DamagedNotebook, read_cells
@@ -20,7 +20,7 @@ from grader.source.text import decode
 _NOT_DATA = (".ipynb", ".ok", ".zip", ".pdf")
 
 
-def read(folder: Folder) -> Draft | None:
+def read(folder: ImportedFolder) -> Draft | None:
     draft = Draft(folder.path.resolve().name, unsure=True)
     names = [name for name in folder.names if is_notebook(name) and "/" not in name]
     for name in names:
@@ -41,7 +41,7 @@ def read(folder: Folder) -> Draft | None:
     return draft
 
 
-def _load(folder: Folder, name: str) -> dict[str, Any]:
+def _load(folder: ImportedFolder, name: str) -> dict[str, Any]:
     data = folder.read(name)
     try:
         read_cells(data)
@@ -51,14 +51,16 @@ def _load(folder: Folder, name: str) -> dict[str, Any]:
     return {"cells": [], **notebook, "metadata": notebook.get("metadata") or {}}
 
 
-def _add_otter_tests(draft: Draft, folder: Folder, name: str, tests: dict[str, Any]) -> None:
+def _add_otter_tests(
+    draft: Draft, folder: ImportedFolder, name: str, tests: dict[str, Any]
+) -> None:
     for question, test in tests.items():
         if not isinstance(test, dict):
             draft.notes.append(f"{question}, which {name} holds only as compiled code.")
             continue
         try:
             found = read_ok_test(test, is_otter=True)
-        except Unreadable as error:
+        except UnreadableSuite as error:
             raise UserError(f"{folder.path / name}, test {question}: {error.cause}") from None
         if not found.cases:
             draft.notes.append(f"{question}, which has no case that can be run.")
@@ -76,7 +78,7 @@ def _without_tests(notebook: dict[str, Any]) -> bytes:
     return json.dumps({**notebook, "metadata": metadata}, indent=1).encode()
 
 
-def _add_test_files(draft: Draft, folder: Folder, name: str) -> bool:
+def _add_test_files(draft: Draft, folder: ImportedFolder, name: str) -> bool:
     tests = [test for test in test_files(folder, folder.names) if ok_cases(folder, test)]
     stem = posixpath.splitext(name)[0]
     scripts = {path for path in folder.names if "/" not in path and path.endswith(".py")}
@@ -87,13 +89,13 @@ def _add_test_files(draft: Draft, folder: Folder, name: str) -> bool:
     return bool(tests)
 
 
-def _is_ok_project(folder: Folder, name: str) -> bool:
+def _is_ok_project(folder: ImportedFolder, name: str) -> bool:
     """Whether an OK configuration asks for other files than this notebook."""
     configs = [path for path in folder.names if path.endswith(".ok") and "/" not in path]
     return any(name not in decode(folder.read(path)) for path in configs)
 
 
-def _provide_data(draft: Draft, folder: Folder) -> None:
+def _provide_data(draft: Draft, folder: ImportedFolder) -> None:
     """The files that a notebook or a test may name, and the modules beside them."""
     sources = [*draft.reference.values(), *draft.starter.values(), *draft.tests.values()]
     words = set(re.findall(r"[\w.-]+", " ".join(map(decode, sources))))

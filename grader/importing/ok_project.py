@@ -5,14 +5,14 @@ import posixpath
 from fnmatch import fnmatchcase
 
 from grader.errors import UserError
-from grader.importing.draft import Draft, Folder
+from grader.importing.draft import Draft, ImportedFolder
 from grader.importing.suites import add_doctests, add_suite, code_of, ok_cases, without_bodies
 from grader.kinds.suite.companions import companions, imported, parse
 
 _CARRIED_OVER = ("grading", "file_contents")
 
 
-def read(folder: Folder) -> Draft | None:
+def read(folder: ImportedFolder) -> Draft | None:
     config = next((name for name in folder.names if name.endswith(".ok") and "/" not in name), "")
     if not config:
         return None

@@ -6,7 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from grader.errors import UserError
-from grader.importing.draft import Draft, Folder
+from grader.importing.draft import Draft, ImportedFolder
 from grader.importing.suites import (
     add_doctests,
     add_suite,
@@ -32,7 +32,7 @@ class _Script:
     role: str  # one of those marks, or none
 
 
-def read(folder: Folder) -> Draft | None:
+def read(folder: ImportedFolder) -> Draft | None:
     all_tests = test_files(folder, folder.names)
     # The same tests may lie beside both the solution and the starter.
     tests = sorted({folder.read(test): test for test in reversed(all_tests)}.values())
@@ -66,7 +66,7 @@ def _script(path: str, in_use: Container[str]) -> _Script:
     return _Script(path, stem, "")
 
 
-def _words(folder: Folder, test: str) -> list[str]:
+def _words(folder: ImportedFolder, test: str) -> list[str]:
     """The names of all that a test file may mean to import or run."""
     tree = parse(code_of(folder, test))
     texts = [text for text in strings_in(tree) if re.fullmatch(r"[\w/-]+\.[\w.]+", text)]
@@ -75,7 +75,9 @@ def _words(folder: Folder, test: str) -> list[str]:
     return [word for name in imported(tree) + texts for word in re.split(r"[./]", name)]
 
 
-def _module_tested(folder: Folder, test: str, words: list[str], scripts: list[_Script]) -> str:
+def _module_tested(
+    folder: ImportedFolder, test: str, words: list[str], scripts: list[_Script]
+) -> str:
     own_name = posixpath.basename(test).removesuffix(".py")
     named = [each.module for each in scripts if each.module in words]
     packaged = [each.module for each in scripts if set(each.path.split("/")[:-1]) & set(words)]
@@ -95,7 +97,7 @@ def _module_tested(folder: Folder, test: str, words: list[str], scripts: list[_S
 
 
 def _add_work(
-    draft: Draft, folder: Folder, module: str, scripts: list[_Script], tests: list[str]
+    draft: Draft, folder: ImportedFolder, module: str, scripts: list[_Script], tests: list[str]
 ) -> None:
     by_role: dict[str, _Script] = {}
     for wanted in (module, ""):  # the second is a file called only `solution.py`, or the like
@@ -122,7 +124,7 @@ def _provide_what_is_alike(draft: Draft, graded: set[str]) -> None:
 
 
 def _with_its_files(
-    draft: Draft, folder: Folder, script: _Script, file: str, tests: list[str]
+    draft: Draft, folder: ImportedFolder, script: _Script, file: str, tests: list[str]
 ) -> dict[str, bytes]:
     """The script and the modules that go with it, by their paths from its folder."""
     home = script.path[: script.path.rfind("/") + 1]
@@ -140,7 +142,7 @@ def _with_its_files(
     return files
 
 
-def _with_doctests(draft: Draft, folder: Folder, scripts: list[_Script]) -> Draft | None:
+def _with_doctests(draft: Draft, folder: ImportedFolder, scripts: list[_Script]) -> Draft | None:
     documented = [
         each.module for each in scripts if each.module and b">>>" in folder.read(each.path)
     ]

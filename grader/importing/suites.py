@@ -7,10 +7,10 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from grader.errors import Fault, Place, SpecError
-from grader.importing.draft import Draft, Folder
+from grader.importing.draft import Draft, ImportedFolder
 from grader.kinds.suite.companions import companions, parse, with_settings
 from grader.kinds.suite.doctests import docstring_cases
-from grader.kinds.suite.examples import PromptCases, Unreadable, code_in
+from grader.kinds.suite.examples import PromptCases, UnreadableSuite, code_in
 from grader.kinds.suite.ok_files import read_ok_file
 from grader.kinds.suite.reading import DOCTESTS, is_test_file
 from grader.source.text import decode
@@ -19,7 +19,7 @@ from grader.spec.course import SUPPORT_FILE
 _HAS_TESTS = re.compile(rb"def test|suites|test_case\(|class \w*Test")
 
 
-def test_files(folder: Folder, names: Collection[str]) -> list[str]:
+def test_files(folder: ImportedFolder, names: Collection[str]) -> list[str]:
     scripts = {name: folder.read(name) for name in names if name.endswith(".py")}
     return [
         name
@@ -28,20 +28,22 @@ def test_files(folder: Folder, names: Collection[str]) -> list[str]:
     ]
 
 
-def ok_cases(folder: Folder, test: str) -> PromptCases | None:
+def ok_cases(folder: ImportedFolder, test: str) -> PromptCases | None:
     try:
         return read_ok_file(parse(folder.read(test)))
-    except Unreadable as error:
+    except UnreadableSuite as error:
         raise SpecError([Fault(Place(str(folder.path / test), error.line), error.cause)]) from None
 
 
-def code_of(folder: Folder, test: str) -> bytes:
+def code_of(folder: ImportedFolder, test: str) -> bytes:
     """All that a test file runs. In an OK file, that stands within strings."""
     found = ok_cases(folder, test)
     return code_in(found.cases) if found else folder.read(test)
 
 
-def add_suite(draft: Draft, folder: Folder, test: str, file: str, others: Collection[str]) -> None:
+def add_suite(
+    draft: Draft, folder: ImportedFolder, test: str, file: str, others: Collection[str]
+) -> None:
     """`others` are the folder's files that may be the test's helpers and data."""
     found = ok_cases(folder, test)
     folder.taken.add(test)
@@ -61,12 +63,12 @@ def add_suite(draft: Draft, folder: Folder, test: str, file: str, others: Collec
 
 
 def add_doctests(
-    draft: Draft, folder: Folder, file: str, source: bytes, wanted: Sequence[str] = ()
+    draft: Draft, folder: ImportedFolder, file: str, source: bytes, wanted: Sequence[str] = ()
 ) -> list[str]:
     """A part for each function or class that has examples. Returns their names."""
     try:
         cases = docstring_cases(parse(source), wanted)
-    except Unreadable as error:
+    except UnreadableSuite as error:
         raise SpecError([Fault(Place(file, error.line), error.cause)]) from None
     others = [name for name in folder.names if name not in folder.taken]
     draft.provided |= companions({file: code_in(cases)}, others, folder.take)

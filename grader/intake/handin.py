@@ -8,7 +8,7 @@ from grader.intake.limits import Budget, Refusal, Unreadable
 from grader.intake.model import Receipt, Submission
 from grader.intake.signatures import Packing
 from grader.intake.tree import Barred, Entry, File, Folder, MemoryFile
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from grader.spec.policy import Form
 
 _CODE = re.compile(rb"(?:\A\W{0,3}|[\r\n])(?:(?:def|class|import|from|print)\b|\w+ ?= ?\S)")
@@ -38,7 +38,7 @@ class HandIn:
         return Submission(replace(self.receipt, form=reading.form, notes=notes), files, given)
 
 
-def expected_files(assignment: Assignment) -> tuple[str, ...]:
+def expected_files(assignment: AssignmentSpec) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for problem in assignment.problems for name in problem.files))
 
 

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 
 from grader.intake import limits, names
 from grader.intake.code_reader import CodeReader
-from grader.intake.listings import Listings, is_container, stem
+from grader.intake.listings import FolderListings, is_container, stem
 from grader.intake.tree import Entry, Folder
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 # What students call the parts of their work. Nobody has one of these for an ID.
 _PARTS = frozenset(
@@ -49,8 +49,8 @@ _MOST_DRAFTS = 4  # more copies of one problem are a class, whatever they are ca
 class Layout:
     """Judges folders by the names and the functions that one assignment asks for."""
 
-    def __init__(self, assignment: Assignment) -> None:
-        self.listings = Listings()
+    def __init__(self, assignment: AssignmentSpec) -> None:
+        self.listings = FolderListings()
         self._code = CodeReader()
         self._work: dict[Entry, set[str]] = {}
         # Problems that share a file count as one.

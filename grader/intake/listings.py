@@ -26,7 +26,7 @@ class _Listing:
     memory: int = 0  # roughly, in bytes
 
 
-class Listings:
+class FolderListings:
     def __init__(self) -> None:
         self._remembered: dict[Entry, _Listing] = {}
         self._oldest_first: deque[Entry] = deque()

@@ -8,7 +8,7 @@ from grader.errors import UserError
 from grader.intake.duplicates import by_student
 from grader.intake.matching import missing
 from grader.intake.model import Person
-from grader.tables import Record, Table, heading_key, read_table
+from grader.tables import SpreadsheetRow, Table, heading_key, read_table
 
 __all__ = ["HEADINGS", "listed_in", "missing", "people_in", "read_roster"]
 
@@ -41,7 +41,7 @@ def read_roster(path: Path) -> tuple[Person, ...]:
     return tuple(person for person, _ in by_student([one for _, one in listed_in(path)]))
 
 
-def listed_in(path: Path) -> list[tuple[Record, Person]]:
+def listed_in(path: Path) -> list[tuple[SpreadsheetRow, Person]]:
     """Each student's row in a roster."""
     table = read_table(path, HEADINGS)
     listed = _without_header(table) if table.column(*HEADINGS) is None else people_in(table)
@@ -53,7 +53,7 @@ def listed_in(path: Path) -> list[tuple[Record, Person]]:
     return listed
 
 
-def people_in(table: Table) -> list[tuple[Record, Person]]:
+def people_in(table: Table) -> list[tuple[SpreadsheetRow, Person]]:
     """Each student's row in a roster or a gradebook that was read with `HEADINGS`."""
     columns = {field: table.column(*headings) for field, headings in _COLUMNS.items()}
     # A bare ID is the school's number, except beside the columns of a course system's own sheet.
@@ -100,11 +100,11 @@ def _person(cells: dict[str, str], own_ids: bool) -> Person:
     return Person(" ".join(name.split()), email, username, student_id, system_id, github)
 
 
-def _without_header(table: Table) -> list[tuple[Record, Person]]:
+def _without_header(table: Table) -> list[tuple[SpreadsheetRow, Person]]:
     """Autolab's roster (semester, email, last name, first name, ...), or any list of emails."""
     listed = []
     first_line = table.title[-1].line + 1 if table.title else 1
-    for row in (*table.title, Record(first_line, table.header), *table.rows):
+    for row in (*table.title, SpreadsheetRow(first_line, table.header), *table.rows):
         texts = [cell.strip() for cell in row.cells]
         if email := next(filter(_EMAIL.fullmatch, texts), None):
             autolab = texts.index(email) == 1 and len(texts) > 3

@@ -7,10 +7,10 @@ from grader.intake.handin import HandIn, expected_files
 from grader.intake.ids import safe_id
 from grader.intake.model import Receipt, Submission
 from grader.intake.tree import Folder
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 
-def read_hand_in(path: Path, assignment: Assignment) -> Submission:
+def read_hand_in(path: Path, assignment: AssignmentSpec) -> Submission:
     """A file, an archive or a working folder as one submission. `path` has to exist."""
     entry = tree.entry_at(path)
     if isinstance(entry, Folder):

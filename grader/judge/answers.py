@@ -5,7 +5,7 @@ import re
 from grader.findings import Answer
 from grader.judge.cell_answers import answer_after
 from grader.source.model import Definition, Outline
-from grader.spec.model import Assignment, Materials, Part
+from grader.spec.model import AssignmentSpec, Materials, Part
 
 Source = tuple[str, Outline]  # a file's text and outline
 
@@ -41,7 +41,7 @@ def find_answer(part: Part, source: Source, starter: Source | None) -> Answer:
     return Answer(next(filter(None, own), ""), code, found.line)
 
 
-def model_answer(assignment: Assignment, part: Part, materials: Materials) -> str:
+def model_answer(assignment: AssignmentSpec, part: Part, materials: Materials) -> str:
     """What stands in the same place in the reference."""
     problem = next(problem for problem in assignment.problems if part in problem.parts)
     reference = _trusted_source(problem.files, materials.reference) or _NOTHING

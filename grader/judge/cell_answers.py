@@ -1,6 +1,6 @@
 """Finds the written answer that follows a question in a notebook, or in its export."""
 
-from grader.source.cells import EXPORTED_HEADING, Span, spans, uncommented
+from grader.source.cells import EXPORTED_HEADING, CellSpan, spans, uncommented
 
 
 def answer_after(question: str, text: str, starter: str) -> tuple[int, str]:
@@ -32,14 +32,14 @@ def answer_after(question: str, text: str, starter: str) -> tuple[int, str]:
     return first, "\n".join(line for _, line in answer).strip()
 
 
-def _from_question(question: str, cells: tuple[Span, ...]) -> tuple[Span, ...]:
+def _from_question(question: str, cells: tuple[CellSpan, ...]) -> tuple[CellSpan, ...]:
     for index, cell in enumerate(cells):
         if cell.kind == "markdown" and any(_asks(question, line) for line in cell.lines):
             return cells[index:]
     return ()
 
 
-def _next_prose(cells: tuple[Span, ...]) -> tuple[int, str]:
+def _next_prose(cells: tuple[CellSpan, ...]) -> tuple[int, str]:
     for cell in cells[1:]:
         if cell.kind == "markdown":
             return cell.heading + 1, "\n".join(cell.lines).strip()
@@ -55,7 +55,7 @@ def _prose(text: str) -> list[tuple[int, str]]:
     ]
 
 
-def _opening(cell: Span) -> list[str]:
+def _opening(cell: CellSpan) -> list[str]:
     lines = [line for line in cell.lines if line.strip()]
     if cell.kind == "code":
         return [uncommented(line) for line in lines if line.startswith("#")]

@@ -10,7 +10,7 @@ from grader.intake.model import Submission
 from grader.judge.starter import Starter
 from grader.runner.program import Sources
 from grader.source.cells import is_notebook
-from grader.spec.model import Assignment, Part, Problem
+from grader.spec.model import AssignmentSpec, Part, Problem
 
 Wanted = Sequence[tuple[Problem, Part]]
 
@@ -27,7 +27,7 @@ class Located(NamedTuple):
 
 class Locator:
     def __init__(
-        self, assignment: Assignment, submission: Submission, sources: Sources, starter: Starter
+        self, assignment: AssignmentSpec, submission: Submission, sources: Sources, starter: Starter
     ) -> None:
         self._assignment = assignment
         self._given_names = submission.given_names

@@ -10,7 +10,7 @@ from grader.rules.registry import RULES
 from grader.spec import scalars
 from grader.spec.python_shapes import LOOP, STRING
 from grader.spec.scalars import COST, COUNT, FILE_NAME, NAME, NUMBER, TEXT, TRUTH, choice
-from grader.spec.shapes import Key, ListOf, Located, MapOf, OneOf, Record, Scalar
+from grader.spec.shapes import Key, ListOf, MapOf, OneOf, Record, Scalar, WithPlace
 
 
 def _rule_keys(level: Level) -> dict[str, Key]:
@@ -120,7 +120,7 @@ ASSIGNMENT = Record(
     "assignment",
     {
         "title": Key(TEXT, "The assignment's name in reports.", True),
-        "problems": Key(ListOf(Located(FILE_NAME)), "The problem files, in order.", True),
+        "problems": Key(ListOf(WithPlace(FILE_NAME)), "The problem files, in order.", True),
         "points": Key(NUMBER, "The total without bonus, which the parts must add up to."),
         **POLICY_KEYS,
         "archive": Key(scalars.ZIP_NAME, "The zip that students download and hand in."),

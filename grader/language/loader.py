@@ -11,14 +11,14 @@ from grader.language.parts import build_part, is_manual
 from grader.language.policy import build_policy
 from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, as_written, shown
 from grader.spec.document import read_document
-from grader.spec.model import Assignment, Header, Part, Problem
+from grader.spec.model import AssignmentSpec, Header, Part, Problem
 from grader.spec.scope import Scope
 from grader.spec.shapes import Fields, Record
 from grader.spec.trusted_names import TrustedNames, support_names
 from grader.spec.wording import quoted, suggestion
 
 
-def load_assignment(location: Location) -> Assignment:
+def load_assignment(location: Location) -> AssignmentSpec:
     """Raises one SpecError with the faults of all the spec's files. No code of the spec is run."""
     faults: list[Fault] = []
     names = support_names(location.spec / SUPPORT_FILE, faults)
@@ -28,7 +28,7 @@ def load_assignment(location: Location) -> Assignment:
     written = _read_problems(location, fields)
     scope = Scope().entering(fields)
     header = fields.get("header")
-    assignment = Assignment(
+    assignment = AssignmentSpec(
         name=location.name,
         title=fields.get("title", ""),
         problems=tuple(
@@ -37,7 +37,7 @@ def load_assignment(location: Location) -> Assignment:
             if problem
         ),
         policy=build_policy(fields),
-        python=tuple(dict.fromkeys(fields.get("python", Assignment.python))),
+        python=tuple(dict.fromkeys(fields.get("python", AssignmentSpec.python))),
         header=Header(header.get("fields", {}), **header.only("cost")) if header else None,
         archive=fields.get("archive", f"{as_written(location.name)}.zip"),
         **fields.only("repairs"),
@@ -129,7 +129,7 @@ def _has_all_points(problem: Fields | None) -> bool:
     return problem is not None and "parts" not in problem.faulty
 
 
-def _check_total(assignment: Assignment, fields: Fields) -> None:
+def _check_total(assignment: AssignmentSpec, fields: Fields) -> None:
     total: Fraction = fields.get("points", assignment.max_score)
     if total != assignment.max_score:
         parts = ", ".join(

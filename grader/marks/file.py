@@ -11,11 +11,11 @@ from grader.errors import UserError
 from grader.files import remove_drafts, write_file
 from grader.marks.history import History, LostMark
 from grader.marks.lock import locked
-from grader.marks.row import Entry, Slot, is_allowed, same_decision
+from grader.marks.row import MarkEntry, Slot, is_allowed, same_decision
 from grader.marks.sheet import MarkSheet
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
-Changes = dict[Slot, Entry | None]  # None empties the slot
+Changes = dict[Slot, MarkEntry | None]  # None empties the slot
 
 _TRIES = 10
 _LOST_SHOWN = 20
@@ -24,7 +24,7 @@ _LOST_SHOWN = 20
 @dataclass(frozen=True)
 class MarksFile:
     course: Path
-    assignment: Assignment
+    assignment: AssignmentSpec
 
     @property
     def path(self) -> Path:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.marks.row import Entry, Slot, same_decision
+from grader.marks.row import MarkEntry, Slot, same_decision
 from grader.marks.sheet import MarkSheet
 from grader.records import from_json, to_json
 from grader.scoring.marks import WITH_POINTS, Mark
@@ -23,18 +23,18 @@ from grader.scoring.points import display
 class Revision:
     """A line of the history: a mark was given, or removed."""
 
-    entry: Entry
+    entry: MarkEntry
     removed: bool = False
 
     @property
-    def result(self) -> Entry | None:
+    def result(self) -> MarkEntry | None:
         return None if self.removed else self.entry
 
 
 @dataclass(frozen=True)
 class LostMark:
     latest: Revision
-    found: Entry | None  # what the marks file has in its place
+    found: MarkEntry | None  # what the marks file has in its place
 
     @property
     def student(self) -> str:
@@ -64,7 +64,7 @@ class History:
         self._revisions.setdefault(revision.entry.slot, []).append(revision)
         self._unsaved.append(revision)
 
-    def add_change(self, old: Entry | None, new: Entry | None) -> None:
+    def add_change(self, old: MarkEntry | None, new: MarkEntry | None) -> None:
         if new:
             self.add(Revision(new))
         elif old:
@@ -118,7 +118,7 @@ def _read(path: Path) -> Iterator[Revision]:
             yield from_json(Revision, line)
 
 
-def _is_rewritten(gone: Entry, added: Iterable[Entry]) -> bool:
+def _is_rewritten(gone: MarkEntry, added: Iterable[MarkEntry]) -> bool:
     """Whether a row is still there with another action, or a deduction with another reason."""
     old = gone.mark
     for entry in added:

@@ -3,7 +3,7 @@
 import bisect
 from collections.abc import Mapping
 
-from grader.marks.row import DECISION_COLUMNS, Entry, cells_of, student_key
+from grader.marks.row import DECISION_COLUMNS, MarkEntry, cells_of, student_key
 from grader.tables import Table, format_table, from_text
 
 _Row = list[str]
@@ -24,7 +24,7 @@ class Rewrite:
         for row in self._rows:
             self._note_if_blank(row)
 
-    def replace(self, line: int, old: Entry, new: Entry | None) -> None:
+    def replace(self, line: int, old: MarkEntry, new: MarkEntry | None) -> None:
         row = self._by_line[line]
         if new:
             self._fill(row, new)
@@ -37,7 +37,7 @@ class Rewrite:
         else:
             self._rows = [other for other in self._rows if other is not row]
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: MarkEntry) -> None:
         row = self._take_blank_row(entry)
         if row is None:
             row = [""] * len(self._header)
@@ -64,12 +64,12 @@ class Rewrite:
             row.append("")
         return len(self._header) - 1
 
-    def _fill(self, row: _Row, entry: Entry) -> None:
+    def _fill(self, row: _Row, entry: MarkEntry) -> None:
         decimal_mark = "," if self._table.delimiter == ";" else "."
         for name, cell in cells_of(entry.student, entry.mark, decimal_mark).items():
             row[self._columns[name]] = cell
 
-    def _take_blank_row(self, entry: Entry) -> _Row | None:
+    def _take_blank_row(self, entry: MarkEntry) -> _Row | None:
         """The row that such a mark was removed from, or else one that staff laid out for it."""
         rows = self._blank.get((entry.slot.student, entry.slot.part.casefold()), [])
         for stamp in (_removal_stamp(entry), ""):
@@ -89,5 +89,5 @@ class Rewrite:
         return from_text(row[self._columns[name]].strip())
 
 
-def _removal_stamp(entry: Entry) -> str:
+def _removal_stamp(entry: MarkEntry) -> str:
     return f"removed {entry.mark.action}"

@@ -12,7 +12,7 @@ from fractions import Fraction
 from grader.errors import UserError
 from grader.scoring.marks import WITH_POINTS, Action, Mark
 from grader.scoring.points import display
-from grader.spec.model import Assignment, Part
+from grader.spec.model import AssignmentSpec, Part
 from grader.spec.times import parse_time
 from grader.spec.wording import quoted, suggestion
 from grader.tables import as_text, from_text, heading_key, parse_number
@@ -49,7 +49,7 @@ class BadMark(UserError):
 
 
 @dataclass(frozen=True)
-class Entry:
+class MarkEntry:
     student: str
     mark: Mark
     stamped: bool = False  # the grader has seen that this student is in the class
@@ -62,7 +62,7 @@ class Entry:
         return Slot(student_key(self.student), mark.part, mark.action, reason)
 
 
-def same_decision(one: Entry | None, other: Entry | None) -> bool:
+def same_decision(one: MarkEntry | None, other: MarkEntry | None) -> bool:
     """Whether two entries for one slot would be written alike, but for their stamps."""
     if one is None or other is None:
         return one is other
@@ -77,7 +77,7 @@ def student_key(student: str) -> str:
     return unicodedata.normalize("NFC", student).casefold().strip()
 
 
-def read_entry(cells: Mapping[str, str], assignment: Assignment) -> Entry | None:
+def read_entry(cells: Mapping[str, str], assignment: AssignmentSpec) -> MarkEntry | None:
     """`cells` holds the text under each of COLUMNS. None for a row that is yet to be filled in."""
     if not any(cells[name] for name in DECISION_COLUMNS):
         return None
@@ -99,10 +99,10 @@ def read_entry(cells: Mapping[str, str], assignment: Assignment) -> Entry | None
     if action in ("override", "deduct") and not mark.comment:
         what = "an override" if action == "override" else "a deduction"
         raise BadMark(f"{what} needs a reason. Write it as the comment, which the student sees.")
-    return Entry(cells["student"], mark, stamped)
+    return MarkEntry(cells["student"], mark, stamped)
 
 
-def is_allowed(entry: Entry, assignment: Assignment) -> bool:
+def is_allowed(entry: MarkEntry, assignment: AssignmentSpec) -> bool:
     """Whether a mark that was given under an earlier spec could be given under this one."""
     cells = cells_of(entry.student, entry.mark)
     try:
@@ -137,7 +137,7 @@ def _seal(student: str, part: str) -> str:
     return "s" + hashlib.sha256(named).hexdigest()[:5]  # the letter keeps it from being a number
 
 
-def _part(text: str, assignment: Assignment) -> Part | None:
+def _part(text: str, assignment: AssignmentSpec) -> Part | None:
     if not text:
         return None
     parts = assignment.parts
@@ -167,7 +167,7 @@ def _action(cells: Mapping[str, str], part: Part | None) -> Action:
     return action
 
 
-def _points(text: str, action: Action, part: Part | None, assignment: Assignment) -> Fraction:
+def _points(text: str, action: Action, part: Part | None, assignment: AssignmentSpec) -> Fraction:
     if action not in WITH_POINTS:
         if text:
             raise BadMark(f"{quoted(action)} takes no points. Leave them blank.")
@@ -188,7 +188,7 @@ def _points(text: str, action: Action, part: Part | None, assignment: Assignment
     raise BadMark(f"{cause} Give a number from 0 to {display(most)}.")
 
 
-def _time(text: str, action: Action, assignment: Assignment) -> datetime | None:
+def _time(text: str, action: Action, assignment: AssignmentSpec) -> datetime | None:
     if action not in _WITH_TIME:
         if text:
             raise BadMark("a time needs the action `extend` or `handed in`. Give one of them.")

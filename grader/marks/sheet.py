@@ -6,11 +6,19 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.marks.rewrite import Rewrite
-from grader.marks.row import COLUMNS, BadMark, Entry, Slot, read_entry, same_decision, student_key
+from grader.marks.row import (
+    COLUMNS,
+    BadMark,
+    MarkEntry,
+    Slot,
+    read_entry,
+    same_decision,
+    student_key,
+)
 from grader.scoring.marks import StudentMarks
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from grader.spec.wording import quoted, suggestion
-from grader.tables import Record, Table, heading_key, read_table
+from grader.tables import SpreadsheetRow, Table, heading_key, read_table
 
 _NEEDED = ("student", "part", "points")
 _FAULTS_SHOWN = 20
@@ -19,13 +27,13 @@ _FAULTS_SHOWN = 20
 class MarkSheet:
     """Raises UserError, naming every faulty row, unless the whole file makes sense."""
 
-    def __init__(self, path: Path, assignment: Assignment) -> None:
+    def __init__(self, path: Path, assignment: AssignmentSpec) -> None:
         headings = (heading for names in COLUMNS.values() for heading in names)
         self._table = read_table(path, headings) if path.exists() else Table(path)
         self._columns = {name: self._table.column(*names) for name, names in COLUMNS.items()}
         self._check_header()
-        self._by_line: dict[int, Entry] = {}
-        self._by_student: dict[str, dict[Slot, Entry]] = {}
+        self._by_line: dict[int, MarkEntry] = {}
+        self._by_student: dict[str, dict[Slot, MarkEntry]] = {}
         faults = {}
         for record in self._table.rows:
             try:
@@ -34,10 +42,10 @@ class MarkSheet:
                 faults[record.line] = str(fault)
         self._refuse(faults)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[MarkEntry]:
         return [entry for own in self._by_student.values() for entry in own.values()]
 
-    def get(self, slot: Slot) -> Entry | None:
+    def get(self, slot: Slot) -> MarkEntry | None:
         return self._by_student.get(slot.student, {}).get(slot)
 
     def of(self, student: str) -> StudentMarks:
@@ -64,7 +72,7 @@ class MarkSheet:
             )
         self._refuse(faults)
 
-    def after(self, changes: Mapping[Slot, Entry | None]) -> bytes:
+    def after(self, changes: Mapping[Slot, MarkEntry | None]) -> bytes:
         """The file with these slots filled or emptied, and all else as people left it."""
         rows = Rewrite(self._table, self._columns)
         for line, old in self._by_line.items():
@@ -88,7 +96,7 @@ class MarkSheet:
             if headings.count(name) > 1:
                 raise UserError(f"{table.path} has two columns named {quoted(name)}. Rename one.")
 
-    def _add(self, record: Record, assignment: Assignment) -> None:
+    def _add(self, record: SpreadsheetRow, assignment: AssignmentSpec) -> None:
         cells = {name: record.text(column) for name, column in self._columns.items()}
         if all(cells[name].casefold() in COLUMNS[name] for name in _NEEDED):
             return  # the header again, where two files were joined
@@ -107,14 +115,14 @@ class MarkSheet:
             )
         self._by_line[record.line] = entry
 
-    def _own_cells(self, record: Record) -> dict[str, str]:
+    def _own_cells(self, record: SpreadsheetRow) -> dict[str, str]:
         return {
             heading: record.cells[column]
             for column, heading in enumerate(self._table.header)
             if column not in self._columns.values() and record.cells[column].strip()
         }
 
-    def _check_commas(self, record: Record, cells: Mapping[str, str]) -> None:
+    def _check_commas(self, record: SpreadsheetRow, cells: Mapping[str, str]) -> None:
         table = self._table
         if any(cell.strip() for cell in record.cells[len(table.header) :]):
             raise BadMark(

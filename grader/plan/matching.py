@@ -30,7 +30,7 @@ _SEARCHED = 10_000  # characters beyond twice the reference's, so that a pattern
 _ARITHMETIC = Context(traps=[])
 
 
-class Difference(NamedTuple):
+class TextDifference(NamedTuple):
     """The first thing that is wrong in a text."""
 
     unit: Unit
@@ -52,7 +52,7 @@ class Matching:
     def is_exact(self) -> bool:
         return self == Matching(tolerance=self.tolerance)
 
-    def difference(self, expected: str, actual: str) -> Difference | None:
+    def difference(self, expected: str, actual: str) -> TextDifference | None:
         """With `holds` or `pattern`, the rest of the text is free."""
         if expected == actual:
             return None
@@ -61,7 +61,7 @@ class Matching:
         for value in self.holds:
             # An input that is made up for shrinking may be one that `holds` was not meant for.
             if not self._has(actual, value) and self._has(expected, value):
-                return Difference("value", str(value))
+                return TextDifference("value", str(value))
         return self._in_pattern(expected, actual) if self.pattern else None
 
     def unfit(self, expected: str) -> str:
@@ -75,7 +75,7 @@ class Matching:
             return "nothing in the reference's output matches `pattern`"
         return ""
 
-    def _in_whole(self, expected: str, actual: str) -> Difference | None:
+    def _in_whole(self, expected: str, actual: str) -> TextDifference | None:
         if self.line_order == "any":
             return self._in_lines(expected, actual)
         if self.match == "words":
@@ -89,13 +89,13 @@ class Matching:
 
     def _in_sequence(
         self, unit: Unit, finder: re.Pattern[str], expected: str, actual: str
-    ) -> Difference | None:
+    ) -> TextDifference | None:
         pairs = zip_longest(finder.findall(expected), finder.finditer(actual))
         for ordinal, (wanted, found) in enumerate(pairs, 1):
             if found is None:
-                return Difference(unit, wanted, "", len(actual.rstrip()), ordinal)
+                return TextDifference(unit, wanted, "", len(actual.rstrip()), ordinal)
             if wanted is None or not self._is_same(unit, wanted, found[0]):
-                return Difference(unit, wanted or "", found[0], found.start(), ordinal)
+                return TextDifference(unit, wanted or "", found[0], found.start(), ordinal)
         return None
 
     def _is_same(self, unit: Unit, wanted: str, found: str) -> bool:
@@ -111,7 +111,7 @@ class Matching:
         both_whole = wanted == wanted.to_integral_value() and found == found.to_integral_value()
         return not both_whole and same(float(wanted), float(found))
 
-    def _in_lines(self, expected: str, actual: str) -> Difference | None:
+    def _in_lines(self, expected: str, actual: str) -> TextDifference | None:
         """The first line that is too many, or else the first that is missing."""
         wanted, found = list(self._keyed_lines(expected)), list(self._keyed_lines(actual))
         missing, extra = _unmatched(wanted, found), _unmatched(found, wanted)
@@ -120,8 +120,8 @@ class Matching:
         lacking = _spelt(missing[0][1]) if missing else ""
         if extra:
             line = extra[0][1]
-            return Difference("line", lacking, _spelt(line), line.start())
-        return Difference("line", lacking) if missing else None
+            return TextDifference("line", lacking, _spelt(line), line.start())
+        return TextDifference("line", lacking) if missing else None
 
     def _keyed_lines(self, text: str) -> Iterator["_Line"]:
         for line in _LINE.finditer(text):
@@ -165,12 +165,12 @@ class Matching:
             after += r"(?!\.[0-9])"
         return re.search(before + re.escape(value) + after, text) is not None
 
-    def _in_pattern(self, expected: str, actual: str) -> Difference | None:
+    def _in_pattern(self, expected: str, actual: str) -> TextDifference | None:
         """What the pattern's groups find must match what they find in the reference's text."""
         wanted = list(self._compiled.finditer(expected))
         found = list(self._compiled.finditer(actual, 0, 2 * len(expected) + _SEARCHED))
         if wanted and not found:
-            return Difference("pattern", wanted[0][0])
+            return TextDifference("pattern", wanted[0][0])
         if not self._compiled.groups:
             return None
         each_group = Matching(self.match, tolerance=self.tolerance)
@@ -178,9 +178,9 @@ class Matching:
             wanted, found = (sorted(each, key=_groups_folded) for each in (wanted, found))
         for one, other in zip_longest(wanted, found):
             if other is None:
-                return Difference("pattern", one[0])
+                return TextDifference("pattern", one[0])
             if one is None or any(map(each_group.difference, one.groups(""), other.groups(""))):
-                return Difference("pattern", one[0] if one else "", other[0], other.start())
+                return TextDifference("pattern", one[0] if one else "", other[0], other.start())
         return None
 
     @property
@@ -223,7 +223,7 @@ def _unmatched(lines: list[_Line], others: list[_Line]) -> list[_Line]:
     return unmatched
 
 
-def _in_characters(expected: str, actual: str) -> Difference:
+def _in_characters(expected: str, actual: str) -> TextDifference:
     """The difference is widened to a whole word, which is easier to see."""
     pairs = enumerate(zip_longest(expected, actual))
     start = next(at for at, (one, other) in pairs if one != other)
@@ -234,5 +234,5 @@ def _in_characters(expected: str, actual: str) -> Difference:
     wanted, found = (_PIECE.match(text, first) for text in (expected, actual))
     assert wanted is not None and found is not None
     if first + len(found[0]) <= start:
-        return Difference("text", expected[start : start + 1], actual[start : start + 1], start)
-    return Difference("text", wanted[0], found[0], first)
+        return TextDifference("text", expected[start : start + 1], actual[start : start + 1], start)
+    return TextDifference("text", wanted[0], found[0], first)

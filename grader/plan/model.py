@@ -7,7 +7,7 @@ from functools import cached_property
 
 from grader.plan.case import Case
 from grader.records import to_json
-from grader.spec.model import Assignment, Compare, Limits, Materials, Test
+from grader.spec.model import AssignmentSpec, Compare, Limits, Materials, Test
 from grader.values.codec import encode
 from grader.worker.meter import HUGE
 from grader.worker.requests import Call
@@ -73,7 +73,7 @@ class ProblemPlan:
 class Plan:
     """Without a reference in its materials, judging goes without shrinking and follow-through."""
 
-    assignment: Assignment
+    assignment: AssignmentSpec
     materials: Materials
     problems: dict[str, ProblemPlan]
 

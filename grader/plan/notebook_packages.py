@@ -11,12 +11,12 @@ from grader.source.bindings import imports
 from grader.source.cell_parsing import parse_cells
 from grader.source.cells import is_notebook
 from grader.source.notebook import DamagedNotebook, text_of
-from grader.spec.model import Assignment, Materials
+from grader.spec.model import AssignmentSpec, Materials
 from grader.spec.wording import listed
 from grader.worker.notebook import GRADERS, SCREEN_PACKAGES
 
 
-def notebook_packages(assignment: Assignment, materials: Materials) -> set[str]:
+def notebook_packages(assignment: AssignmentSpec, materials: Materials) -> set[str]:
     files = [*materials.provided, *materials.starter, *materials.reference]
     own = {path.partition("/")[0].removesuffix(".py") for path in files}
     at_hand = own | GRADERS | SCREEN_PACKAGES | sys.stdlib_module_names
@@ -33,7 +33,7 @@ def all_packages(plan: Plan) -> list[str]:
     return sorted({*packages_of(plan.assignment), *of_notebooks})
 
 
-def require_notebook_packages(assignment: Assignment, materials: Materials) -> None:
+def require_notebook_packages(assignment: AssignmentSpec, materials: Materials) -> None:
     """Without one of them every student's first cell would fail, and the class would get zeros."""
     needed = notebook_packages(assignment, materials)
     missing = sorted(package for package in needed if not is_installed(package))
@@ -45,7 +45,7 @@ def require_notebook_packages(assignment: Assignment, materials: Materials) -> N
 
 
 def _notebooks(
-    assignment: Assignment, folder: str, files: Mapping[str, bytes]
+    assignment: AssignmentSpec, folder: str, files: Mapping[str, bytes]
 ) -> Iterator[list[ast.stmt]]:
     asked = {name for problem in assignment.problems for name in problem.files}
     for path in sorted(filter(is_notebook, asked & files.keys())):

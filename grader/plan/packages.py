@@ -8,20 +8,20 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.sandbox.interpreter import package_folders
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from grader.spec.wording import listed
 
 OLDEST_PYTEST = 8
 
 
-def packages_of(assignment: Assignment) -> list[str]:
+def packages_of(assignment: AssignmentSpec) -> list[str]:
     tests = [test for part in assignment.parts for test in part.tests]
     rules = [rule for part in assignment.parts for rule in part.design.rules]
     needs = [*(test.packages for test in tests), *(rule.packages for rule in rules)]
     return sorted({package for packages in needs for package in packages})
 
 
-def require_packages(assignment: Assignment) -> None:
+def require_packages(assignment: AssignmentSpec) -> None:
     missing = [package for package in packages_of(assignment) if not is_installed(package)]
     if missing == ["pytest"]:
         raise UserError(

@@ -13,7 +13,7 @@ from grader.runner.requests import Batch, Setup, statement_batch
 from grader.runner.runner import Runner
 from grader.runner.session import Session
 from grader.spec.course import VARIANTS_FOLDER
-from grader.spec.model import Assignment, Limits, Materials, Problem
+from grader.spec.model import AssignmentSpec, Limits, Materials, Problem
 from grader.spec.variants import Variant, read_variants
 from grader.values.codec import encode
 from grader.worker.requests import Call
@@ -24,7 +24,7 @@ _REMEMBERED_CHARACTERS, _ENTRY_OVERHEAD = 10_000_000, 200
 
 
 class Reference:
-    def __init__(self, runner: Runner, assignment: Assignment, materials: Materials) -> None:
+    def __init__(self, runner: Runner, assignment: AssignmentSpec, materials: Materials) -> None:
         self._runner = runner
         self._assignment = assignment
         self._starter = materials.starter

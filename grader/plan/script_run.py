@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from grader.plan.matching import Difference
+from grader.plan.matching import TextDifference
 from grader.runner.messages import Effect
 from grader.worker.recorder import LONGEST_ASIDE, MOST_ASIDES, Aside
 
@@ -24,7 +24,7 @@ class RunFault(NamedTuple):
 
     about: str  # "not asking", "output", "exit", "no file" or "file"
     file: str = ""
-    difference: Difference | None = None  # none for a file that is not text
+    difference: TextDifference | None = None  # none for a file that is not text
 
 
 def script_run(effect: Effect) -> ScriptRun:

@@ -20,20 +20,20 @@ from grader.plan.support import Support
 from grader.rules.protocol import rules_of
 from grader.runner.program import Sources
 from grader.runner.runner import Runner
-from grader.spec.model import Assignment, Materials, Part, Problem
+from grader.spec.model import AssignmentSpec, Materials, Part, Problem
 
 _BORROWED_PROBES = 12  # the cases taken from a test, where the part has no probe of its own
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltPlan:
     """A problem's plan, which holds for as long as these files are unchanged."""
 
     plan: ProblemPlan
     files_read: dict[str, str]
 
 
-Remember = Callable[[str, Callable[[], Built]], Built]
+Remember = Callable[[str, Callable[[], BuiltPlan]], BuiltPlan]
 
 
 class ReferenceMismatch(SpecError):
@@ -41,7 +41,7 @@ class ReferenceMismatch(SpecError):
 
 
 def build_plan(
-    assignment: Assignment,
+    assignment: AssignmentSpec,
     materials: Materials,
     runner: Runner,
     remember: Remember = lambda digest, build: build(),
@@ -77,7 +77,7 @@ def _merged(errors: list[SpecError]) -> SpecError:
 
 
 class _Planner:
-    def __init__(self, assignment: Assignment, materials: Materials, runner: Runner) -> None:
+    def __init__(self, assignment: AssignmentSpec, materials: Materials, runner: Runner) -> None:
         self._materials = materials
         self._reference = Reference(runner, assignment, materials)
         self._starter = Sources(runner, assignment, materials.starter, materials.provided)
@@ -87,7 +87,7 @@ class _Planner:
         self._reference.close()
         self._support.close()
 
-    def problem(self, problem: Problem, digest: str) -> Built:
+    def problem(self, problem: Problem, digest: str) -> BuiltPlan:
         self._support.reload()  # for each problem anew, whichever others were cached
         parts, errors = {}, []
         for part in problem.parts:
@@ -101,7 +101,7 @@ class _Planner:
         # Those of earlier problems too, since a module is imported only once.
         files = dict(self._support.files_read)
         read = tuple(sorted(files_read.digests(files)))
-        return Built(ProblemPlan(digest_of(digest, read), parts, read), files)
+        return BuiltPlan(ProblemPlan(digest_of(digest, read), parts, read), files)
 
     def _part(self, problem: Problem, part: Part) -> PartPlan:
         planning = Planning(problem, part, self._materials, self._reference, self._support)

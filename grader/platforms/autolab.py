@@ -23,7 +23,7 @@ from grader.platforms.job import Finished, Job, run_job
 from grader.platforms.model import Settings
 from grader.reports.plain import one_line
 from grader.scoring.points import display, number
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from grader.systems.autolab import ARCHIVE, MAKEFILE
 
 _NOT_HANDED_IN = (ARCHIVE, MAKEFILE, "Makefile")
@@ -54,7 +54,7 @@ def json_line(value: object) -> str:
     return marked.replace(":", "\\u003a").replace("\0", ": ")
 
 
-def _read(folder: Path, assignment: Assignment) -> Submission:
+def _read(folder: Path, assignment: AssignmentSpec) -> Submission:
     """Staff chose the upload's name, so it is read under one that says only what its bytes do."""
     expected = expected_files(assignment)
     path = _find_upload(folder)

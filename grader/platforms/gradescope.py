@@ -17,7 +17,7 @@ from grader.platforms.feedback import Section
 from grader.platforms.job import Finished, Job, run_job
 from grader.platforms.model import Settings, Visibility
 from grader.scoring.points import number
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 _DEFAULT_MEGABYTES = 768
 
@@ -40,7 +40,7 @@ def main(bundle: Path, settings: Settings) -> None:
     write_file(results / "results.json", json.dumps(document, indent=1))
 
 
-def _read(folder: Path, assignment: Assignment) -> Submission:
+def _read(folder: Path, assignment: AssignmentSpec) -> Submission:
     receipt = Receipt("submission", system="gradescope")
     return HandIn(receipt, (tree.entry_at(folder),), expected=expected_files(assignment)).open()
 

@@ -21,7 +21,7 @@ from grader.platforms.model import PLAN_FILE
 from grader.platforms.unconfined import answers_hidden
 from grader.runner.runner import Runner
 from grader.scoring.model import Grade
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 _WINDING_UP_SECONDS = 15
 
@@ -34,7 +34,7 @@ class _TimeUp(BaseException):
 class Job:
     bundle: Path  # unpacked
     seconds: int
-    read: Callable[[Assignment], Submission]
+    read: Callable[[AssignmentSpec], Submission]
     hidden: Sequence[Path]  # from students' code
     copies: Sequence[Path] = ()  # other files that hold the plan
     megabytes: int | None = None  # of the container, should it not tell

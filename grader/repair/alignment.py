@@ -9,14 +9,22 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.repair.drafts import DEFINING, Draft, Line, is_bare_string, opens_block, size_of, words
+from grader.repair.drafts import (
+    DEFINING,
+    Draft,
+    DraftLine,
+    is_bare_string,
+    opens_block,
+    size_of,
+    words,
+)
 from grader.repair.syntax import Site, Splice, children, precedence, replacing, sites_of, tree_of
 
 _NEVER = 10**6
 Pair = tuple[int | None, int | None]  # a line's index in each, or None where it has no partner
 
 
-class Change(NamedTuple):
+class AlignedChange(NamedTuple):
     """It does one of these things, from the student's line at the index `start` on."""
 
     start: int
@@ -26,9 +34,9 @@ class Change(NamedTuple):
     splice: Splice | None = None
 
 
-def changes_between(own: Draft, right: Draft) -> list[Change]:
+def changes_between(own: Draft, right: Draft) -> list[AlignedChange]:
     """In the order of the code."""
-    changes: list[Change] = []
+    changes: list[AlignedChange] = []
     index = 0  # of the student's next line
     for mine, theirs in _pairs(own, right):
         if theirs is None:
@@ -40,14 +48,14 @@ def changes_between(own: Draft, right: Draft) -> list[Change]:
             if own[mine].depth != right[theirs].depth:
                 _add_depth(changes, own, mine, right[theirs].depth)
             splices = _splices(own[mine].code, right[theirs].code)
-            changes += [Change(mine, splice=splice) for splice in splices]
+            changes += [AlignedChange(mine, splice=splice) for splice in splices]
         index += mine is not None
     return changes
 
 
-def applied(own: Draft, changes: Iterable[Change]) -> Draft:
+def applied(own: Draft, changes: Iterable[AlignedChange]) -> Draft:
     """The depths may need levelling."""
-    lines: list[Line | None] = list(own)
+    lines: list[DraftLine | None] = list(own)
     inserted: dict[int, Draft] = {}
     for change in reversed(list(changes)):  # so that no splice moves those before it
         index = change.start
@@ -55,10 +63,10 @@ def applied(own: Draft, changes: Iterable[Change]) -> Draft:
         lines[index : index + change.removed] = [None] * change.removed
         for at, depth in enumerate(change.depths, index):
             line = lines[at]
-            lines[at] = line and Line(depth, line.code, line.number)
+            lines[at] = line and DraftLine(depth, line.code, line.number)
         if change.splice and (line := lines[index]):
-            lines[index] = Line(line.depth, change.splice.applied(line.code), line.number)
-    draft: list[Line] = []
+            lines[index] = DraftLine(line.depth, change.splice.applied(line.code), line.number)
+    draft: list[DraftLine] = []
     for index, line in enumerate([*lines, None]):
         draft += inserted.get(index, ())
         if line:
@@ -66,27 +74,27 @@ def applied(own: Draft, changes: Iterable[Change]) -> Draft:
     return tuple(draft)
 
 
-def _add_removal(changes: list[Change], own: Draft, index: int) -> None:
+def _add_removal(changes: list[AlignedChange], own: Draft, index: int) -> None:
     if is_bare_string(own[index].code):
         return
-    last = changes[-1] if changes else Change(-1)
+    last = changes[-1] if changes else AlignedChange(-1)
     follows = last.removed and last.start + last.removed == index
     if follows and own[index].depth > own[last.start].depth:  # a block goes with its heading
         changes[-1] = last._replace(removed=last.removed + 1)
     else:
-        changes.append(Change(index, removed=1))
+        changes.append(AlignedChange(index, removed=1))
 
 
-def _add_insertion(changes: list[Change], index: int, line: Line) -> None:
-    new = Line(line.depth, line.code)
-    last = changes[-1] if changes else Change(-1)
+def _add_insertion(changes: list[AlignedChange], index: int, line: DraftLine) -> None:
+    new = DraftLine(line.depth, line.code)
+    last = changes[-1] if changes else AlignedChange(-1)
     if last.inserted and last.start == index and line.depth > last.inserted[0].depth:
         changes[-1] = last._replace(inserted=(*last.inserted, new))
     else:
-        changes.append(Change(index, inserted=(new,)))
+        changes.append(AlignedChange(index, inserted=(new,)))
 
 
-def _add_depth(changes: list[Change], own: Draft, index: int, depth: int) -> None:
+def _add_depth(changes: list[AlignedChange], own: Draft, index: int, depth: int) -> None:
     """Lines that move together are one change."""
     for position in reversed(range(len(changes))):
         last = changes[position]
@@ -94,7 +102,7 @@ def _add_depth(changes: list[Change], own: Draft, index: int, depth: int) -> Non
         if follows and last.depths[-1] - own[index - 1].depth == depth - own[index].depth:
             changes[position] = last._replace(depths=(*last.depths, depth))
             return
-    changes.append(Change(index, depths=(depth,)))
+    changes.append(AlignedChange(index, depths=(depth,)))
 
 
 def _pairs(own: Draft, right: Draft) -> list[Pair]:
@@ -130,7 +138,7 @@ def _costs(own: Draft, right: Draft) -> list[list[int]]:
     return costs
 
 
-def _pair_cost(mine: Line, theirs: Line) -> int:
+def _pair_cost(mine: DraftLine, theirs: DraftLine) -> int:
     return _code_cost(mine.code, theirs.code) + (mine.depth != theirs.depth)
 
 

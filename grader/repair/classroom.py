@@ -13,7 +13,7 @@ from grader.errors import GraderError, UserError
 from grader.gradebook import Gradebook
 from grader.grading import pool
 from grader.grading.cache import Cache
-from grader.grading.classroom import Options, Progress, confinement_level
+from grader.grading.classroom import ClassOptions, Progress, confinement_level
 from grader.grading.judging import ReplaceableRunner
 from grader.grading.planning import cases_digest, course_cache, plan_for
 from grader.intake.handin import HandIn
@@ -72,7 +72,7 @@ class _StudentRepairer:
 
 
 def repair_class(
-    location: Location, book: Gradebook, options: Options, progress: Progress
+    location: Location, book: Gradebook, options: ClassOptions, progress: Progress
 ) -> list[StudentResult]:
     """One result for each student who has a wrong part, by ID."""
     hidden = _hidden(location, book)

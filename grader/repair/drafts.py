@@ -14,13 +14,13 @@ _HEADINGS = CLAUSES | DEFINING | {"if", "for", "while", "try", "with"}
 _JUMPS = frozenset({"return", "break", "continue", "raise"})
 
 
-class Line(NamedTuple):
+class DraftLine(NamedTuple):
     depth: int
     code: str  # without its indentation and its closing comment
     number: int = 0  # where it starts in the file; 0 for a line that is new
 
 
-Draft = tuple[Line, ...]
+Draft = tuple[DraftLine, ...]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -62,15 +62,15 @@ def statement_end(draft: Draft, index: int) -> int:
     return end
 
 
-def shifted(lines: Iterable[Line], by: int) -> Draft:
-    return tuple(Line(line.depth + by, line.code, line.number) for line in lines)
+def shifted(lines: Iterable[DraftLine], by: int) -> Draft:
+    return tuple(DraftLine(line.depth + by, line.code, line.number) for line in lines)
 
 
-def as_new(lines: Iterable[Line]) -> Draft:
-    return tuple(Line(line.depth, line.code) for line in lines)
+def as_new(lines: Iterable[DraftLine]) -> Draft:
+    return tuple(DraftLine(line.depth, line.code) for line in lines)
 
 
-def levelled(lines: Iterable[Line]) -> Draft | None:
+def levelled(lines: Iterable[DraftLine]) -> Draft | None:
     """With each block one deeper than its heading, or None if a heading has no block."""
     depths, expects_block, draft = [0], False, []
     for line in lines:
@@ -81,7 +81,7 @@ def levelled(lines: Iterable[Line]) -> Draft | None:
         while len(depths) > 1 and line.depth < depths[-1]:
             depths.pop()
         depth = len(depths) - 1
-        draft.append(line if line.depth == depth else Line(depth, line.code, line.number))
+        draft.append(line if line.depth == depth else DraftLine(depth, line.code, line.number))
         expects_block = opens_block(line.code)
     return None if expects_block else tuple(draft)
 
@@ -109,7 +109,7 @@ def unreachable_lines(draft: Draft) -> int:
     )
 
 
-def size_of(line: Line) -> int:
+def size_of(line: DraftLine) -> int:
     """Its tokens, of which its end is one."""
     return len(words(line.code)) + 1
 

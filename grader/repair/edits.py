@@ -8,7 +8,7 @@ from grader.repair.drafts import (
     CLAUSES,
     DEFINING,
     Draft,
-    Line,
+    DraftLine,
     as_new,
     block_end,
     is_bare_string,
@@ -19,8 +19,14 @@ from grader.repair.drafts import (
     top_level,
     words,
 )
-from grader.repair.layout import Layout, name_of
-from grader.repair.line_edits import LIKELY_CONSTANTS, Scope, converted, line_edits, slips
+from grader.repair.layout import SourceLayout, name_of
+from grader.repair.line_edits import (
+    LIKELY_CONSTANTS,
+    UsableNames,
+    converted,
+    line_edits,
+    one_token_edits,
+)
 from grader.repair.syntax import Splice, names_bound, names_read, precedence, replacing, sites_of
 
 _MOST_NAMES = 12  # of each kind, that an edit may bring in
@@ -32,7 +38,7 @@ _ROLES = {"test": "test", "values": "test", "ifs": "test", "iter": "iter", "valu
 class Editor:
     """Edits stay on the `suspect` lines, given by number, and next to them."""
 
-    def __init__(self, layout: Layout, suspect: Container[int]) -> None:
+    def __init__(self, layout: SourceLayout, suspect: Container[int]) -> None:
         self._suspect = suspect
         self._functions: dict[str, int] = {}
         self._constants: list[str] = []
@@ -53,14 +59,14 @@ class Editor:
                     yield from _removals(draft, index)
             yield from _throughout(draft, start, end, scope)
             for name in scope.variables:
-                yield from self._insertions(draft, start, end, (Line(0, f"return {name}"),), 2)
-            yield from self._insertions(draft, start, end, (Line(0, "break"),))
+                yield from self._insertions(draft, start, end, (DraftLine(0, f"return {name}"),), 2)
+            yield from self._insertions(draft, start, end, (DraftLine(0, "break"),))
             yield from _empty_cases(draft, start, scope)
 
-    def slips(self, draft: Draft) -> Iterator[Draft]:
+    def one_token_edits(self, draft: Draft) -> Iterator[Draft]:
         """Anywhere, since an earlier edit may have led to lines that no case reached before."""
         for index, line in enumerate(draft):
-            for code in slips(line.code):
+            for code in one_token_edits(line.code):
                 yield _with_code(draft, index, code)
 
     def borrowed(self, draft: Draft, solution: Draft) -> Iterator[Draft]:
@@ -79,10 +85,10 @@ class Editor:
                     for code in _borrowed_codes(draft[index].code, usable):
                         yield _with_code(draft, index, code)
 
-    def _is_suspect(self, line: Line) -> bool:
+    def _is_suspect(self, line: DraftLine) -> bool:
         return not line.number or line.number in self._suspect
 
-    def _scopes(self, draft: Draft) -> Iterator[tuple[int, int, Scope]]:
+    def _scopes(self, draft: Draft) -> Iterator[tuple[int, int, UsableNames]]:
         """Each definition, and each run of other statements, with the names that it can see."""
         starts, position, was_definition = [], 0, True
         for statement in top_level(draft):
@@ -93,7 +99,7 @@ class Editor:
         for start, end in zip(starts, [*starts[1:], len(draft)], strict=True):
             yield start, end, self._scope(draft[start:end])
 
-    def _scope(self, lines: Draft) -> Scope:
+    def _scope(self, lines: Draft) -> UsableNames:
         variables: list[str] = []
         parameters: list[str] = []
         for line in lines:
@@ -103,7 +109,7 @@ class Editor:
                 variables += bound[0 if line.depth else 1 :]
             else:
                 variables += bound
-        return Scope(
+        return UsableNames(
             tuple(dict.fromkeys(variables))[:_MOST_NAMES],
             tuple(parameters),
             tuple(self._functions.items())[: 2 * _MOST_NAMES],
@@ -130,7 +136,7 @@ class Editor:
 
 def _with_code(draft: Draft, index: int, code: str) -> Draft:
     line = draft[index]
-    return (*draft[:index], Line(line.depth, code, line.number), *draft[index + 1 :])
+    return (*draft[:index], DraftLine(line.depth, code, line.number), *draft[index + 1 :])
 
 
 def _moves(draft: Draft, index: int) -> Iterator[Draft]:
@@ -175,7 +181,7 @@ def _removals(draft: Draft, index: int) -> Iterator[Draft]:
             yield (*draft[: index - 1], *draft[end:])
 
 
-def _empty_cases(draft: Draft, start: int, scope: Scope) -> Iterator[Draft]:
+def _empty_cases(draft: Draft, start: int, scope: UsableNames) -> Iterator[Draft]:
     """A function that begins by answering for an empty or a zero argument."""
     if words(draft[start].code)[0] != "def":
         return
@@ -184,11 +190,11 @@ def _empty_cases(draft: Draft, start: int, scope: Scope) -> Iterator[Draft]:
         first += 1
     for name in scope.parameters:
         for answer in (name, *LIKELY_CONSTANTS):
-            case = Line(1, f"if not {name}:"), Line(2, f"return {answer}")
+            case = DraftLine(1, f"if not {name}:"), DraftLine(2, f"return {answer}")
             yield (*draft[:first], *case, *draft[first:])
 
 
-def _throughout(draft: Draft, start: int, end: int, scope: Scope) -> Iterator[Draft]:
+def _throughout(draft: Draft, start: int, end: int, scope: UsableNames) -> Iterator[Draft]:
     """One mistake on several lines: a value left unconverted, or a name swapped or misspelt."""
     lines = draft[start:end]
 
@@ -227,10 +233,10 @@ def _short_statements(lines: Draft) -> Iterator[Draft]:
         keyword = words(line.code)[0]
         if end - index <= _LONGEST_BORROWED and keyword not in DEFINING:
             piece = as_new(shifted(lines[index:end], -line.depth))
-            yield (Line(0, line.code[2:]), *piece[1:]) if keyword == "elif" else piece
+            yield (DraftLine(0, line.code[2:]), *piece[1:]) if keyword == "elif" else piece
 
 
-def _lacks_a_name(piece: Draft, solution: Draft, scope: Scope) -> bool:
+def _lacks_a_name(piece: Draft, solution: Draft, scope: UsableNames) -> bool:
     """Whether it uses a variable of the solution that the student's code does not have."""
     theirs = {name for line in solution if line.depth for name in names_bound(line.code)}
     needed = set().union(*(names_read(line.code) for line in piece))

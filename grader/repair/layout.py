@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from grader.repair.drafts import Draft, Line, opens_block, top_level, words
+from grader.repair.drafts import Draft, DraftLine, opens_block, top_level, words
 from grader.source.tokens import BLANKS, Token, logical_lines, tokenize
 
 _TAB_SIZES = (8, 4)  # as the parser tries them
@@ -23,7 +23,7 @@ class _Written(NamedTuple):
     tail: str  # its closing comment, and any blanks
 
 
-class Layout:
+class SourceLayout:
     """Any text can be read, also one with syntax errors."""
 
     def __init__(self, text: str) -> None:
@@ -169,12 +169,12 @@ def _breaks_in_brackets(code: str) -> bool:
 
 def _with_depths(written: list[_Written]) -> Draft:
     starts = [index for index, line in enumerate(written) if not index or not line.indent]
-    lines: list[Line] = []
+    lines: list[DraftLine] = []
     for start, end in pairwise([*starts, len(written)]):
         readings = [_depths(written[start:end], tab_size) for tab_size in _TAB_SIZES]
         _, depths = min(readings, key=lambda reading: reading[0])
         for line, depth in zip(written[start:end], depths, strict=True):
-            lines.append(Line(depth, line.code, line.number))
+            lines.append(DraftLine(depth, line.code, line.number))
     return tuple(lines)
 
 

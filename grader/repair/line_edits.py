@@ -55,7 +55,7 @@ LIKELY_CONSTANTS = ("0", "1", "[]", "[[]]", "True", "False")
 _PRINT = re.compile(r"print\s*\((.+)\)\Z", re.DOTALL)
 
 
-class Scope(NamedTuple):
+class UsableNames(NamedTuple):
     """The names that a change may bring into a line."""
 
     variables: tuple[str, ...]
@@ -69,7 +69,7 @@ class Scope(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 10)
-def line_edits(code: str, scope: Scope) -> tuple[str, ...]:
+def line_edits(code: str, scope: UsableNames) -> tuple[str, ...]:
     """Other codes for the line, the likeliest kinds first. Some will not compile."""
     if is_bare_string(code):
         return ()
@@ -88,7 +88,7 @@ def line_edits(code: str, scope: Scope) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 10)
-def slips(code: str) -> tuple[str, ...]:
+def one_token_edits(code: str) -> tuple[str, ...]:
     """The few that change only an operator or a number."""
     if is_bare_string(code) or words(code)[0] in DEFINING:
         return ()
@@ -99,7 +99,7 @@ def slips(code: str) -> tuple[str, ...]:
     return tuple(other for other in dict.fromkeys(found) if other != code)
 
 
-def converted(code: str, function: str, names: tuple[str, ...], scope: Scope) -> str:
+def converted(code: str, function: str, names: tuple[str, ...], scope: UsableNames) -> str:
     """With `function` around each use of these names, unless the file's own function gets it."""
     own = dict(scope.functions)
     for site in sorted(sites_of(code), key=lambda site: -site.start):
@@ -138,7 +138,7 @@ def _syntax_edits(code: str) -> Iterator[str]:
             yield Splice(end, end, missing).applied(code)
 
 
-def _statement_edits(code: str, scope: Scope) -> Iterator[str]:
+def _statement_edits(code: str, scope: UsableNames) -> Iterator[str]:
     if printed := _PRINT.match(code):
         yield f"return {printed[1]}"
     if code == "return":
@@ -167,7 +167,7 @@ def _mutations(code: str, site: Site) -> Iterator[Splice]:
             yield replacing(code, place, ast.unparse(new), precedence(new))
 
 
-def _other_names(scope: Scope, code: str, site: Site) -> Iterator[Splice]:
+def _other_names(scope: UsableNames, code: str, site: Site) -> Iterator[Splice]:
     node = site.node
     others: tuple[str, ...] = ()
     if isinstance(node, ast.Name) and site.field == "func" and isinstance(site.parent, ast.Call):
@@ -205,7 +205,7 @@ def _unwrapped(code: str, site: Site) -> Iterator[Splice]:
         yield Splice(site.end - 1, site.end - 1, f"{comma}reverse=True")
 
 
-def _wrapped(scope: Scope, code: str, site: Site) -> Iterator[Splice]:
+def _wrapped(scope: UsableNames, code: str, site: Site) -> Iterator[Splice]:
     node, text = site.node, code[site.start : site.end]
     if not _is_read(site) or isinstance(node, _NEVER_WRAPPED) or isinstance(site.parent, ast.Expr):
         return

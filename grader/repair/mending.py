@@ -17,7 +17,7 @@ from grader.repair.screen import Screen
 from grader.repair.search import Patch, Search
 from grader.repair.target import (
     LONGEST_FILE,
-    Target,
+    RepairTarget,
     Targeting,
     names_reached,
     names_run_at_top_level,
@@ -127,7 +127,7 @@ class Mending:
         return progress
 
     def _search(
-        self, start: _Progress, id: str, target: Target, goals: list[Check], misuser: str = ""
+        self, start: _Progress, id: str, target: RepairTarget, goals: list[Check], misuser: str = ""
     ) -> _Progress | None:
         context, path = self._context, start.found[id].file
         changing = _names(target.draft)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from itertools import pairwise
 
-from grader.repair.drafts import DEFINING, Draft, Line, words
+from grader.repair.drafts import DEFINING, Draft, DraftLine, words
 from grader.repair.syntax import names_bound
 from grader.source.tokens import CLOSERS, OPENERS, tokenize
 
@@ -50,7 +50,7 @@ def renamed(right: Draft, own: Draft, fixed: Collection[str]) -> Draft:
     for name in theirs:
         if name not in names and name in names.values():
             names[name] = next(f"{name}{n}" for n in range(2, 99) if f"{name}{n}" not in taken)
-    return tuple(Line(line.depth, _with_names(line.code, names)) for line in right)
+    return tuple(DraftLine(line.depth, _with_names(line.code, names)) for line in right)
 
 
 def _by_position(right: Draft, own: Draft, theirs: Collection[str]) -> dict[str, str]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import groupby, islice
 from typing import TypeVar
 
-from grader.repair.drafts import DEFINING, Draft, Line, opens_block, words
-from grader.repair.trials import Check, Outcome, Trials
+from grader.repair.drafts import DEFINING, Draft, DraftLine, opens_block, words
+from grader.repair.trials import Check, TrialOutcome, Trials
 
 Item = TypeVar("Item")
 
@@ -17,7 +17,7 @@ _OWN_SLOWDOWN = 5  # how much slower than the student's code a draft may be
 _PATIENCE = 20  # how much longer than a draft the student's own code may run
 _TRIPWIRE = "raise SystemError('reached')"
 _SAMPLE_FAILING, _SAMPLE_PASSING = 6, 3
-_DOES_NOT_COMPILE = Outcome(1000)
+_DOES_NOT_COMPILE = TrialOutcome(1000)
 
 
 class Screen:
@@ -29,7 +29,7 @@ class Screen:
         self.trials = trials
         self._original = original
         self._checks: list[Check] = []
-        self._before: dict[Check, Outcome] = {}
+        self._before: dict[Check, TrialOutcome] = {}
         self._kills: Counter[Check] = Counter()
         self._verdicts: dict[Draft, bool] = {}
         self._survey(goals, guards)
@@ -67,13 +67,13 @@ class Screen:
                 for draft, row in zip(batch, self._table(batch, first), strict=True):
                     if _faults(row) < _faults(now[check] for check in first):
                         improved.append(draft)
-        by_outcomes: dict[tuple[Outcome, ...], Draft] = {}
+        by_outcomes: dict[tuple[TrialOutcome, ...], Draft] = {}
         for draft, row in zip(improved, self._table(improved, sample), strict=True):
             if _faults(row) < _faults(now.values()):
                 by_outcomes.setdefault(tuple(row), draft)
         return [by_outcomes[row] for row in sorted(by_outcomes, key=_hopelessness)]
 
-    def _sample_outcomes(self, draft: Draft) -> dict[Check, Outcome]:
+    def _sample_outcomes(self, draft: Draft) -> dict[Check, TrialOutcome]:
         """Of a few checks, among which is one that it fails."""
         passed = [check for check in self._checks if not self._failed_before(check)]
         sample = evenly(self.failing, _SAMPLE_FAILING) + evenly(passed, _SAMPLE_PASSING)
@@ -95,7 +95,7 @@ class Screen:
         for index, line in enumerate(draft):
             starts_block = index > 0 and opens_block(draft[index - 1].code)
             if starts_block and words(draft[index - 1].code)[0] not in DEFINING:
-                probe = (*draft[:index], Line(line.depth, _TRIPWIRE), *draft[index:])
+                probe = (*draft[:index], DraftLine(line.depth, _TRIPWIRE), *draft[index:])
                 if self.trials.compiles(probe):
                     probes[index] = probe
         checks = [check for check in evenly(self.failing, 3) if not check.abstract]
@@ -161,7 +161,7 @@ class Screen:
                 return failed[0]
         return None
 
-    def _table(self, drafts: Sequence[Draft], checks: Sequence[Check]) -> list[list[Outcome]]:
+    def _table(self, drafts: Sequence[Draft], checks: Sequence[Check]) -> list[list[TrialOutcome]]:
         """Each draft's outcome of each check, whichever tests they are of."""
         columns = [self.trials.run(drafts, [check]) for check in checks]
         return [[column[index][0] for column in columns] for index in range(len(drafts))]
@@ -185,11 +185,11 @@ def evenly(items: Sequence[Item], count: int) -> list[Item]:
     return [items[index * len(items) // count] for index in range(count)]
 
 
-def _faults(outcomes: Iterable[Outcome]) -> int:
+def _faults(outcomes: Iterable[TrialOutcome]) -> int:
     return sum(outcome.faults for outcome in outcomes)
 
 
-def _hopelessness(outcomes: Sequence[Outcome]) -> tuple[bool, int]:
+def _hopelessness(outcomes: Sequence[TrialOutcome]) -> tuple[bool, int]:
     """Code that always gives one answer passes some cases by luck, and leads nowhere."""
     wrong = [outcome.behaviour for outcome in outcomes if outcome.faults]
     return len(wrong) > 2 and len(set(wrong)) == 1, _faults(outcomes)

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from grader.repair.alignment import Change, applied, changes_between
+from grader.repair.alignment import AlignedChange, applied, changes_between
 from grader.repair.drafts import (
     Draft,
     distance,
@@ -23,7 +23,7 @@ from grader.repair.drafts import (
 from grader.repair.edits import Editor
 from grader.repair.screen import Screen
 from grader.repair.solutions import Neighbour, Solutions
-from grader.repair.target import Target
+from grader.repair.target import RepairTarget
 
 _TINY = 3  # tokens; nothing is gained by looking further
 _ANY_SIZE = 10**6
@@ -46,7 +46,11 @@ class Search:
     """`proves` has the last word on a draft that has passed the screen."""
 
     def __init__(
-        self, target: Target, screen: Screen, solutions: Solutions, proves: Callable[[Draft], bool]
+        self,
+        target: RepairTarget,
+        screen: Screen,
+        solutions: Solutions,
+        proves: Callable[[Draft], bool],
     ) -> None:
         self._target = target
         self._original = target.draft
@@ -128,12 +132,12 @@ class Search:
                 choices += [few for few in _with_only_a_few(changes) if self._size(few) < smallest]
         return trail
 
-    def _size(self, changes: list[Change]) -> int:
+    def _size(self, changes: list[AlignedChange]) -> int:
         return distance(self._original, applied(self._original, changes))
 
     def _first_choice(
-        self, choices: list[list[Change]], by_classmate: bool, trail: list[Patch]
-    ) -> tuple[list[Change], Patch] | None:
+        self, choices: list[list[AlignedChange]], by_classmate: bool, trail: list[Patch]
+    ) -> tuple[list[AlignedChange], Patch] | None:
         """The smallest choice of changes that passes."""
         by_draft = {levelled(applied(self._original, choice)): choice for choice in choices}
         below = trail[-1].size if trail else _ANY_SIZE
@@ -142,9 +146,9 @@ class Search:
         return None
 
     def _pairs(self) -> None:
-        """Two slips of one token each, of which one may hide the other."""
+        """Two mistakes of one token each, of which one may hide the other."""
         for base in self._most_hopeful(self._original, below=2)[:_MOST_FIRST_SLIPS]:
-            self._prove_first(self._passing(self._editor.slips(base)))
+            self._prove_first(self._passing(self._editor.one_token_edits(base)))
 
     def _chains(self) -> None:
         """Goes on from the edits that bring the code nearest to passing."""
@@ -189,7 +193,7 @@ class Search:
                 return True
         return False
 
-    def _changes(self, patch: Patch) -> list[Change]:
+    def _changes(self, patch: Patch) -> list[AlignedChange]:
         code = tuple(line for line in patch.draft if not is_bare_string(line.code))
         return changes_between(self._original, code)
 
@@ -221,7 +225,7 @@ class Search:
                 return
 
 
-def _with_fewer(changes: list[Change]) -> Iterator[list[Change]]:
+def _with_fewer(changes: list[AlignedChange]) -> Iterator[list[AlignedChange]]:
     for length in range(1, _LONGEST_RUN + 1):
         for start in range(len(changes) - length + 1):
             yield changes[:start] + changes[start + length :]
@@ -229,7 +233,7 @@ def _with_fewer(changes: list[Change]) -> Iterator[list[Change]]:
         yield from map(list, combinations(changes, max(len(changes) - 2, 0)))
 
 
-def _with_only_a_few(changes: list[Change]) -> Iterator[list[Change]]:
+def _with_only_a_few(changes: list[AlignedChange]) -> Iterator[list[AlignedChange]]:
     for length in range(1, _LONGEST_RUN + 1):
         for start in range(len(changes) - length + 1):
             yield changes[start : start + length]

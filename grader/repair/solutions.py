@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.repair.alignment import applied, changes_between
 from grader.repair.drafts import (
     Draft,
-    Line,
+    DraftLine,
     as_new,
     distance,
     is_bare_string,
@@ -18,10 +18,10 @@ from grader.repair.drafts import (
     top_level,
     words,
 )
-from grader.repair.layout import Layout, name_of
+from grader.repair.layout import SourceLayout, name_of
 from grader.repair.renaming import masked, renamed, variables_of
 from grader.repair.syntax import names_bound, names_read
-from grader.repair.target import Target, is_searchable
+from grader.repair.target import RepairTarget, is_searchable
 
 _MOST_ALIGNED = 40
 
@@ -53,7 +53,7 @@ class _ReadSolution:
 
     @cached_property
     def statements(self) -> list[Draft]:
-        return [_without_strings(each) for each in Layout(self.given.text).statements]
+        return [_without_strings(each) for each in SourceLayout(self.given.text).statements]
 
     @cached_property
     def bindings(self) -> dict[str, Draft]:
@@ -73,7 +73,7 @@ class Solutions:
         self._solutions = [_ReadSolution(solution) for solution in solutions]
         self._excerpts: dict[object, list[_Excerpt]] = {}
 
-    def nearest(self, target: Target) -> list[Neighbour]:
+    def nearest(self, target: RepairTarget) -> list[Neighbour]:
         """Some that differ from one another, with the fewest tokens to change first."""
         own = _own_pieces(target)
         features = _features(own, target.fixed)
@@ -90,7 +90,7 @@ class Solutions:
                 sizes[draft] = distance(target.draft, whole), excerpt.solution.given.by_classmate
         return [Neighbour(draft, sizes[draft][1]) for draft in sorted(sizes, key=sizes.__getitem__)]
 
-    def _excerpts_for(self, target: Target, names: tuple[str, ...]) -> list[_Excerpt]:
+    def _excerpts_for(self, target: RepairTarget, names: tuple[str, ...]) -> list[_Excerpt]:
         """One for each different way to write these statements."""
         wanted = tuple(name for name in names if not name or name in target.fixed)
         key = target.right_in, wanted, target.left_alone if "" in names else ()
@@ -106,7 +106,7 @@ class Solutions:
         return self._excerpts[key]
 
 
-def _own_pieces(target: Target) -> dict[str, Draft]:
+def _own_pieces(target: RepairTarget) -> dict[str, Draft]:
     if target.is_whole_program:
         return {"": target.draft}
     return {name_of(statement): statement for statement in top_level(target.draft)}
@@ -138,8 +138,8 @@ def _features(pieces: dict[str, Draft], fixed: Collection[str]) -> frozenset[obj
     return frozenset(features)
 
 
-def _as_students(excerpt: _Excerpt, own: dict[str, Draft], target: Target) -> Draft:
-    lines: list[Line] = []
+def _as_students(excerpt: _Excerpt, own: dict[str, Draft], target: RepairTarget) -> Draft:
+    lines: list[DraftLine] = []
     defined = set(target.defined)
     for name, mine in own.items():
         if name in excerpt.pieces:
@@ -151,11 +151,11 @@ def _as_students(excerpt: _Excerpt, own: dict[str, Draft], target: Target) -> Dr
     return as_new(lines)
 
 
-def _needed_for(lines: Draft, solution: _ReadSolution, defined: set[str]) -> list[Line]:
+def _needed_for(lines: Draft, solution: _ReadSolution, defined: set[str]) -> list[DraftLine]:
     """The solution's helpers and imports that the lines use, and the student's file lacks."""
     bound = {name for line in lines for name in names_bound(line.code)}
     used = set().union(*(names_read(line.code) for line in lines))
-    needed: list[Line] = []
+    needed: list[DraftLine] = []
     for name in sorted(used - bound):
         if name in solution.bindings and name not in defined and not hasattr(builtins, name):
             defined.add(name)
@@ -167,7 +167,7 @@ def _needed_for(lines: Draft, solution: _ReadSolution, defined: set[str]) -> lis
 
 def _without_strings(lines: Draft) -> Draft:
     """Docstrings are not borrowed, and nor is a leftover `pass`."""
-    kept: list[Line] = []
+    kept: list[DraftLine] = []
     for index, line in enumerate(lines):
         is_filler = is_bare_string(line.code) or line.code == "pass"
         ends_block = index + 1 == len(lines) or lines[index + 1].depth < line.depth

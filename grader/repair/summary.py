@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from grader.repair.classroom import StudentResult
 from grader.reports.wording import counted
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 
-def summary(assignment: Assignment, results: Sequence[StudentResult]) -> list[str]:
+def summary(assignment: AssignmentSpec, results: Sequence[StudentResult]) -> list[str]:
     repairs = [repair for result in results for repair in result.mended.repairs]
     causes = [pair for result in results for pair in result.mended.unrepaired.items()]
     if not repairs and not causes:

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from grader.findings import PartFindings
 from grader.judge.starter import Starter
-from grader.repair.drafts import Draft, Line, is_bare_string, is_definition, words
-from grader.repair.layout import Layout, name_of
+from grader.repair.drafts import Draft, DraftLine, is_bare_string, is_definition, words
+from grader.repair.layout import SourceLayout, name_of
 from grader.repair.syntax import names_bound
 from grader.runner.program import Program
-from grader.spec.model import Assignment, Part, Problem
+from grader.spec.model import AssignmentSpec, Part, Problem
 from grader.spec.names import names_in
 
 # Beyond these a search would be slow, and parsing no longer safe outside the parser's process.
@@ -20,8 +20,8 @@ LONGEST_FILE = 300_000
 
 
 @dataclass(frozen=True)
-class Target:
-    layout: Layout
+class RepairTarget:
+    layout: SourceLayout
     draft: Draft  # the statements that may change
     is_whole_program: bool  # they cannot be tried without loading the file again
     right_in: tuple[str, ...]  # the parts that a solution must get right, to be of help
@@ -56,7 +56,7 @@ def names_run_at_top_level(program: Program) -> tuple[str, ...]:
     """Those that may have a say in what the file's variables hold."""
     names: set[str] = set()
     for text in program.texts.values():
-        for statement in Layout(text).statements:
+        for statement in SourceLayout(text).statements:
             first = words(statement[0].code)
             is_trial = first[0] in ("print", "assert") or "__name__" in first
             if not (is_definition(statement) or is_trial):
@@ -69,7 +69,7 @@ class Targeting:
 
     def __init__(
         self,
-        assignment: Assignment,
+        assignment: AssignmentSpec,
         problem: Problem,
         part: Part,
         program: Program,
@@ -80,7 +80,7 @@ class Targeting:
         self._part = part
         self._program = program
         self._starter = starter
-        self._layout = Layout(program.texts[program.path])
+        self._layout = SourceLayout(program.texts[program.path])
         self._owners = [each for each in assignment.tested_parts if not each.design.decides_tests]
 
     def is_started(self, found: PartFindings) -> bool:
@@ -90,7 +90,7 @@ class Targeting:
         where = self._problem, self._part, self._program
         return not any(self._starter.is_unwritten(*where, name) for name in self._part.functions)
 
-    def for_tests(self) -> Target | None:
+    def for_tests(self) -> RepairTarget | None:
         functions = self._part.functions
         owned = {name for part in self._owners for name in part.functions}
         left_alone = owned.difference(functions).union(self._given())
@@ -103,7 +103,7 @@ class Targeting:
         reached = self._reached(names_tested(self._part), left_alone)
         return self._target(reached, (self._part.id,), left_alone)
 
-    def for_rule(self, function: str) -> Target | None:
+    def for_rule(self, function: str) -> RepairTarget | None:
         """One function that breaks the rule by which the part's tests are decided."""
         owners = tuple(part.id for part in self._owners if function in part.functions)
         statement = self._layout.named.get(function)
@@ -129,7 +129,7 @@ class Targeting:
         settings = sum(name in names_bound(line.code) for line in self._top_level_lines())
         return settings == 1 and "(" not in words(statement[0].code)
 
-    def _top_level_lines(self) -> Iterator[Line]:
+    def _top_level_lines(self) -> Iterator[DraftLine]:
         for statement in self._layout.statements:
             if not self._program.find(name_of(statement)) and is_searchable(statement):
                 yield from statement
@@ -140,7 +140,7 @@ class Targeting:
         Another edition of the starter may word those differently.
         """
         source = self._starter.source(self._problem)
-        for name, given in Layout(source[0]).named.items() if source else ():
+        for name, given in SourceLayout(source[0]).named.items() if source else ():
             own = self._layout.named.get(name, ())
             found = source[1].find(name) if source else None
             is_ready = found and found.started and name not in self._part.functions
@@ -154,7 +154,7 @@ class Targeting:
         left_alone: Collection[str],
         *,
         is_whole_program: bool = False,
-    ) -> Target | None:
+    ) -> RepairTarget | None:
         lines = sorted((line for each in statements for line in each), key=lambda line: line.number)
         if not is_searchable(tuple(lines)):
             return None
@@ -162,8 +162,8 @@ class Targeting:
         for line in self._top_level_lines():
             defined.update(names_bound(line.code))
         source = self._starter.source(self._problem)
-        fixed = {*self._assignment.functions, *(Layout(source[0]).named if source else ())}
-        return Target(
+        fixed = {*self._assignment.functions, *(SourceLayout(source[0]).named if source else ())}
+        return RepairTarget(
             self._layout,
             tuple(lines),
             is_whole_program,

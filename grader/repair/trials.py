@@ -49,14 +49,14 @@ class Check:
     secret: bool = False  # no report shows the student this case
 
 
-class Outcome(NamedTuple):
+class TrialOutcome(NamedTuple):
     faults: int  # 0 for a pass; more for what is further from one
     behaviour: object = None  # equal for drafts that fail alike
     steps: int = 0  # if they were counted
 
 
-_PASSED = Outcome(0)
-_LOST = Outcome(_BROKEN, "lost")
+_PASSED = TrialOutcome(0)
+_LOST = TrialOutcome(_BROKEN, "lost")
 
 
 class Trials(Protocol):
@@ -69,7 +69,7 @@ class Trials(Protocol):
 
     def run(
         self, drafts: Sequence[Draft], checks: Sequence[Check], *, count: bool = False
-    ) -> list[list[Outcome]]:
+    ) -> list[list[TrialOutcome]]:
         """Each draft's outcome of each check. The checks are of one test."""
 
 
@@ -86,7 +86,7 @@ class SwapTrials:
         self._work = work.observing(limits=_tighter(work.setup.limits))
         self._is_fresh = False
         self._compiled: dict[Draft, tuple[bytes, ...] | None] = {}
-        self._judged: dict[tuple[Check, bytes], Outcome] = {}
+        self._judged: dict[tuple[Check, bytes], TrialOutcome] = {}
         self.spent = 0
 
     def compiles(self, draft: Draft) -> bool:
@@ -102,8 +102,8 @@ class SwapTrials:
 
     def run(
         self, drafts: Sequence[Draft], checks: Sequence[Check], *, count: bool = False
-    ) -> list[list[Outcome]]:
-        rows: list[list[Outcome]] = []
+    ) -> list[list[TrialOutcome]]:
+        rows: list[list[TrialOutcome]] = []
         while len(rows) < len(drafts):  # a draft that takes the worker down ends its batch
             outcomes = list(self._run_batch(drafts[len(rows) :], checks, count))
             outcomes += [_LOST] * (-len(outcomes) % len(checks))
@@ -112,7 +112,7 @@ class SwapTrials:
 
     def _run_batch(
         self, drafts: Sequence[Draft], checks: Sequence[Check], count: bool
-    ) -> Iterator[Outcome]:
+    ) -> Iterator[TrialOutcome]:
         planned = checks[0].planned
         batch = case_test(planned.test).batch(planned)
         versions = [self._compiled[draft] for draft in drafts]
@@ -144,7 +144,7 @@ class SwapTrials:
                 self.spent += _STEPS_FOR_A_LOST_WORKER
             yield outcome._replace(steps=result.steps) if count else outcome
 
-    def _outcome(self, check: Check, case: Case, result: Result) -> Outcome:
+    def _outcome(self, check: Check, case: Case, result: Result) -> TrialOutcome:
         if result.halted:
             return _LOST
         misuses = sum(map(_is_own_misuse, result.events)) if check.abstract else 0
@@ -159,10 +159,10 @@ class SwapTrials:
             self._judged[check, result.line] = outcome
         faults, behaviour, _ = self._judged[check, result.line]
         if check.any_answer and not _was_stopped(behaviour):
-            return Outcome(misuses, misuses)
+            return TrialOutcome(misuses, misuses)
         if misuses or (faults and check.abstract):  # to crash before a misuse is no progress
-            return Outcome(misuses + _WRONG_UNDER_RULE * faults, (misuses, behaviour))
-        return Outcome(faults, behaviour)
+            return TrialOutcome(misuses + _WRONG_UNDER_RULE * faults, (misuses, behaviour))
+        return TrialOutcome(faults, behaviour)
 
 
 class ReloadTrials:
@@ -181,19 +181,19 @@ class ReloadTrials:
 
     def run(
         self, drafts: Sequence[Draft], checks: Sequence[Check], *, count: bool = False
-    ) -> list[list[Outcome]]:
+    ) -> list[list[TrialOutcome]]:
         rows = []
         for draft in drafts:
             work = replace(self._work_with(draft), tests=(checks[0].planned,))
             self.spent += _STEPS_TO_LOAD
-            row: list[Outcome] = []
+            row: list[TrialOutcome] = []
             for check in checks:
                 stopped = bool(row) and row[-1].behaviour in ("lost", "halted")
                 row.append(row[-1] if stopped else self._outcome(work, check, count))
             rows.append(row)
         return rows
 
-    def _outcome(self, work: PartUnderTest, check: Check, count: bool) -> Outcome:
+    def _outcome(self, work: PartUnderTest, check: Check, count: bool) -> TrialOutcome:
         planned, case = check.planned, check.case
         self.spent += _STEPS_TO_START_AFRESH + (case.steps if case else _STEPS_TO_LOAD)
         try:
@@ -224,14 +224,14 @@ def _is_own_misuse(event: object) -> bool:
     return isinstance(event, Misuse) and event.file == VERSION_FILE and event.how != "clue"
 
 
-def _outcome_of(miss: Mismatch | None) -> Outcome:
+def _outcome_of(miss: Mismatch | None) -> TrialOutcome:
     if miss is None:
         return _PASSED
     if miss.actual.halted:
-        return Outcome(_BROKEN, "halted")
+        return TrialOutcome(_BROKEN, "halted")
     if raised := miss.actual.raised:
-        return Outcome(_BROKEN, (raised.types[0], raised.message))
-    return Outcome(_WRONG, (miss.statement, repr(miss.actual.value), miss.actual.output))
+        return TrialOutcome(_BROKEN, (raised.types[0], raised.message))
+    return TrialOutcome(_WRONG, (miss.statement, repr(miss.actual.value), miss.actual.output))
 
 
 @lru_cache(maxsize=1 << 8)

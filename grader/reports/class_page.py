@@ -6,11 +6,11 @@ from grader.intake.model import Person
 from grader.reports.rows import Row
 from grader.reports.templating import render
 from grader.reports.view.class_view import class_view
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 
 def class_page(
-    assignment: Assignment,
+    assignment: AssignmentSpec,
     rows: Sequence[Row],
     missing: Sequence[Person],
     *,

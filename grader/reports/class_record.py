@@ -16,7 +16,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Settings:
+class ClassSettings:
     """What runs of `grade` were given. No other file could tell it again."""
 
     roster: tuple[Person, ...] = ()
@@ -44,4 +44,6 @@ class ClassRecord:
     missing: tuple[Person, ...] = ()
     stamps: dict[str, Stamp] = field(default_factory=dict)
     class_outputs: str = ""  # as a stamp's `outputs`, for the sheet and the class page
-    settings: Settings = field(default_factory=Settings)  # a copy, should their own file be lost
+    settings: ClassSettings = field(
+        default_factory=ClassSettings
+    )  # a copy, should their own file be lost

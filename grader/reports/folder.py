@@ -18,14 +18,14 @@ from grader.intake.model import Person
 from grader.plan.model import digest_of
 from grader.records import NewerFormat, from_json, to_json
 from grader.reports.class_page import class_page
-from grader.reports.class_record import ClassRecord, Settings, Stamp
+from grader.reports.class_record import ClassRecord, ClassSettings, Stamp
 from grader.reports.repair_files import RepairFiles
 from grader.reports.result import result_json
 from grader.reports.rows import Row, row_of
 from grader.reports.sheet import grade_sheet
 from grader.reports.student import both_pages
 from grader.scoring.model import Grade, Judged
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 Record = TypeVar("Record")
 
@@ -122,17 +122,17 @@ class ReportFolder:
 
     def finish(
         self,
-        assignment: Assignment,
+        assignment: AssignmentSpec,
         rows: Sequence[Row],
         missing: Sequence[Person] = (),
         *,
         stamps: Mapping[str, Stamp] | None = None,
-        settings: Settings | None = None,
+        settings: ClassSettings | None = None,
     ) -> None:
         """Write the class's files, if they are stale. `missing` have handed nothing in."""
         rows = tuple(sorted(rows, key=lambda row: (row.id.casefold(), row.id)))
         stamps = dict(sorted((stamps or {}).items()))
-        record = ClassRecord(_FORMAT, rows, tuple(missing), stamps, "", settings or Settings())
+        record = ClassRecord(_FORMAT, rows, tuple(missing), stamps, "", settings or ClassSettings())
 
         has_similar = (self.staff / "similar.html").is_file()
 
@@ -147,7 +147,7 @@ class ReportFolder:
             )
             write_file(self._record, to_json(stamped(sheet, page)))
 
-    def link_similar(self, assignment: Assignment) -> None:
+    def link_similar(self, assignment: AssignmentSpec) -> None:
         """Draw the class page again from its stored rows, with a link to staff/similar.html."""
         record = self.record()
         _write(self._page, class_page(assignment, record.rows, record.missing, has_similar=True))
@@ -166,7 +166,7 @@ class ReportFolder:
         """Who had handed nothing in at the last `finish`."""
         return list(self.record().missing)
 
-    def settings(self) -> Settings:
+    def settings(self) -> ClassSettings:
         with contextlib.suppress(OSError, ValueError):
             return _parse(_StoredSettings, self._settings.read_bytes(), self._settings).settings
         record = self.record()
@@ -179,7 +179,7 @@ class ReportFolder:
             )
         return _first_release_settings(self.staff)
 
-    def keep_settings(self, settings: Settings) -> None:
+    def keep_settings(self, settings: ClassSettings) -> None:
         content = to_json(_StoredSettings(_FORMAT, settings))
         if _checksum(self._settings) != zlib.crc32(as_bytes(content)):
             write_file(self._settings, content)
@@ -211,7 +211,7 @@ class ReportFolder:
 @dataclass(frozen=True)
 class _StoredSettings:
     format: int
-    settings: Settings
+    settings: ClassSettings
 
 
 @dataclass(frozen=True)
@@ -226,13 +226,13 @@ class _FirstReleaseClass:
     roster: tuple[Person, ...] = ()
 
 
-def _first_release_settings(staff: Path) -> Settings:
+def _first_release_settings(staff: Path) -> ClassSettings:
     try:
         scored = from_json(_FirstReleaseClass, (staff / "scored.json").read_bytes())
     except (OSError, ValueError):
-        return Settings()
+        return ClassSettings()
     dues = {id: student.due for id, student in scored.students.items() if student.due}
-    return Settings(scored.roster, dues)
+    return ClassSettings(scored.roster, dues)
 
 
 @lru_cache(maxsize=1)  # one command asks several times, and parsing costs far more than reading

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from grader.reports.view.files import FileView, Remark
 from grader.reports.wording import source_lines
-from grader.source.cells import Span, spans
+from grader.source.cells import CellSpan, spans
 
 _KEYWORDS = "|".join(keyword.kwlist)
 
@@ -46,7 +46,7 @@ def stretches(file: FileView) -> Iterator[tuple[Markup, Remark | None]]:
         yield Markup("</li><li>".join(rest)), None
 
 
-def cells(file: FileView) -> list[tuple[Span, list[tuple[Markup, Remark | None]]]]:
+def cells(file: FileView) -> list[tuple[CellSpan, list[tuple[Markup, Remark | None]]]]:
     """Each cell of a notebook, with its lines and their remarks. Empty for any other file."""
     remarks = {remark.line: remark for remark in file.remarks}
     shown = []

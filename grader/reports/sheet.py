@@ -10,14 +10,14 @@ from grader.reports.plain import one_line
 from grader.reports.rows import Row
 from grader.reports.wording import roster_id
 from grader.scoring.points import display
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from grader.tables import as_text
 
 _FIRST = ("id", "name", "status", "score", "max_score")
 _LAST = ("deducted", "waiting", "late", "handed_in", "would_earn", "reason", "email", "student_id")
 
 
-def grade_sheet(assignment: Assignment, rows: Sequence[Row], missing: Sequence[Person]) -> str:
+def grade_sheet(assignment: AssignmentSpec, rows: Sequence[Row], missing: Sequence[Person]) -> str:
     parts = [part.id for part in assignment.parts]
     maximum = display(assignment.max_score)
     sheet = io.StringIO()

@@ -33,7 +33,7 @@ from grader.reports.view.totals import ROUNDING
 from grader.reports.wording import counted, roster_id
 from grader.scoring.model import Grade
 from grader.scoring.points import display
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 _MOST_NAMED = 5
 
@@ -77,7 +77,7 @@ def progress(total: int, label: str = "Grading") -> Iterator[Callable[[], None]]
 
 
 def show_class(
-    assignment: Assignment,
+    assignment: AssignmentSpec,
     rows: Sequence[Row],
     out: Path,
     previous: Sequence[Row],

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 from grader.errors import UserError
 from grader.records import from_json
 from grader.review.backend import Backend
-from grader.review.changes import Change, Conflict
+from grader.review.changes import Conflict, MarkChange
 
 _COOKIE = "grader-review"
 _LOOPBACK = ("127.0.0.1", "localhost")
@@ -66,7 +66,7 @@ def create_app(backend: Backend, token: str) -> Flask:
     @app.post(f"{root}marks")
     def save() -> Response:
         try:
-            changes = from_json(tuple[Change, ...], request.get_data())
+            changes = from_json(tuple[MarkChange, ...], request.get_data())
         except ValueError:
             abort(400, "This is not a list of changes. Reload the page.")
         return jsonify(backend.save(changes))

@@ -14,7 +14,7 @@ from grader.judge.answers import model_answer
 from grader.language.loader import load_assignment
 from grader.reports import wording
 from grader.reports.student import both_pages
-from grader.review.changes import Change, edits_for
+from grader.review.changes import MarkChange, edits_for
 from grader.review.views import View, lost_view, part_view, student_view
 from grader.spec.course import Location, load_materials
 from grader.spec.wording import quoted
@@ -51,7 +51,7 @@ class Backend:
     def staff_report(self, id: str) -> str:
         return both_pages(self._open().grade(id))[1]
 
-    def save(self, changes: Sequence[Change]) -> View:
+    def save(self, changes: Sequence[MarkChange]) -> View:
         """Make all of the changes or none, and give the students whom they concern."""
         book = self._open()
         ids = sorted({change.student for change in changes})

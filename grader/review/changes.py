@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from grader.errors import UserError
 from grader.marks.file import Changes
-from grader.marks.row import BadMark, Entry, read_entry, same_decision
+from grader.marks.row import BadMark, MarkEntry, read_entry, same_decision
 from grader.marks.sheet import MarkSheet
 from grader.scoring.marks import Action
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from grader.spec.wording import quoted
 
 _CONFLICT = "Someone else has changed this mark since the page showed it."
@@ -25,7 +25,7 @@ class MarkCells:
 
 
 @dataclass(frozen=True)
-class Change:
+class MarkChange:
     student: str
     part: str
     action: Action
@@ -38,7 +38,9 @@ class Conflict(UserError):
     """Someone else has changed a mark since the page showed it."""
 
 
-def edits_for(changes: Sequence[Change], sheet: MarkSheet, assignment: Assignment) -> Changes:
+def edits_for(
+    changes: Sequence[MarkChange], sheet: MarkSheet, assignment: AssignmentSpec
+) -> Changes:
     """Raises UserError unless every change is sound, and was made on what the sheet has now."""
     edits = Changes()
     for change in changes:
@@ -54,7 +56,7 @@ def edits_for(changes: Sequence[Change], sheet: MarkSheet, assignment: Assignmen
     return edits
 
 
-def _check_as_seen(change: Change, sheet: MarkSheet, assignment: Assignment) -> None:
+def _check_as_seen(change: MarkChange, sheet: MarkSheet, assignment: AssignmentSpec) -> None:
     try:
         seen = [
             _entry(change, cells, assignment) for cells in (change.was, *change.beside) if cells
@@ -69,7 +71,7 @@ def _check_as_seen(change: Change, sheet: MarkSheet, assignment: Assignment) -> 
         raise Conflict(_CONFLICT)
 
 
-def _entry(change: Change, typed: MarkCells, assignment: Assignment) -> Entry:
+def _entry(change: MarkChange, typed: MarkCells, assignment: AssignmentSpec) -> MarkEntry:
     """Checked just as a row of the file is, so that the page cannot save what will not load."""
     cells = {
         "student": change.student,

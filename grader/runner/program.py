@@ -14,7 +14,7 @@ from grader.source.compiled import Compiled
 from grader.source.model import Definition, Outline
 from grader.source.notebook import DamagedNotebook, as_python, text_of
 from grader.source.text import decode
-from grader.spec.model import Assignment, Python
+from grader.spec.model import AssignmentSpec, Python
 from grader.spec.names import names_in
 
 _SCRATCH_BYTES = 8 << 20
@@ -103,7 +103,7 @@ class Sources:
     def __init__(
         self,
         runner: Runner,
-        assignment: Assignment,
+        assignment: AssignmentSpec,
         files: Mapping[str, bytes],
         provided: Mapping[str, bytes],
     ) -> None:
@@ -243,11 +243,11 @@ class Sources:
         return files | dict(self._provided)
 
 
-def watched_uses(assignment: Assignment) -> tuple[str, ...]:
+def watched_uses(assignment: AssignmentSpec) -> tuple[str, ...]:
     return tuple(sorted({use for part in assignment.parts for use in part.design.uses}))
 
 
-def _tested_names(assignment: Assignment) -> set[str]:
+def _tested_names(assignment: AssignmentSpec) -> set[str]:
     names: set[str] = set()
     for part in assignment.parts:
         for test in part.tests:

@@ -25,7 +25,7 @@ _CHUNK_BYTES = 1 << 16
 _CAP_DAC_READ_SEARCH = 1 << 2
 
 
-class Zygote:
+class ZygoteLink:
     """The parent's side of `grader.worker.zygote`. Threads may share it."""
 
     def __init__(
@@ -67,9 +67,11 @@ class Zygote:
         with contextlib.suppress(ConnectionError):  # The first request will report it.
             self._link.send(marshal.dumps(setup))
 
-    def another(self, preload: Sequence[str]) -> "Zygote":
+    def another(self, preload: Sequence[str]) -> "ZygoteLink":
         """One like this, that has imported these modules."""
-        return Zygote(self._entry, self._architecture, self._readable, self._scratch_root, preload)
+        return ZygoteLink(
+            self._entry, self._architecture, self._readable, self._scratch_root, preload
+        )
 
     def start(
         self, guard: str, gated: bool, scratch: str, memory: int, kind: str, preload: Sequence[str]

@@ -14,7 +14,7 @@ from grader.sandbox.process import CannotCopy, CannotStart, Stopped, Worker
 from grader.sandbox.scratch import ScratchRoot
 
 if TYPE_CHECKING:
-    from grader.sandbox.forked import Zygote
+    from grader.sandbox.forked import ZygoteLink
     from grader.sandbox.spawned import Spawner
 
 Level = Literal["landlock", "seccomp", "none"]
@@ -44,8 +44,8 @@ class Sandbox:
         self._shortfalls: list[str] = []
         self._lock = threading.RLock()
         self._closed = False
-        self._zygote: Zygote | None = None
-        self._preloading: dict[tuple[str, ...], Zygote] = {}  # by what each has imported
+        self._zygote: ZygoteLink | None = None
+        self._preloading: dict[tuple[str, ...], ZygoteLink] = {}  # by what each has imported
         self._spawner: Spawner | None = None
         self._scratch = ScratchRoot()
         try:
@@ -107,16 +107,16 @@ class Sandbox:
     def _start_zygote(self) -> None:
         architecture = syscalls.native()
         if architecture and self._candidates:
-            from grader.sandbox.forked import Zygote
+            from grader.sandbox.forked import ZygoteLink
 
             readable = interpreter.readable_paths()
             interpreter.refuse_exposed([*self._hidden, Path(self._scratch.path)], readable)
-            self._zygote = Zygote(self._entry, architecture, readable, self._scratch.path, ())
+            self._zygote = ZygoteLink(self._entry, architecture, readable, self._scratch.path, ())
         elif self._candidates:
             self._candidates = []
             self._shortfalls.append("confinement needs 64-bit Linux on x86-64 or aarch64")
 
-    def _zygote_for(self, preload: tuple[str, ...]) -> Zygote:
+    def _zygote_for(self, preload: tuple[str, ...]) -> ZygoteLink:
         """Past a few of them, each worker imports for itself, which differs only in speed."""
         assert self._zygote is not None
         with self._lock:

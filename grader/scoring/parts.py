@@ -8,13 +8,17 @@ from grader.findings import Findings, PartFindings
 from grader.scoring.marks import Mark, StudentMarks
 from grader.scoring.model import Deduction, PartGrade
 from grader.scoring.points import display, percent
-from grader.spec.model import Assignment, Part
+from grader.spec.model import AssignmentSpec, Part
 
 _Cost = tuple[Literal["design", "header", "renamed"], Fraction, str]
 
 
 def grade_part(
-    assignment: Assignment, part: Part, found: PartFindings, findings: Findings, marks: StudentMarks
+    assignment: AssignmentSpec,
+    part: Part,
+    found: PartFindings,
+    findings: Findings,
+    marks: StudentMarks,
 ) -> PartGrade:
     override = marks.find("override", part.id)
     earned = left = override.points if override else _earned(part, found, marks)
@@ -67,7 +71,7 @@ def _earned(part: Part, found: PartFindings, marks: StudentMarks) -> Fraction | 
 
 
 def _costs(
-    assignment: Assignment, found: PartFindings, findings: Findings, marks: StudentMarks
+    assignment: AssignmentSpec, found: PartFindings, findings: Findings, marks: StudentMarks
 ) -> Iterator[_Cost]:
     if found.violations and not marks.waives("waive design", found.id):
         is_style = max(found.violations, key=lambda violation: violation.cost).rule == "style"

@@ -8,7 +8,7 @@ from grader.scoring.marks import NO_MARKS, StudentMarks
 from grader.scoring.model import Deduction, Grade, Judged, PartGrade
 from grader.scoring.parts import grade_part, staff_deductions
 from grader.scoring.policy import Ruling, rule
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 _UNREAD = TestFindings(
     name="reading the hand-in",
@@ -20,7 +20,7 @@ _UNREAD = TestFindings(
 
 
 def score(
-    assignment: Assignment,
+    assignment: AssignmentSpec,
     judged: Judged,
     marks: StudentMarks = NO_MARKS,
     *,
@@ -77,7 +77,7 @@ def score(
 
 
 def _grade_parts(
-    assignment: Assignment, judged: Judged, marks: StudentMarks
+    assignment: AssignmentSpec, judged: Judged, marks: StudentMarks
 ) -> tuple[PartGrade, ...]:
     if judged.receipt.refusal:
         found = {part.id: PartFindings(part.id, tests=(_UNREAD,)) for part in assignment.parts}

@@ -10,16 +10,16 @@ from grader.grading.pool import map_unordered
 from grader.intake.handin import HandIn
 from grader.similar.files import Code, code_in
 from grader.similar.profile import Profile, profile_of
-from grader.similar.ranking import Pair, rank
+from grader.similar.ranking import RankedPair, rank
 from grader.similar.teams import teams_of
 from grader.similar.weights import Weights, rarity, weigh
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 _RARE = 0.5  # the rarity of what about one hand-in in twenty has, in a class of 200
 
 
 @dataclass(frozen=True)
-class Work:
+class ComparedWork:
     """A hand-in of the class, or one from the archive."""
 
     hand_in: HandIn
@@ -32,10 +32,10 @@ class Work:
 
 @dataclass(frozen=True)
 class Reader:
-    assignment: Assignment
+    assignment: AssignmentSpec
     provided: tuple[str, ...]  # the names of the files that the course provides
 
-    def code(self, work: Work) -> Code:
+    def code(self, work: ComparedWork) -> Code:
         submission = work.hand_in.open()
         if submission.receipt.refusal:
             return Code({}, {}, (submission.receipt.refusal,))
@@ -44,18 +44,18 @@ class Reader:
             return Code({}, {}, ("It holds no Python code.",))
         return code
 
-    def profile(self, work: Work) -> tuple[str, Profile]:
+    def profile(self, work: ComparedWork) -> tuple[str, Profile]:
         return work.id, profile_of(self.code(work))
 
 
 @dataclass(frozen=True)
 class Comparison:
     reader: Reader
-    works: Sequence[Work]
+    works: Sequence[ComparedWork]
     profiles: Sequence[Profile]  # one for each work
     starter_words: frozenset[int]
     weights: Weights
-    pairs: Sequence[Pair]  # the most alike first
+    pairs: Sequence[RankedPair]  # the most alike first
 
     @cached_property
     def rare_features(self) -> set[int]:
@@ -73,7 +73,7 @@ class Comparison:
 
 def compare(
     reader: Reader,
-    works: Sequence[Work],
+    works: Sequence[ComparedWork],
     starters: Sequence[Code],
     groups: Mapping[str, str],
     jobs: int | None,
@@ -99,9 +99,9 @@ def compare(
 
 
 def _profiles(
-    reader: Reader, works: Sequence[Work], jobs: int | None, progress: Progress
+    reader: Reader, works: Sequence[ComparedWork], jobs: int | None, progress: Progress
 ) -> list[Profile]:
-    def give_up(work: Work) -> tuple[str, Profile]:
+    def give_up(work: ComparedWork) -> tuple[str, Profile]:
         return work.id, Profile(notes=("The process that was reading it died.",))
 
     found = {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from grader.reports.mistakes import Mistake, MistakeGroup, group_mistakes
 from grader.reports.rows import Row
 from grader.similar.comparison import Comparison
-from grader.similar.words import Words
+from grader.similar.words import WrittenWords
 
 _RARE_SHARE = 0.02  # of the class
 _MOST_SHOWN = 8  # of each kind
@@ -20,7 +20,7 @@ class Shared:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class OtherEvidence:
     wrong_answers: tuple[Shared, ...]
     comments: tuple[Shared, ...]
     names: tuple[Shared, ...]
@@ -43,10 +43,12 @@ class ClassEvidence:
                 for student in group.students:
                     self._mistakes[student].append(group)
 
-    def between(self, first: str, second: str, ours: Words, theirs: Words) -> Evidence:
+    def between(
+        self, first: str, second: str, ours: WrittenWords, theirs: WrittenWords
+    ) -> OtherEvidence:
         """For the hand-ins with these IDs and words."""
         groups = [group for group in self._mistakes.get(first, ()) if second in group.students]
-        return Evidence(
+        return OtherEvidence(
             tuple(Shared(group.title, len(group.students) - 2) for group in groups[:_MOST_SHOWN]),
             self._rare(ours.comments, theirs.comments),
             self._rare(ours.names, theirs.names),

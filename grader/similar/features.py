@@ -21,14 +21,14 @@ _SMALLEST_EXPRESSION = 3  # in terms
 
 
 @dataclass(frozen=True)
-class Statement:
+class StatementFeatures:
     """What is left of one statement of the student's, and of the temporaries that fed it."""
 
     lines: frozenset[int]
     features: frozenset[int]
 
-    def moved(self, by: int) -> "Statement":
-        return Statement(frozenset([line + by for line in self.lines]), self.features)
+    def moved(self, by: int) -> "StatementFeatures":
+        return StatementFeatures(frozenset([line + by for line in self.lines]), self.features)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Vocabulary:
 
 def statements_of(
     block: Sequence[Step], name: str, parameters: Sequence[str], vocabulary: Vocabulary
-) -> dict[Step, Statement]:
+) -> dict[Step, StatementFeatures]:
     """The features of each step of the function `name`."""
     labels = {name: "itself"}
     steps = list(walk(block))
@@ -67,7 +67,7 @@ def statements_of(
         for side, branch in enumerate((step.body, step.orelse)):
             for inner in branch:
                 features[inner].add(hash((side, outlines[step], outlines[inner])))
-    return {step: Statement(step.lines, frozenset(features[step])) for step in steps}
+    return {step: StatementFeatures(step.lines, frozenset(features[step])) for step in steps}
 
 
 @lru_cache(maxsize=10_000)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from grader.source.notebook import CellLine, DamagedNotebook, code_of, read_cells
 from grader.source.text import decode
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 # Of one hand-in. They bound the time and memory that a huge or hostile one can take.
 MOST_CHARACTERS = 300_000
@@ -25,7 +25,9 @@ class Code:
     notes: tuple[str, ...]  # what could not be read
 
 
-def code_in(files: Mapping[str, bytes], assignment: Assignment, provided: Collection[str]) -> Code:
+def code_in(
+    files: Mapping[str, bytes], assignment: AssignmentSpec, provided: Collection[str]
+) -> Code:
     """The files that hold the work, less the course's `provided` ones."""
     expected = {_base(name) for problem in assignment.problems for name in problem.files}
     not_theirs = set(map(_base, provided)) - expected
@@ -56,11 +58,11 @@ def _base(path: str) -> str:
     return posixpath.basename(path).lower()
 
 
-def _defines_work(text: str, assignment: Assignment) -> bool:
+def _defines_work(text: str, assignment: AssignmentSpec) -> bool:
     return not set(assignment.functions).isdisjoint(_DEFINITION.findall(text))
 
 
-def _work_among(texts: Mapping[str, str], assignment: Assignment) -> dict[str, str]:
+def _work_among(texts: Mapping[str, str], assignment: AssignmentSpec) -> dict[str, str]:
     """Leaves out other assignments' files, if it is clear which are this one's."""
     named: set[str] = set()
     for problem in assignment.problems:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from grader.reports.highlight import highlighted
 from grader.reports.wording import shortened
 from grader.similar.files import Code
-from grader.similar.matches import Section
+from grader.similar.matches import CodeSection
 
 _LONGEST_LINE = 400
 _MOST_LINES = 1000  # of a hand-in's whole files
@@ -18,25 +18,25 @@ _LONGEST_UNMARKED = 6  # lines in a row; more are folded
 
 
 @dataclass(frozen=True)
-class Mark:
+class MatchMark:
     number: int  # the same on both sides
     is_rare: bool
 
 
 @dataclass(frozen=True)
-class Line:
+class ListedLine:
     label: str  # its number, after its cell's in a notebook
     code: Markup
-    mark: Mark | None = None
+    mark: MatchMark | None = None
     is_anchor: bool = False  # the line that the other side's links lead to
     folded: int = 0  # how many lines were left out before it
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class CodeExcerpt:
     file: str
     title: str
-    lines: tuple[Line, ...]
+    lines: tuple[ListedLine, ...]
     left_out: int = 0  # after its last line
 
 
@@ -45,17 +45,17 @@ class Listing:
         self._cells = code.cells
         self._markup = {path: _highlighted(text) for path, text in code.texts.items()}
 
-    def whole_files(self) -> list[Excerpt]:
+    def whole_files(self) -> list[CodeExcerpt]:
         files = []
         room = _MOST_LINES
         for path, markup in self._markup.items():
             shown = min(room, len(markup))
             lines = [self._line(path, number) for number in range(1, shown + 1)]
-            files.append(Excerpt(path, "", tuple(lines), len(markup) - shown))
+            files.append(CodeExcerpt(path, "", tuple(lines), len(markup) - shown))
             room -= shown
         return files
 
-    def excerpt(self, section: Section, marks: dict[int, Mark]) -> Excerpt:
+    def excerpt(self, section: CodeSection, marks: dict[int, MatchMark]) -> CodeExcerpt:
         """`marks` are by line."""
         numbers = [n for n in section.lines if n <= len(self._markup[section.file])]
         kept = _without_long_gaps(numbers, marks)
@@ -66,22 +66,22 @@ class Listing:
             folded = number - kept[index - 1] - 1 if index else 0
             line = self._line(section.file, number)
             is_anchor = mark is not None and anchors[mark] == number
-            lines.append(Line(line.label, line.code, mark, is_anchor, folded))
-        return Excerpt(section.file, section.title, tuple(lines), len(kept) - len(lines))
+            lines.append(ListedLine(line.label, line.code, mark, is_anchor, folded))
+        return CodeExcerpt(section.file, section.title, tuple(lines), len(kept) - len(lines))
 
-    def _line(self, path: str, number: int) -> Line:
+    def _line(self, path: str, number: int) -> ListedLine:
         label = str(number)
         if number <= len(self._cells.get(path, ())):
             place = self._cells[path][number - 1]
             label = f"{place.cell}:{place.line}"
-        return Line(label, Markup(self._markup[path][number - 1]))
+        return ListedLine(label, Markup(self._markup[path][number - 1]))
 
 
 def _highlighted(text: str) -> Sequence[str]:
     return highlighted("\n".join(shortened(line, _LONGEST_LINE) for line in text.split("\n")))
 
 
-def _without_long_gaps(numbers: Sequence[int], marks: dict[int, Mark]) -> list[int]:
+def _without_long_gaps(numbers: Sequence[int], marks: dict[int, MatchMark]) -> list[int]:
     """Of a long run of unmarked lines, such as a docstring, only the ends are kept."""
     kept: list[int] = []
     for is_marked, group in itertools.groupby(numbers, key=marks.__contains__):

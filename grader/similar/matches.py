@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from grader.similar.features import Statement
+from grader.similar.features import StatementFeatures
 from grader.similar.pieces import Piece
 from grader.similar.weights import Weights
 
@@ -14,17 +14,17 @@ _MOST_HOLDERS = 8  # of a feature within one hand-in that are tried; it bounds t
 
 
 @dataclass(frozen=True)
-class Section:
+class CodeSection:
     """A function, a method, or all of a file's top-level code."""
 
     file: str
     title: str  # empty for top-level code
     lines: tuple[int, ...]
-    statements: tuple[Statement, ...]
+    statements: tuple[StatementFeatures, ...]
 
 
 @dataclass(frozen=True)
-class Link:
+class StatementMatch:
     """Two statements that are the same, or nearly, once disguises are undone."""
 
     first: frozenset[int]  # lines
@@ -34,28 +34,30 @@ class Link:
 
 @dataclass(frozen=True)
 class Match:
-    first: Section
-    second: Section
+    first: CodeSection
+    second: CodeSection
     weight: float
-    links: tuple[Link, ...]
+    links: tuple[StatementMatch, ...]
 
 
-def sections_of(pieces: Sequence[Piece]) -> list[Section]:
+def sections_of(pieces: Sequence[Piece]) -> list[CodeSection]:
     sections = []
-    top_level: dict[str, list[Statement]] = defaultdict(list)
+    top_level: dict[str, list[StatementFeatures]] = defaultdict(list)
     for piece in pieces:
         if piece.title:
-            sections.append(Section(piece.file, piece.title, tuple(piece.lines), piece.statements))
+            sections.append(
+                CodeSection(piece.file, piece.title, tuple(piece.lines), piece.statements)
+            )
         else:
             top_level[piece.file] += piece.statements
     for file, statements in top_level.items():
         lines = frozenset().union(*[statement.lines for statement in statements])
-        sections.append(Section(file, "", tuple(sorted(lines)), tuple(statements)))
+        sections.append(CodeSection(file, "", tuple(sorted(lines)), tuple(statements)))
     return sections
 
 
 def matches_between(
-    first: Sequence[Section], second: Sequence[Section], weights: Weights, rare: Set[int]
+    first: Sequence[CodeSection], second: Sequence[CodeSection], weights: Weights, rare: Set[int]
 ) -> list[Match]:
     """The weightiest first. Each section of `first` is in at most one."""
     ours, theirs = list(map(_features, first)), list(map(_features, second))
@@ -72,7 +74,7 @@ def matches_between(
     ]
 
 
-def _features(section: Section) -> frozenset[int]:
+def _features(section: CodeSection) -> frozenset[int]:
     return frozenset().union(*[statement.features for statement in section.statements])
 
 
@@ -102,8 +104,11 @@ def _partners(
 
 
 def _links(
-    first: Sequence[Statement], second: Sequence[Statement], weights: Weights, rare: Set[int]
-) -> tuple[Link, ...]:
+    first: Sequence[StatementFeatures],
+    second: Sequence[StatementFeatures],
+    weights: Weights,
+    rare: Set[int],
+) -> tuple[StatementMatch, ...]:
     ours, theirs = [one.features for one in first], [one.features for one in second]
     # Within a match, even what everyone writes is shown to match.
     tie_breaks = {feature: weights.get(feature, 0) + 0.001 for feature in set().union(*ours)}
@@ -112,5 +117,5 @@ def _links(
         shared = ours[index] & theirs[other]
         if 2 * len(shared) >= min(len(ours[index]), len(theirs[other])):
             is_rare = not rare.isdisjoint(shared)
-            links.append(Link(first[index].lines, second[other].lines, is_rare))
+            links.append(StatementMatch(first[index].lines, second[other].lines, is_rare))
     return tuple(links)

@@ -10,13 +10,13 @@ from grader.files import write_file
 from grader.reports.rows import Row
 from grader.reports.templating import render
 from grader.similar.comparison import Comparison
-from grader.similar.evidence import ClassEvidence, Evidence
-from grader.similar.listing import Excerpt, Listing, Mark
-from grader.similar.matches import Match, Section, matches_between, sections_of
+from grader.similar.evidence import ClassEvidence, OtherEvidence
+from grader.similar.listing import CodeExcerpt, Listing, MatchMark
+from grader.similar.matches import CodeSection, Match, matches_between, sections_of
 from grader.similar.pieces import pieces_of
-from grader.similar.ranking import Pair
+from grader.similar.ranking import RankedPair
 from grader.similar.standing import Standing
-from grader.similar.words import Words, words_in
+from grader.similar.words import WrittenWords, words_in
 from grader.tables import as_text, format_table
 
 BARS = 20
@@ -33,7 +33,7 @@ class Author:
 @dataclass(frozen=True)
 class MatchView:
     share: float  # of the weight of all the matches that are shown
-    sides: tuple[Excerpt, Excerpt]
+    sides: tuple[CodeExcerpt, CodeExcerpt]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class PairView:
     score: float
     stands_out: bool
     hand_ins_below: int
-    evidence: Evidence
+    evidence: OtherEvidence
     matches: tuple[MatchView, ...]
 
 
@@ -89,8 +89,8 @@ def write_page(
 class _Opened:
     """A hand-in that was read again, this time with its lines."""
 
-    sections: list[Section]
-    words: Words
+    sections: list[CodeSection]
+    words: WrittenWords
     listing: Listing
 
 
@@ -114,14 +114,14 @@ class _Views:
         return Author(work.id, "" if name == work.id else name, alias, f"files-{number}")
 
     def group(
-        self, pairs: Sequence[Pair], shown: Sequence[Pair], ranks: dict[Pair, int]
+        self, pairs: Sequence[RankedPair], shown: Sequence[RankedPair], ranks: dict[RankedPair, int]
     ) -> GroupView:
         members = dict.fromkeys(index for pair in pairs for index in (pair.first, pair.second))
         shown_ranks = sorted(ranks[pair] for pair in set(pairs).intersection(shown))
         authors = tuple(map(self.author, members))
         return GroupView(authors, pairs[-1].score, pairs[0].score, tuple(shown_ranks))
 
-    def pair(self, pair: Pair, rank: int) -> PairView:
+    def pair(self, pair: RankedPair, rank: int) -> PairView:
         first, second = self.open(pair.first), self.open(pair.second)
         authors = self.author(pair.first), self.author(pair.second)
         weights, rare = self._comparison.weights, self._comparison.rare_features
@@ -148,15 +148,15 @@ class _Views:
         return _Opened(sections, words_in(code.texts.values()), Listing(code))
 
 
-def _sides(match: Match, first: Listing, second: Listing) -> tuple[Excerpt, Excerpt]:
+def _sides(match: Match, first: Listing, second: Listing) -> tuple[CodeExcerpt, CodeExcerpt]:
     """A temporary's line can feed several statements, and takes the mark of the first."""
-    ours: dict[int, Mark] = {}
-    theirs: dict[int, Mark] = {}
+    ours: dict[int, MatchMark] = {}
+    theirs: dict[int, MatchMark] = {}
     number = 0
     for link in match.links:
         our_lines, their_lines = link.first - ours.keys(), link.second - theirs.keys()
         if our_lines and their_lines:
             number += 1
-            ours |= dict.fromkeys(our_lines, Mark(number, link.is_rare))
-            theirs |= dict.fromkeys(their_lines, Mark(number, link.is_rare))
+            ours |= dict.fromkeys(our_lines, MatchMark(number, link.is_rare))
+            theirs |= dict.fromkeys(their_lines, MatchMark(number, link.is_rare))
     return first.excerpt(match.first, ours), second.excerpt(match.second, theirs)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from grader.similar.expressions import parameter_names
-from grader.similar.features import Statement, Vocabulary, statements_of
+from grader.similar.features import StatementFeatures, Vocabulary, statements_of
 from grader.similar.flow import names_read, simplified
 from grader.similar.parsing import statements_in
 from grader.similar.steps import Function, Step, steps_of, walk
@@ -24,7 +24,7 @@ class Piece:
     title: str  # of a function or method; empty for top-level code
     lines: range
     reads: frozenset[str]
-    statements: tuple[Statement, ...]
+    statements: tuple[StatementFeatures, ...]
 
     @property
     def features(self) -> frozenset[int]:
@@ -121,7 +121,7 @@ class _FunctionText:
 
 
 @lru_cache(maxsize=256)  # most of a class has the starter's functions word for word
-def _described(function: _FunctionText) -> tuple[frozenset[str], list[Statement]]:
+def _described(function: _FunctionText) -> tuple[frozenset[str], list[StatementFeatures]]:
     """The names that it reads, and its statements with lines counted from its own first."""
     node = function.node
     parameters = parameter_names(node.args)

@@ -20,7 +20,7 @@ _FEWEST_FEATURES = 12  # that a pair must share for its full score; one line has
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class RankedPair:
     first: int  # places in the list of profiles; the first is the lower
     second: int
     score: float  # from 0 to 1
@@ -29,7 +29,7 @@ class Pair:
 
 def rank(
     profiles: Sequence[Profile], weights: Weights, may_pair: Callable[[int, int], bool]
-) -> list[Pair]:
+) -> list[RankedPair]:
     """Each hand-in with those that are most like it, the most alike first."""
     holders: dict[int, list[int]] = defaultdict(list)
     sizes = []
@@ -45,7 +45,7 @@ def rank(
                 shareable[index].append(feature)
 
     usual = statistics.median(sizes or [0])
-    pairs: dict[tuple[int, int], Pair] = {}
+    pairs: dict[tuple[int, int], RankedPair] = {}
     for index, features in enumerate(shareable):
         own = set(features)
         others = (other for other in _by_likeness(features, holders) if may_pair(index, other))
@@ -57,7 +57,7 @@ def rank(
                 size = _pair_size(sizes[first], sizes[second], usual)
                 extent = min(1, len(common) / _FEWEST_FEATURES)
                 score = round(extent * shared / size, 4)
-                pairs[first, second] = Pair(first, second, score, shared)
+                pairs[first, second] = RankedPair(first, second, score, shared)
     return sorted(
         pairs.values(), key=lambda pair: (-pair.score, -pair.shared, pair.first, pair.second)
     )

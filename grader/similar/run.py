@@ -13,7 +13,7 @@ from grader.grading.earlier_ids import identify
 from grader.grading.planning import refuse_own_reference
 from grader.marks.lock import locked
 from grader.reports.rows import Row
-from grader.similar.comparison import Comparison, Reader, Work, compare
+from grader.similar.comparison import ComparedWork, Comparison, Reader, compare
 from grader.similar.files import Code, code_in
 from grader.similar.page import write_page, write_sheet
 from grader.similar.standing import Standing
@@ -75,21 +75,21 @@ def compare_class(
 
 def _class(
     location: Location, book: Gradebook, paths: Sequence[Path], rows: Sequence[Row]
-) -> list[Work]:
+) -> list[ComparedWork]:
     """The attempts that `grade` would choose, under the IDs that it would give them."""
     for path in paths:
         refuse_own_reference(path, location)
     people = {row.id: row.people for row in rows}
     hand_ins = discover(paths, book.assignment, book.deadline, people, book.last_day)
     found = identify(hand_ins, paths, location.course, rows, book.settings.origins)
-    return [Work(hand_in) for hand_in in found.hand_ins]
+    return [ComparedWork(hand_in) for hand_in in found.hand_ins]
 
 
-def _archive(paths: Sequence[Path], book: Gradebook) -> list[Work]:
+def _archive(paths: Sequence[Path], book: Gradebook) -> list[ComparedWork]:
     works = []
     for hand_in in discover(paths, book.assignment, lambda _: None) if paths else ():
         receipt = replace(hand_in.receipt, id=f"archive/{hand_in.receipt.id}")
-        works.append(Work(replace(hand_in, receipt=receipt), archived=True))
+        works.append(ComparedWork(replace(hand_in, receipt=receipt), archived=True))
     return works
 
 
@@ -97,7 +97,7 @@ def _starters(paths: Sequence[Path], reader: Reader) -> list[Code]:
     starters = []
     for path in paths:
         hand_ins = discover([path], reader.assignment, lambda _: None)
-        codes = [reader.code(Work(hand_in)) for hand_in in hand_ins]
+        codes = [reader.code(ComparedWork(hand_in)) for hand_in in hand_ins]
         if not any(code.texts for code in codes):
             raise UserError(f"--starter: {path} holds no Python code.")
         starters += codes

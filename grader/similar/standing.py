@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from grader.similar.comparison import Comparison
-from grader.similar.ranking import Pair
+from grader.similar.ranking import RankedPair
 from grader.similar.teams import Clusters
 
 # A pair stands out if it is this many median deviations above the class's median, within bounds.
@@ -33,7 +33,7 @@ class Standing:
         """How many have no match as close as this."""
         return bisect.bisect_left(self.best_scores, score)
 
-    def groups(self) -> list[list[Pair]]:
+    def groups(self) -> list[list[RankedPair]]:
         """The pairs that stand out, gathered by the hand-ins that link them."""
         clusters = Clusters((pair.first, pair.second) for pair in self.outstanding)
         groups = defaultdict(list)
@@ -41,7 +41,7 @@ class Standing:
             groups[clusters.of(pair.first)].append(pair)
         return list(groups.values())
 
-    def to_show(self, count: int) -> Sequence[Pair]:
+    def to_show(self, count: int) -> Sequence[RankedPair]:
         """In order of rank. One large group must not crowd out the others with its many pairs."""
         clusters = Clusters()
         linking = [pair for pair in self.outstanding if clusters.link(pair.first, pair.second)]

@@ -16,7 +16,7 @@ _FEWEST_WORDS = 3  # in a comment
 
 
 @dataclass(frozen=True)
-class Words:
+class WrittenWords:
     """Each is kept under a digest that ignores case and spacing."""
 
     comments: dict[int, str]  # with the lines of docstrings and messages
@@ -27,7 +27,7 @@ class Words:
         return {*self.comments, *self.names}
 
 
-def words_in(texts: Iterable[str]) -> Words:
+def words_in(texts: Iterable[str]) -> WrittenWords:
     lines: dict[str, None] = {}  # as ordered sets
     names: dict[str, None] = {}
     for text in texts:
@@ -41,7 +41,7 @@ def words_in(texts: Iterable[str]) -> Words:
         words = re.findall(r"\w+", line.lower())
         if len(words) >= _FEWEST_WORDS:
             comments[digest(" ".join(words))] = line.strip("#\"' \t")
-    return Words(comments, {digest(name): name for name in names if _is_chosen(name)})
+    return WrittenWords(comments, {digest(name): name for name in names if _is_chosen(name)})
 
 
 def _is_chosen(name: str) -> bool:

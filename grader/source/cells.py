@@ -16,7 +16,7 @@ HEADING = re.compile(r"# %% cell (\d{1,9})(?: \[(markdown|raw)\])?")
 EXPORTED_HEADING = re.compile(r"# (?:In ?\[[ \d*]*\]:|%%(?: .*)?)[ \t]*")
 
 
-class Span(NamedTuple):
+class CellSpan(NamedTuple):
     """A cell within the text."""
 
     number: int  # from 1, and cells of every kind are counted
@@ -38,7 +38,7 @@ def has_cells(text: str) -> bool:
 
 
 @lru_cache(maxsize=16)
-def spans(text: str) -> tuple[Span, ...]:
+def spans(text: str) -> tuple[CellSpan, ...]:
     """Empty for a text that was not made from a notebook."""
     if not has_cells(text):
         return ()
@@ -51,7 +51,7 @@ def spans(text: str) -> tuple[Span, ...]:
         body = lines[at:end]
         if match[2]:
             body = [uncommented(line) for line in body]
-        found.append(Span(int(match[1]), match[2] or "code", at, tuple(body)))
+        found.append(CellSpan(int(match[1]), match[2] or "code", at, tuple(body)))
     return tuple(found)
 
 

@@ -25,7 +25,7 @@ from grader.source.traceless import is_traceless
 from grader.source.versions import readings, with_python2_marked
 from grader.spec.model import Python
 from grader.worker.channel import Channel
-from grader.worker.top_level import Statement, names_of
+from grader.worker.top_level import TopLevelStatement, names_of
 
 
 def serve(channel: Channel) -> None:
@@ -68,7 +68,7 @@ def compile_file(
 
 def _compile_each(
     path: str, parsed: Parsed, found: Outline, uses: tuple[str, ...]
-) -> tuple[list[Statement], list[SyntaxFault]]:
+) -> tuple[list[TopLevelStatement], list[SyntaxFault]]:
     """The statements that compile, and the errors in those that the parser let through."""
     instrumenter = Instrumenter(parsed.statements, uses)
     flags = _future_flags(parsed.statements)
@@ -82,7 +82,9 @@ def _compile_each(
             for spare_for, piece in [("", node), *_spares(node, found)]:
                 role = role_of(piece)
                 attempts = tuple(_compile(form, path, flags) for form in _forms(piece))
-                statements.append(Statement(piece.lineno, role, builds, spare_for, attempts))
+                statements.append(
+                    TopLevelStatement(piece.lineno, role, builds, spare_for, attempts)
+                )
         except SyntaxError as error:
             errors.append(SyntaxFault(error.lineno or node.lineno, error.msg))
         except (RecursionError, MemoryError, ValueError):
@@ -90,7 +92,7 @@ def _compile_each(
     return statements, errors
 
 
-def _in_cells(statements: list[Statement], starts: list[int]) -> list[Statement]:
+def _in_cells(statements: list[TopLevelStatement], starts: list[int]) -> list[TopLevelStatement]:
     """Where an export does not mark its cells, each statement counts as one."""
     placed = []
     for statement in statements:
@@ -100,13 +102,13 @@ def _in_cells(statements: list[Statement], starts: list[int]) -> list[Statement]
     return placed
 
 
-def _raising_first_fault(path: str, found: Outline) -> list[Statement]:
+def _raising_first_fault(path: str, found: Outline) -> list[TopLevelStatement]:
     """A statement that only a script runs, since a script is not salvaged."""
     if not found.faults:
         return []
     fault = min(found.faults, key=lambda fault: fault.line)
     source = f"raise SyntaxError({fault.message!r}, {(path, fault.line, 0, '')!r})"
-    return [Statement(0, "fault", False, "", (compile(source, "<fault>", "exec"),))]
+    return [TopLevelStatement(0, "fault", False, "", (compile(source, "<fault>", "exec"),))]
 
 
 def _compile(statement: ast.stmt, path: str, flags: int) -> CodeType:
@@ -191,7 +193,7 @@ def _with_faults(found: Outline, errors: list[SyntaxFault]) -> Outline:
     return replace(found, faults=tuple(faults), definitions=tuple(definitions))
 
 
-def _with_globals(found: Outline, statements: list[Statement]) -> Outline:
+def _with_globals(found: Outline, statements: list[TopLevelStatement]) -> Outline:
     """The compiler knows which of a definition's names are only its local variables."""
     by_line: dict[int, set[str]] = {}
     for statement in statements:

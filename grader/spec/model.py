@@ -217,7 +217,7 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Assignment:
+class AssignmentSpec:
     name: str
     title: str
     problems: tuple[Problem, ...]

@@ -95,7 +95,7 @@ class ListOf(NamedTuple):
         return not isinstance(self.item, OneOf)
 
 
-class Located(NamedTuple):
+class WithPlace(NamedTuple):
     """Gives a value with its place, for checks that need more than the value itself."""
 
     shape: Shape

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.errors import Fault, Place, SpecError
 from grader.spec.course import VARIANTS_FOLDER, Location, shown, text_of, variant_files
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from grader.spec.wording import listed, nearest, quoted, suggestion
 
 _KEYS = ("file", "fails", "breaks", "bug")
@@ -25,7 +25,7 @@ class Variant:
     breaks: frozenset[str]
     bug: str = ""  # what a student is told whose own tests miss it
 
-    def laid_over(self, reference: str, assignment: Assignment) -> str:
+    def laid_over(self, reference: str, assignment: AssignmentSpec) -> str:
         """The whole file. A later definition replaces an earlier one. A script is not added to."""
         problems = [problem for problem in assignment.problems if self.file in problem.files]
         if any(part.runs_script for problem in problems for part in problem.parts):
@@ -35,13 +35,13 @@ class Variant:
         return f"{reference}\n\n{self.text}"
 
 
-def load_variants(location: Location, assignment: Assignment) -> list[Variant]:
+def load_variants(location: Location, assignment: AssignmentSpec) -> list[Variant]:
     folder = Path(shown(location.reference / VARIANTS_FOLDER))
     return read_variants(variant_files(location), assignment, folder)
 
 
 def read_variants(
-    files: Mapping[str, bytes], assignment: Assignment, folder: Path
+    files: Mapping[str, bytes], assignment: AssignmentSpec, folder: Path
 ) -> list[Variant]:
     """`folder` is for messages. Raises one SpecError with the faults of all the files."""
     faults: list[Fault] = []
@@ -54,7 +54,9 @@ def read_variants(
     return variants
 
 
-def _read(name: str, text: str, top: Place, assignment: Assignment, faults: list[Fault]) -> Variant:
+def _read(
+    name: str, text: str, top: Place, assignment: AssignmentSpec, faults: list[Fault]
+) -> Variant:
     side = name.partition("/")[0]
     if side not in ("right", "wrong"):
         faults.append(Fault(top, "Move this variant into right/ or wrong/, to say which it is."))
@@ -84,7 +86,7 @@ def _read(name: str, text: str, top: Place, assignment: Assignment, faults: list
     return Variant(name, top, text, file, right, declared["fails"], declared["breaks"], bug)
 
 
-def _files_with_tests(assignment: Assignment) -> tuple[list[str], str]:
+def _files_with_tests(assignment: AssignmentSpec) -> tuple[list[str], str]:
     """Those that a variant may name, and the one that it means if it names none."""
     files: list[str] = []
     solutions: list[tuple[str, ...]] = []  # each with its right names; no file of students' tests

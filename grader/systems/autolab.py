@@ -20,8 +20,8 @@ from grader.intake.roster import listed_in
 from grader.intake.tree import Entry, Folder
 from grader.scoring.model import Grade
 from grader.scoring.points import display, rounded_to_add_up
-from grader.spec.model import Assignment
-from grader.systems.download import DownloadContext, Owner, Piece
+from grader.spec.model import AssignmentSpec
+from grader.systems.download import DownloadContext, DownloadPiece, Owner
 from grader.systems.entry_scripts import APOLOGY, script
 from grader.systems.model import BundleFormat, CourseSystem, DownloadFormat
 from grader.tables import as_text, format_table
@@ -39,7 +39,7 @@ _DISPLACED = re.compile(rf"(?P<version>\d{{1,6}})_{_EMAIL}_(?P<name>.+)")
 _REPEATED_EMAIL = re.compile(rf"\A{_EMAIL}(?P<between>_(?:.*_)?)(?P=email)_")
 
 
-def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[DownloadPiece]:
     named = [(entry, _email_once(entry.name)) for entry in entries if "@" in entry.name]
     # A name can fit both patterns, but the whole download follows one.
     patterns = sorted(
@@ -57,9 +57,9 @@ def _email_once(name: str) -> str:
     return _REPEATED_EMAIL.sub(r"\g<email>\g<between>", name)
 
 
-def _piece(entry: Entry, match: re.Match[str]) -> Piece:
+def _piece(entry: Entry, match: re.Match[str]) -> DownloadPiece:
     email = match["email"]
-    return Piece(
+    return DownloadPiece(
         Owner((email.partition("@")[0], email), (Person(email=email),)),
         entry.name,
         (replace(entry, name=match["name"]),),
@@ -118,7 +118,7 @@ def _part_cells(grade: Grade) -> Iterator[str]:
         yield unscored if graded.score is None else display(cell)
 
 
-def write_bundle(files: dict[str, bytes], assignment: Assignment, out: Path) -> list[str]:
+def write_bundle(files: dict[str, bytes], assignment: AssignmentSpec, out: Path) -> list[str]:
     if out.is_file():
         raise UserError(f"{out} is a file. Autolab needs two files, so give --out a folder.")
     unfinished = json.dumps({"scores": {FAULT_PROBLEM: 0}})
@@ -135,7 +135,7 @@ def write_bundle(files: dict[str, bytes], assignment: Assignment, out: Path) -> 
     ]
 
 
-def _problem_lines(assignment: Assignment) -> list[str]:
+def _problem_lines(assignment: AssignmentSpec) -> list[str]:
     problems = []
     for part in assignment.parts:
         remarks = ["marked by hand"] if part.manual else []

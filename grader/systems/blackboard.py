@@ -19,9 +19,9 @@ from grader.intake.limits import Refusal
 from grader.intake.model import Person
 from grader.intake.roster import people_in
 from grader.intake.tree import Entry, File
-from grader.systems.download import DownloadContext, Owner, Piece
+from grader.systems.download import DownloadContext, DownloadPiece, Owner
 from grader.systems.model import CourseSystem, DownloadFormat
-from grader.tables import Record, Table
+from grader.tables import SpreadsheetRow, Table
 
 _ENTRY = re.compile(
     r"(?P<prefix>[^_]*_.+?)_(?P<word>[^_\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))",
@@ -33,7 +33,7 @@ _RECEIPT_BYTES = 200_000
 _GRADE_HEADING = re.compile(r"(?P<name>.*?) ?\[[^\[\]\d]*(?P<most>[\d.,]+)?[^\[\]]*\] ?\|\d+")
 
 
-def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[DownloadPiece]:
     matches = _attempts_among(entries)
     people: dict[str, Person] = {}
     originals: dict[str, str] = {}
@@ -54,7 +54,7 @@ def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Pi
         name = original[-1] if original else match["file"]
         uploads = (replace(entry, name=name),) if match["file"] else ()
         owner = Owner((person.username, prefix), (person,))
-        pieces.append(Piece(owner, entry.name, uploads, _time(match["time"], context.zone)))
+        pieces.append(DownloadPiece(owner, entry.name, uploads, _time(match["time"], context.zone)))
     return pieces
 
 
@@ -105,7 +105,7 @@ def export(request: ExportRequest) -> Export:
     return fill_in(Sheet(table, _students(table, column), column, maximum), request)
 
 
-def _students(table: Table, column: int) -> list[tuple[Record, Person]]:
+def _students(table: Table, column: int) -> list[tuple[SpreadsheetRow, Person]]:
     if table.column("Username") is not None or column < 3:
         return people_in(table)
     # In any language, the sheet starts with the last name, the first name and the username.

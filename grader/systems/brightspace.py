@@ -17,7 +17,7 @@ from grader.intake.ids import name_as_id
 from grader.intake.model import Person
 from grader.intake.roster import people_in
 from grader.intake.tree import Entry, MemoryFolder
-from grader.systems.download import DownloadContext, Owner, Piece, uploads_in
+from grader.systems.download import DownloadContext, DownloadPiece, Owner, uploads_in
 from grader.systems.model import CourseSystem, DownloadFormat
 from grader.tables import as_text
 
@@ -37,12 +37,12 @@ _GRADE_HEADING = re.compile(
 _ROW_END = "End-of-Line Indicator"
 
 
-def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[DownloadPiece]:
     dated = []
     for entry in entries:
         if match := _ENTRY.fullmatch(entry.name):
             uploads, date = uploads_in(entry, match["file"]), match["date"]
-            piece = Piece(_owner(match), entry.name, uploads, _time(date, context.zone))
+            piece = DownloadPiece(_owner(match), entry.name, uploads, _time(date, context.zone))
             dated.append((piece, date))
     return _with_undated_apart(dated)
 
@@ -72,7 +72,7 @@ def _time(text: str, zone: tzinfo) -> datetime | None:
         return None
 
 
-def _with_undated_apart(dated: Sequence[tuple[Piece, str]]) -> list[Piece]:
+def _with_undated_apart(dated: Sequence[tuple[DownloadPiece, str]]) -> list[DownloadPiece]:
     """Attempts that cannot be put in order are all kept, each in a folder named for its date."""
     dates: dict[Owner, set[str]] = {}
     for piece, date in dated:

@@ -16,9 +16,9 @@ from grader.export.sheets import Sheet, grade_column, number_in, read_sheet, wro
 from grader.intake.model import Person
 from grader.intake.roster import people_in
 from grader.intake.tree import Entry, Folder
-from grader.systems.download import DownloadContext, Owner, Piece
+from grader.systems.download import DownloadContext, DownloadPiece, Owner
 from grader.systems.model import CourseSystem, DownloadFormat
-from grader.tables import Record, as_text, heading_key
+from grader.tables import SpreadsheetRow, as_text, heading_key
 
 _UPLOAD = r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+){_UPLOAD}")
@@ -43,7 +43,7 @@ class _Reading:
     file: str
 
 
-def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[DownloadPiece]:
     """Nothing unless the signs are strong: ordinary names with dates in them can look like this."""
     candidates = [(entry, _readings(entry.name)) for entry in entries]
     candidates = [(entry, readings) for entry, readings in candidates if readings]
@@ -119,14 +119,14 @@ def _are_dated_attempts(readings: Sequence[_Reading]) -> bool:
     return has_namesakes and all(_DATE.fullmatch(user) for _, user in users)
 
 
-def _piece(entry: Entry, reading: _Reading) -> Piece:
+def _piece(entry: Entry, reading: _Reading) -> DownloadPiece:
     name, user = reading.name, reading.user
     if name is None:
         owner = Owner((f"anon-{user}",))
     else:
         owner = Owner((name or user, f"{name}-{user}"), (Person(name=name, system_id=user),))
     given, changes = _CLASH_SUFFIX.subn("", reading.file, count=1)
-    return Piece(
+    return DownloadPiece(
         owner,
         entry.name,
         (replace(entry, name=reading.file),),
@@ -149,7 +149,7 @@ def export(request: ExportRequest) -> Export:
     return fill_in(Sheet(table, people_in(table), column, maximum), request)
 
 
-def _is_points_row(row: Record) -> bool:
+def _is_points_row(row: SpreadsheetRow) -> bool:
     return any(heading_key(cell) == "pointspossible" for cell in row.cells)
 
 

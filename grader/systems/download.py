@@ -25,7 +25,7 @@ class Owner:
 
 
 @dataclass(frozen=True)
-class Piece:
+class DownloadPiece:
     """One entry of a download. An owner's pieces of equal time and version are one attempt."""
 
     owner: Owner

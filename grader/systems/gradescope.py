@@ -20,8 +20,8 @@ from grader.intake.limits import Refusal
 from grader.intake.model import Person
 from grader.intake.tree import Entry, File, Folder
 from grader.scoring.points import display
-from grader.spec.model import Assignment
-from grader.systems.download import DownloadContext, Owner, Piece
+from grader.spec.model import AssignmentSpec
+from grader.systems.download import DownloadContext, DownloadPiece, Owner
 from grader.systems.entry_scripts import APOLOGY, script
 from grader.systems.model import BundleFormat, CourseSystem, DownloadFormat
 from grader.zipping import zipped
@@ -31,7 +31,7 @@ _UNUSED = (":results", ":history")  # nearly all of the file
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)?")
 
 
-def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[DownloadPiece]:
     metadata = next((entry for entry in entries if entry.name == _METADATA), None)
     if not isinstance(metadata, File):
         return []
@@ -42,7 +42,7 @@ def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Pi
         entry = by_name.get(name)
         number = re.search(r"\d{1,18}", name)
         pieces.append(
-            Piece(
+            DownloadPiece(
                 _owner(name, fields.get(":submitters")),
                 name,
                 (entry,) if entry else (),
@@ -142,7 +142,7 @@ def _unusable(cause: str) -> UserError:
     )
 
 
-def write_bundle(files: dict[str, bytes], assignment: Assignment, out: Path) -> list[str]:
+def write_bundle(files: dict[str, bytes], assignment: AssignmentSpec, out: Path) -> list[str]:
     if out.is_dir():
         raise UserError(f"{out} is a folder. Give --out a file's name, such as autograder.zip.")
     scripts = {name: script(name) for name in ("run_autograder", "setup.sh")}

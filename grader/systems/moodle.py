@@ -22,7 +22,7 @@ from grader.intake.tree import Entry
 from grader.scoring.model import Grade
 from grader.scoring.points import display
 from grader.spec.wording import quoted
-from grader.systems.download import DownloadContext, Owner, Piece, uploads_in
+from grader.systems.download import DownloadContext, DownloadPiece, Owner, uploads_in
 from grader.systems.model import CourseSystem, DownloadFormat
 from grader.zipping import zipped
 
@@ -36,7 +36,7 @@ _ORDER = (
 )
 
 
-def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Piece]:
+def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[DownloadPiece]:
     matches = [(entry, match) for entry in entries if (match := _ENTRY.fullmatch(entry.name))]
     with_files = {_owner(match) for _, match in matches if match["kind"] == "file"}
     pieces = []
@@ -44,7 +44,9 @@ def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Pi
         owner = _owner(match)
         # Text typed into the page matters only when it is all there is.
         counts = match["kind"] == "file" or owner not in with_files
-        pieces.append(Piece(owner, entry.name, uploads_in(entry, match["file"]) if counts else ()))
+        pieces.append(
+            DownloadPiece(owner, entry.name, uploads_in(entry, match["file"]) if counts else ())
+        )
     return pieces
 
 

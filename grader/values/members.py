@@ -7,7 +7,7 @@ from grader.values.protocol import ValueType, loaded
 from grader.values.types.arrays import Arrays
 from grader.values.types.enums import Enums
 from grader.values.types.frames import Frames
-from grader.values.types.mappings import Entries, Mappings
+from grader.values.types.mappings import MappingEntries, Mappings
 from grader.values.types.objects import Instances
 from grader.values.types.opaque import Opaques
 from grader.values.types.plots.member import Plots
@@ -22,7 +22,7 @@ MEMBERS: list[ValueType] = [
     Lists(),
     Tuples(),
     Mappings(),
-    Entries(),
+    MappingEntries(),
     Sets(),
     Deques(),
     DictViews(),

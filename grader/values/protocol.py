@@ -78,7 +78,7 @@ class AnyOrder(NamedTuple):
 Comparison = Generator[Pair | AnyOrder, Difference | None, Difference | None]
 
 
-class Outline(NamedTuple):
+class MatchOutline(NamedTuple):
     """What all values that match this one have in common. It narrows the search for a match."""
 
     exact: object = None  # hashable
@@ -146,8 +146,8 @@ class ValueType:
         """Both values are of the same class."""
         return None if expected == actual else Difference(expected, actual)
 
-    def outline(self, value: Any, options: Options) -> Outline:
-        return Outline()
+    def outline(self, value: Any, options: Options) -> MatchOutline:
+        return MatchOutline()
 
     def form(self, value: Any) -> object:
         """What code that handles such a value may take for granted. It must be hashable."""

@@ -10,7 +10,7 @@ from grader.spec.course import VARIANTS_FOLDER, Location, read_text
 from grader.spec.document import read_document
 from grader.spec.scalars import COUNT, TEXT
 from grader.spec.shapes import Key, ListOf, Record, Scalar
-from grader.verify.mutation import Change, normal
+from grader.verify.mutation import Mutation, normal
 
 _CODE = Scalar("Python", normal, TEXT.json)
 _ENTRY = Record(
@@ -36,7 +36,7 @@ def equivalents_file(location: Location) -> Path:
     return location.reference / VARIANTS_FOLDER / "equivalent.yaml"
 
 
-def load_equivalents(location: Location) -> dict[Change, Equivalent]:
+def load_equivalents(location: Location) -> dict[Mutation, Equivalent]:
     path, faults = equivalents_file(location), list[Fault]()
     lines = read_text(path).split("\n") if path.exists() else []
     if all(line.lstrip().startswith("#") for line in lines if line.strip()):
@@ -48,14 +48,14 @@ def load_equivalents(location: Location) -> dict[Change, Equivalent]:
     if faults:
         raise SpecError(faults)
     return {
-        Change(**entry.only("file", "function", "before", "after", "occurrence")): Equivalent(
+        Mutation(**entry.only("file", "function", "before", "after", "occurrence")): Equivalent(
             entry.get("reason"), entry.place
         )
         for entry in entries or ()
     }
 
 
-def entry_for(change: Change) -> str:
+def entry_for(change: Mutation) -> str:
     """YAML to paste. It is refused until its reason has been filled in."""
     fields = {
         key: value for key, value in vars(change).items() if (key, value) != ("occurrence", 1)

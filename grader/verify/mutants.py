@@ -13,9 +13,9 @@ from grader.verify.counterexample import Counterexample, find_counterexample
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
 from grader.verify.looks import compares_plots, nodes_about_looks
 from grader.verify.model import Finding, State
-from grader.verify.mutation import Change, Mutant, difference, mutate
+from grader.verify.mutation import Mutant, Mutation, difference, mutate
 from grader.verify.scripts import is_free_wording
-from grader.verify.targets import Target, find_targets, parsed
+from grader.verify.targets import MutationTarget, find_targets, parsed
 
 EQUIVALENT = "Recorded as equivalent"
 
@@ -36,9 +36,9 @@ class Suspect:
 
 
 def find_suspects(
-    context: VerifyContext, records: Mapping[Change, Equivalent]
+    context: VerifyContext, records: Mapping[Mutation, Equivalent]
 ) -> Iterator[Suspect]:
-    occurrences = Counter[Change]()  # a script's top level is many targets under one name
+    occurrences = Counter[Mutation]()  # a script's top level is many targets under one name
     for target in find_targets(context):
         text, numbers = context.text(target.file), _numbers(target)
         draws = any(compares_plots(context.parts[id][1]) for id in target.parts)
@@ -51,7 +51,7 @@ def find_suspects(
 
 
 def check_coverage(
-    context: VerifyContext, suspects: list[Suspect], records: Mapping[Change, Equivalent]
+    context: VerifyContext, suspects: list[Suspect], records: Mapping[Mutation, Equivalent]
 ) -> Iterator[Finding]:
     """Warns of files that could not be mutated, and of records that match no mutant."""
     solved = [problem for id, (problem, _) in context.parts.items() if context.has_reference(id)]
@@ -150,7 +150,7 @@ def _advice(counterexample: Counterexample | None, record: str) -> str:
     return f"{advice}\nIf the assignment rules that input out, say so in `domain`.\n{record}"
 
 
-def _numbers(target: Target) -> list[int]:
+def _numbers(target: MutationTarget) -> list[int]:
     constants = (node.value for node in ast.walk(target.node) if isinstance(node, ast.Constant))
     return sorted({n + step for n in constants if type(n) is int for step in (-1, 0, 1)})
 

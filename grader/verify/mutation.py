@@ -17,7 +17,7 @@ _UNSEEN_FIELDS = ("annotation", "returns", "decorator_list", "exc", "cause", "pa
 
 
 @dataclass(frozen=True)
-class Change:
+class Mutation:
     """What tells one mutant from all others, whatever the layout of the file."""
 
     file: str
@@ -29,7 +29,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Mutant:
-    change: Change
+    change: Mutation
     line: int
     text: str  # of the whole file
     tripwire: str  # the file, made to raise where the mistake is
@@ -52,7 +52,7 @@ def mutate(
                 made.add(shape)
                 wording = normal(ast.unparse(whole)), normal(ast.unparse(edited))
                 occurrences[wording] += 1
-                change = Change(file, function, *wording, occurrences[wording])
+                change = Mutation(file, function, *wording, occurrences[wording])
                 yield Mutant(change, _span(old)[0], mutated, _spliced(text, whole, "(1 // 0)"))
 
 

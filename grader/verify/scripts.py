@@ -12,7 +12,7 @@ from grader.plan.script_run import script_run
 from grader.plan.verdict import Mismatch
 from grader.runner.messages import Effect
 from grader.values.spoil import near_output
-from grader.verify.mutation import Change
+from grader.verify.mutation import Mutation
 
 _SPOILT_TEXTS = 30
 
@@ -64,7 +64,7 @@ def differing_runs(miss: Mismatch) -> Iterator[str]:
             yield f"{who} prints {clipped(repr(run.output))} and {ending}"
 
 
-def is_free_wording(change: Change, tests: list[CaseTest]) -> bool:
+def is_free_wording(change: Mutation, tests: list[CaseTest]) -> bool:
     """Whether a mutant only rewords a message, where these tests leave the words to the student."""
     before, after = (ast.parse(code) for code in (change.before, change.after))
     if _without_text(before) != _without_text(after):

@@ -14,21 +14,21 @@ TOP_LEVEL = "__main__"  # stands for a function's name, in a script's top-level 
 
 
 @dataclass
-class Target:
+class MutationTarget:
     file: str
     function: str  # or Class.method, or the name of a constant
     node: ast.stmt
     parts: list[str] = field(default_factory=list)  # the cheapest to judge first
 
 
-def find_targets(context: VerifyContext) -> list[Target]:
+def find_targets(context: VerifyContext) -> list[MutationTarget]:
     materials = context.plan.materials
     trees = {
         file: parsed(file, data)
         for file, data in materials.reference.items()
         if file.endswith((".py", ".ipynb"))
     }
-    targets: dict[ast.stmt, Target] = {}
+    targets: dict[ast.stmt, MutationTarget] = {}
     for id in sorted(context.parts, key=lambda id: _cost(context, id)):
         problem, part = context.parts[id]
         program = context.reference.program(problem)
@@ -46,7 +46,7 @@ def find_targets(context: VerifyContext) -> list[Target]:
         for node in statements if part.runs_script else _reached(named, list(statements)):
             for name, piece in pieces(node):
                 if (name, _code(piece)) not in given:
-                    target = Target(statements[node], name, piece)
+                    target = MutationTarget(statements[node], name, piece)
                     targets.setdefault(piece, target).parts.append(id)
     return sorted(targets.values(), key=lambda target: (target.file, target.node.lineno))
 

@@ -11,7 +11,7 @@ from grader.worker.drivers import DRIVERS, Driver
 from grader.worker.events import Changed, Report, Seen, Steps
 from grader.worker.figures import FIGURES
 from grader.worker.footprint import Footprint
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call, Load, Run
 from grader.worker.sealed import Sealer
 from grader.worker.seeding import reseed
@@ -32,7 +32,7 @@ class CaseRunner:
     ) -> None:
         self._write = write
         self._report = report
-        self._program = program = Program(request, report, ask)
+        self._program = program = LoadedProgram(request, report, ask)
         self._watch = Watch(program, request.uses, request.regions)
         self._spy = Spy(program, report, ask)
         self._sealer = Sealer(program, report, request.abstract) if request.abstract else None

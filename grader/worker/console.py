@@ -14,7 +14,7 @@ _GLIMPSE = 2000  # how much is kept of output that no test compares
 _READS_AT_END = 1000  # reading to the end is fine; going on and on is waiting for a person
 
 
-class Listener(Protocol):
+class ConsoleListener(Protocol):
     """Is told of all that a terminal would show besides the output."""
 
     def prompted(self, prompt: str) -> None: ...
@@ -74,7 +74,7 @@ class Console:
         self._limit = 0
         self._draining = False
         self.shown = bytearray()
-        self.listener: Listener | None = None
+        self.listener: ConsoleListener | None = None
         self._open_streams()
 
     def reset(self, typed: str = "", limit: int = 0) -> None:

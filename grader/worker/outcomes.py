@@ -3,7 +3,7 @@
 from grader.values.codec import Oversized, encode
 from grader.worker.errors import shorten, summarise
 from grader.worker.meter import Halt
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 
 # Errors that would come again, slowly, in every later case.
 _LIMITS = ((MemoryError, "memory"), (RecursionError, "recursion"), (Oversized, "size"))
@@ -14,7 +14,7 @@ def outcome_line(effects: list[str]) -> bytes:
 
 
 def effect(
-    program: Program,
+    program: LoadedProgram,
     value: str = "null",
     shown: str = "",
     error: list[object] | None = None,
@@ -33,7 +33,7 @@ def effect(
     return f"[{value},{encode([output, shown, error, halt])[1:]}"
 
 
-def caught(program: Program, error: BaseException) -> list[object]:
+def caught(program: LoadedProgram, error: BaseException) -> list[object]:
     """An exception as plain data. One that stands for a limit also halts the case."""
     summary = summarise(error, program.files)
     for kind, reason in _LIMITS:

@@ -11,9 +11,9 @@ from grader.values.types.plots.model import Plot
 from grader.values.types.plots.reading import AXES, FIGURE, read_plot
 from grader.worker.figures import FIGURES
 from grader.worker.outcomes import caught, effect, outcome_line
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call
-from grader.worker.statements import Scope, StatementDriver
+from grader.worker.statements import CaseNames, StatementDriver
 
 _MOST_TEXT = 8_000_000  # characters for all the figures of a top level
 
@@ -27,7 +27,7 @@ class PlotDriver(StatementDriver):
         with FIGURES.recording() as self._made:
             return super().run(call, variables)
 
-    def evaluate(self, code: CodeType, scope: Scope) -> str:
+    def evaluate(self, code: CodeType, scope: CaseNames) -> str:
         try:
             plot = _joined(self._returned(eval(code, scope)))
             if not plot.charts:
@@ -54,7 +54,7 @@ class PlotDriver(StatementDriver):
 class TopLevelFigures:
     """Gives a list of the plots that loading drew: all of them, or the one with this `number`."""
 
-    def __init__(self, program: Program, *, number: int) -> None:
+    def __init__(self, program: LoadedProgram, *, number: int) -> None:
         self._program = program
         self._number = number
 

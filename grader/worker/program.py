@@ -19,7 +19,7 @@ from grader.worker.imports import Importer
 from grader.worker.interpreter import home_folder
 from grader.worker.meter import Meter
 from grader.worker.requests import Load
-from grader.worker.top_level import Needs, Statement
+from grader.worker.top_level import Needs, TopLevelStatement
 
 Wrap = Callable[[str, Any], Any]
 
@@ -28,7 +28,7 @@ _PATIENT_SPINS = 10
 _RESERVE_BUDGETS, _MOST_RESERVE = 25, 50_000_000
 
 
-class Program:
+class LoadedProgram:
     """A student's main module and their own modules that it imports, with private built-ins."""
 
     def __init__(self, request: Load, report: Report, ask: Callable[[str, str], str]) -> None:
@@ -116,7 +116,7 @@ class Program:
         namespace = vars(module)
         namespace["__builtins__"] = self.builtins
         self.importer.place(name, module)
-        statements = list(map(Statement._make, marshal.loads(compiled))) if compiled else []
+        statements = list(map(TopLevelStatement._make, marshal.loads(compiled))) if compiled else []
         if self._as_script:
             self._execute_whole(statements, module, path)
             return
@@ -143,7 +143,7 @@ class Program:
 
     def _execute_cells(
         self,
-        statements: list[Statement],
+        statements: list[TopLevelStatement],
         namespace: dict[str, Any],
         path: str,
         needs: Callable[[], Needs],
@@ -160,7 +160,9 @@ class Program:
                     break
             notebook.end_cell()
 
-    def _execute_whole(self, statements: list[Statement], module: ModuleType, path: str) -> None:
+    def _execute_whole(
+        self, statements: list[TopLevelStatement], module: ModuleType, path: str
+    ) -> None:
         file, namespace = str(module.__file__), vars(module)
         if self._request.python == 3 and os.path.exists(file):
             _compiled_file(file, path)  # our parser forgives what Python itself does not
@@ -172,7 +174,11 @@ class Program:
                 self._wrap_new_bindings(namespace)
 
     def _execute(
-        self, statement: Statement, namespace: dict[str, Any], path: str, needs: Callable[[], Needs]
+        self,
+        statement: TopLevelStatement,
+        namespace: dict[str, Any],
+        path: str,
+        needs: Callable[[], Needs],
     ) -> bool:
         """Try the statement, and then any simpler form of it. Returns whether one ended."""
         line, role = statement.line, statement.role
@@ -208,7 +214,9 @@ class Program:
             self.console.take_output()
         return ended
 
-    def _report_skipped(self, statement: Statement, path: str, error: BaseException) -> None:
+    def _report_skipped(
+        self, statement: TopLevelStatement, path: str, error: BaseException
+    ) -> None:
         if self.meter.reason == "steps":
             self._spins[statement.role] = self._spins.get(statement.role, 0) + 1
         summary = summarise(error, self.files)
@@ -220,7 +228,7 @@ class Program:
         hurried = self._spins if role == "check" else self._spins.get(role, 0) >= _PATIENT_SPINS
         return steps // 20 if hurried else steps
 
-    def _extend(self, statement: Statement, path: str, needs: Needs) -> int:
+    def _extend(self, statement: TopLevelStatement, path: str, needs: Needs) -> int:
         if not self._reserve or not needs.is_met_by(statement):
             return 0
         more = min(self._request.steps, self._reserve)

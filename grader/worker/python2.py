@@ -11,7 +11,13 @@ from typing import Any
 from grader.worker import python2_modules as modules
 from grader.worker.python2_methods import adapt_class, adapt_method, old_attribute
 from grader.worker.python2_order import Function, cmp, extreme, ordered, sorted_
-from grader.worker.python2_text import Printer, adapt_str, evaluated_input, formatted, raw_input
+from grader.worker.python2_text import (
+    PrintStatement,
+    adapt_str,
+    evaluated_input,
+    formatted,
+    raw_input,
+)
 
 
 def import_module(name: str) -> ModuleType | None:
@@ -123,7 +129,7 @@ BUILTINS: dict[str, object] = _NAMED | {
     "<import all>": _import_all,
     "<method>": adapt_method,
     "<ordered>": ordered,
-    "<print>": Printer,
+    "<print>": PrintStatement,
     "<repr>": repr,
     "<str>": adapt_str,
 }

@@ -37,14 +37,14 @@ def adapt_str(function: Any) -> Any:
     return lambda *values, **options: function(*map(printable, values), **options)
 
 
-class Printer:
+class PrintStatement:
     """One print statement: call it with each value, then with none to end the line."""
 
     def __init__(self, print_function: Any, stream: Any) -> None:
         self._print: Callable[..., None] = print_function
         self._stream: Any = sys.stdout if stream is None else stream
 
-    def __call__(self, *values: Any) -> "Printer | None":
+    def __call__(self, *values: Any) -> "PrintStatement | None":
         space = " " if take_soft_space(self._stream) else ""
         if not values:
             self._print(file=self._stream)

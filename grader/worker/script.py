@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from grader.values.codec import encode
 from grader.worker.meter import Halt
 from grader.worker.outcomes import caught, effect, outcome_line
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.recorder import Recorder
 from grader.worker.requests import Call
 from grader.worker.script_inputs import script_inputs
@@ -26,7 +26,7 @@ _ENDED = "ended"  # the reason for a halt that is an ordinary end of the run
 class ScriptDriver:
     def __init__(
         self,
-        program: Program,
+        program: LoadedProgram,
         *,
         command: str,
         provided: bool,

@@ -10,14 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.worker.events import Event, Misuse, Report, Selected
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.spy import positional
 
 _MOST_RETOLD = 10_000
 
 
 class Sealer:
-    def __init__(self, program: Program, report: Report, abstract: dict[str, Any]) -> None:
+    def __init__(self, program: LoadedProgram, report: Report, abstract: dict[str, Any]) -> None:
         self._program = program
         self._report = report
         self._name: str = abstract["name"]

@@ -12,7 +12,7 @@ from typing import Any
 
 from grader.values.codec import decode, encode
 from grader.worker.events import AppliedTo, Event, Forced, HelperCalled, Made, Report
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Products
 
 _GENERATOR = 0x20  # a flag of code objects
@@ -26,7 +26,9 @@ _PLAIN = (*_SEQUENCES, dict, set, frozenset, str, bytes, int, float)
 class Spy:
     """Named helpers are wrapped. Any other function is seen by the profiler as it returns."""
 
-    def __init__(self, program: Program, report: Report, ask: Callable[[str, str], str]) -> None:
+    def __init__(
+        self, program: LoadedProgram, report: Report, ask: Callable[[str, str], str]
+    ) -> None:
         self._program = program
         self._report = report
         self._ask = ask

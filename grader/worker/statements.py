@@ -10,7 +10,7 @@ from grader.values.codec import describe, encode, encode_common
 from grader.worker.figures import close_figures
 from grader.worker.meter import Halt
 from grader.worker.outcomes import caught, effect, outcome_line
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call
 
 _MAX_REPR = 100_000
@@ -18,7 +18,7 @@ _READING_STEPS = 2_000_000
 _BUILTINS = dict(vars(builtins))
 
 
-class Scope(dict[str, Any]):
+class CaseNames(dict[str, Any]):
     """A case's variables, over the student's names. Their `list = [1]` cannot break a test."""
 
     __slots__ = ("functions", "student")
@@ -35,7 +35,7 @@ class Scope(dict[str, Any]):
 
 class StatementDriver:
     def __init__(
-        self, program: Program, *, statements: tuple[str, ...], setup: str, keep_repr: bool
+        self, program: LoadedProgram, *, statements: tuple[str, ...], setup: str, keep_repr: bool
     ) -> None:
         self._program = program
         self._codes = [_compile(source) for source in statements]
@@ -50,7 +50,7 @@ class StatementDriver:
     def run(self, call: Call, variables: dict[str, Any]) -> bytes:
         program = self._program
         close_figures()
-        scope = Scope(variables)
+        scope = CaseNames(variables)
         scope.functions, scope.student = program.functions, vars(program.module)
         if self._setup:
             try:
@@ -64,7 +64,7 @@ class StatementDriver:
                 break
         return outcome_line(effects)
 
-    def evaluate(self, code: CodeType, scope: Scope) -> str:
+    def evaluate(self, code: CodeType, scope: CaseNames) -> str:
         value, shown, error = "null", "", None
         try:
             result = eval(code, scope)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 _DEFINING = ("function", "definition")
 
 
-class Statement(NamedTuple):
+class TopLevelStatement(NamedTuple):
     line: int
     role: str  # see `grader.source.roles`
     may_build: bool  # False for an assert, a `print`, or a loop with no way out
@@ -29,7 +29,7 @@ def names_of(code: CodeType) -> set[str]:
 class Needs:
     """Tells the making of a table that functions use from a student's own trying out."""
 
-    def __init__(self, statements: Sequence[Statement], tested: Iterable[str]) -> None:
+    def __init__(self, statements: Sequence[TopLevelStatement], tested: Iterable[str]) -> None:
         self._bodies: dict[str, set[str]] = {}  # the names that each definition mentions
         variables: set[str] = set()
         builders: list[set[str]] = []
@@ -46,7 +46,7 @@ class Needs:
             if not self._needed.isdisjoint(names):
                 self._needed |= names & variables
 
-    def is_met_by(self, statement: Statement) -> bool:
+    def is_met_by(self, statement: TopLevelStatement) -> bool:
         """Whether it, or a function that it calls, works on a variable that is needed."""
         if statement.role in _DEFINING:
             return True

@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.worker.interpreter import RECURSION_LIMIT
 from grader.worker.outcomes import effect, outcome_line
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call
 from grader.worker.statements import StatementDriver
 
@@ -22,7 +22,7 @@ class VersionDriver:
 
     def __init__(
         self,
-        program: Program,
+        program: LoadedProgram,
         *,
         versions: list[tuple[bytes, ...]],
         each: int,

@@ -29,7 +29,7 @@ from typing import Any
 
 from grader.spec.constructs import ANY_IMPORT, constructs_within, functions_for
 from grader.worker.events import Use
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Region
 from grader.worker.watched import Watched
 
@@ -51,7 +51,9 @@ _ONLY_PARSE = 0x400  # a flag of `compile`
 
 
 class Watch:
-    def __init__(self, program: Program, uses: Iterable[str], regions: Iterable[Region]) -> None:
+    def __init__(
+        self, program: LoadedProgram, uses: Iterable[str], regions: Iterable[Region]
+    ) -> None:
         self._program = program
         self._uses = set(uses)
         self._regions = list(regions)

@@ -9,9 +9,9 @@ from typing import Any
 from grader.worker.costs import SEARCHED, STOPS_EARLY, Cost, built, cost_of, search, shift, size
 from grader.worker.events import Work
 from grader.worker.meter import STEP
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call
-from grader.worker.statements import Scope, StatementDriver
+from grader.worker.statements import CaseNames, StatementDriver
 
 COUNT_WORK = "<work>"  # among a program's uses, has it compiled with the hooks below
 COSTED, CONTAINS, EQUAL, BUILT = "<costed>", "<contains>", "<equal>", "<built>"
@@ -25,7 +25,7 @@ class WorkDriver(StatementDriver):
     A call's `given` is the work at which it is stopped. Its set-up is not counted.
     """
 
-    def __init__(self, program: Program, **options: Any) -> None:
+    def __init__(self, program: LoadedProgram, **options: Any) -> None:
         self._counter = WorkCounter(program)
         self._most = 0
         program.load()
@@ -35,7 +35,7 @@ class WorkDriver(StatementDriver):
         self._most = int(call.given)
         return super().run(call, variables)
 
-    def evaluate(self, code: CodeType, scope: Scope) -> str:
+    def evaluate(self, code: CodeType, scope: CaseNames) -> str:
         self._counter.start(self._most)
         effect = super().evaluate(code, scope)
         self._program.report(self._counter.stop())
@@ -43,7 +43,7 @@ class WorkDriver(StatementDriver):
 
 
 class WorkCounter:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: LoadedProgram) -> None:
         self._program = program
         self._by_line: dict[tuple[str, int], int] = {}
         self._total = 0

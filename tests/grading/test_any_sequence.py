@@ -11,7 +11,7 @@ import pytest
 from grader.files import write_file
 from grader.language.loader import load_assignment
 from grader.marks.file import MarksFile
-from grader.marks.row import Entry
+from grader.marks.row import MarkEntry
 from grader.scoring.marks import Mark
 from grader.spec.course import locate
 from tests.conftest import write_files
@@ -61,7 +61,7 @@ class Model:
         self.save_mark(id, mark)
 
     def save_mark(self, id, mark):
-        entry = Entry(id, mark, stamped=True)
+        entry = MarkEntry(id, mark, stamped=True)
         with MarksFile(self.root, load_assignment(locate("hw", self.root))).edit() as (_, changes):
             changes[entry.slot] = entry
 

@@ -11,7 +11,7 @@ from grader.errors import Place
 from grader.intake.handin import HandIn
 from grader.intake.model import Receipt
 from grader.intake.tree import MemoryFile
-from grader.spec.model import Assignment, Part, Problem
+from grader.spec.model import AssignmentSpec, Part, Problem
 from grader.spec.policy import Policy
 
 
@@ -21,8 +21,8 @@ def problem(name, file, function):
 
 
 POLICY = Policy(timezone="America/New_York")
-ONE_FILE = Assignment("hw1", "Homework 1", (problem("areas", "hw1.py", "area"),), POLICY)
-TWO_FILES = Assignment(
+ONE_FILE = AssignmentSpec("hw1", "Homework 1", (problem("areas", "hw1.py", "area"),), POLICY)
+TWO_FILES = AssignmentSpec(
     "hw2",
     "Homework 2",
     (problem("areas", "1.area.py", "area"), problem("volumes", "2.volume.py", "volume")),

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from grader.intake import limits
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from tests.intake.making import POLICY, WORK, opened, problem, tarred, upload, write, zipped
 
-LAB = Assignment("lab", "Lab", (problem("lab", "lab.ipynb", "area"),), POLICY)
+LAB = AssignmentSpec("lab", "Lab", (problem("lab", "lab.ipynb", "area"),), POLICY)
 METADATA = {"otter": {"tests": {"q1": 1}}}
 
 

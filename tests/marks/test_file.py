@@ -10,7 +10,7 @@ import pytest
 
 from grader.errors import UserError
 from grader.marks.file import MarksFile
-from grader.marks.row import Entry
+from grader.marks.row import MarkEntry
 from grader.scoring.marks import Mark
 
 TWO = Mark("mark", "puzzle", F(2), "Good.", work="0123456789")
@@ -22,7 +22,7 @@ def marks(course):
 
 
 def put(marks, student, mark=TWO):
-    entry = Entry(student, mark)
+    entry = MarkEntry(student, mark)
     with marks.edit() as (_, changes):
         changes[entry.slot] = entry
 

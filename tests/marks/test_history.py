@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from grader.cli.main import main
 from grader.marks.file import MarksFile
-from grader.marks.row import Entry
+from grader.marks.row import MarkEntry
 from grader.scoring.marks import Mark
 from tests.marks.course import handin
 from tests.marks.test_file import put
@@ -33,7 +33,7 @@ def test_an_old_copy_is_noticed_and_restored_around_its_own_new_rows(course, mar
     put(marks, "ada", Mark("mark", "puzzle", F(2)))
     put(marks, "cy", Mark("mark", "puzzle", F(0), "No."))
     with marks.edit() as (sheet, changes):
-        changes[Entry("bo", sheet.of("bo").marks[0]).slot] = None
+        changes[MarkEntry("bo", sheet.of("bo").marks[0]).slot] = None
     assert lost(marks) == []
 
     marks.path.write_bytes(old_copy + b"di,puzzle,2\n")

@@ -6,9 +6,9 @@ import pytest
 
 from grader.repair.alignment import applied, changes_between
 from grader.repair.describe import Renumbering
-from grader.repair.drafts import Line, as_new, distance, levelled, shifted, source
+from grader.repair.drafts import DraftLine, as_new, distance, levelled, shifted, source
 from grader.repair.hand_in import encoded_like
-from grader.repair.layout import Layout, respelt
+from grader.repair.layout import SourceLayout, respelt
 from grader.repair.renaming import renamed
 from grader.repairs import Hunk
 
@@ -33,14 +33,14 @@ def test_every_sample_file_is_written_back_as_it_was(repository):
     paths = sorted(repository.glob("submissions/hw4/*.py"))
     assert paths
     for text in [MESSY, *(path.read_text("utf-8") for path in paths)]:
-        layout = Layout(text)
+        layout = SourceLayout(text)
         assert layout.rewritten(layout.lines, layout.lines) == text
 
 
 def test_a_new_line_takes_its_blocks_indentation_and_leaves_comments_alone():
-    layout = Layout(MESSY)
+    layout = SourceLayout(MESSY)
     own = layout.named["f"]
-    draft = (*own[:4], Line(2, "if a < 0:"), Line(3, "break"), *own[5:])
+    draft = (*own[:4], DraftLine(2, "if a < 0:"), DraftLine(3, "break"), *own[5:])
     assert layout.rewritten(own, draft) == MESSY.replace(
         "\t\ta+=i\n", "\t\tif a < 0:\n\t\t\tbreak\n"
     )
@@ -48,8 +48,8 @@ def test_a_new_line_takes_its_blocks_indentation_and_leaves_comments_alone():
 
 def test_comments_outlive_the_lines_that_are_replaced():
     text = "def f(x):\n  x += 1\n  # twice\n  return x + x  # really\n"
-    layout = Layout(text)
-    draft = (*layout.lines[:2], Line(1, "return 2 * x"))
+    layout = SourceLayout(text)
+    draft = (*layout.lines[:2], DraftLine(1, "return 2 * x"))
     assert layout.rewritten(layout.lines, draft) == (
         "def f(x):\n  x += 1\n  # twice\n  return 2 * x\n  # really\n"
     )
@@ -57,7 +57,7 @@ def test_comments_outlive_the_lines_that_are_replaced():
 
 def test_a_moved_line_keeps_its_comment():
     text = "def f(xs):\n  for x in xs:\n    print(x)\n    return 1  # done\n"
-    layout = Layout(text)
+    layout = SourceLayout(text)
     draft = (*layout.lines[:3], *shifted(layout.lines[3:], -1))
     assert layout.rewritten(layout.lines, draft) == text.replace("    return", "  return")
     assert distance(layout.lines, draft) == 1
@@ -96,8 +96,8 @@ def test_a_mended_file_keeps_its_encoding_and_line_ends(mark, encoding, ending, 
 
 
 def test_all_the_changes_give_the_right_solution_under_the_students_names():
-    own = Layout("def f(xs):\n t = 1\n for x in xs:\n  t *= x\n  print(t)\n return t").lines
-    right = Layout(
+    own = SourceLayout("def f(xs):\n t = 1\n for x in xs:\n  t *= x\n  print(t)\n return t").lines
+    right = SourceLayout(
         "def f(items):\n total = 0\n for item in items:\n  if item:\n   total += item\n"
         " return round(total, ndigits=total)"
     ).lines

@@ -18,7 +18,7 @@ from grader.kinds.call import CallTest
 from grader.scoring.marks import NO_MARKS
 from grader.scoring.model import Judged
 from grader.scoring.score import score
-from grader.spec.model import Assignment, Manual, Part, Problem
+from grader.spec.model import AssignmentSpec, Manual, Part, Problem
 from grader.spec.policy import Policy
 
 FILE = "shop.py"
@@ -41,7 +41,7 @@ _TESTS = (
     CallTest("many", _PLACE, call="total(prices)"),
     CallTest("hidden", _PLACE, call=f"total({SECRET!r})", show="secret", hint=SECRET),
 )
-ASSIGNMENT = Assignment(
+ASSIGNMENT = AssignmentSpec(
     "shop",
     "The shop",
     (

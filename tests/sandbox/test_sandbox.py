@@ -93,7 +93,7 @@ def test_private_modes_are_the_last_guard(open_sandbox, monkeypatch, ask, run):
     library = Path(os.__file__).resolve()
     if os.geteuid() != 0 or not all(path.stat().st_mode & 1 for path in library.parents):
         pytest.skip("needs root, and a Python that any user can read")
-    monkeypatch.setattr(forked.Zygote, "_fork_with_gate", unavailable)
+    monkeypatch.setattr(forked.ZygoteLink, "_fork_with_gate", unavailable)
     with tempfile.TemporaryDirectory() as name:
         course = Path(name)
         (course / "answers").write_bytes(b"42")

@@ -15,7 +15,7 @@ from grader.scoring.model import Judged
 from grader.scoring.points import display, number
 from grader.scoring.policy import another_attempt_counts, deadline, extension_is_early, last_day
 from grader.scoring.score import score
-from grader.spec.model import Assignment, Header, Manual, Part, Problem
+from grader.spec.model import AssignmentSpec, Header, Manual, Part, Problem
 from grader.spec.policy import Policy
 
 PLACE = Place("shop.yaml", 1)
@@ -29,7 +29,7 @@ STRICT = Policy(DUE, late="reject", accept=("zip",), renamed=F(1, 2))
 
 def spec(*parts, policy=STRICT, header=None):
     problem = Problem("shop", ("shop.py",), parts or (CODE,))
-    return Assignment("lab", "Lab", (problem,), policy, header=header)
+    return AssignmentSpec("lab", "Lab", (problem,), policy, header=header)
 
 
 def passed(weight=1):

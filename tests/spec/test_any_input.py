@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from grader.errors import SpecError
 from grader.language import keys
 from grader.records import from_json, to_json
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 from grader.spec.shapes import Record
 
 SEEDED = settings(
@@ -76,7 +76,7 @@ def load_or_refuse(course):
         assert error.faults
         assert all(fault.place.line >= 1 and fault.cause for fault in error.faults)
         return False
-    assert from_json(Assignment, to_json(assignment)) == assignment
+    assert from_json(AssignmentSpec, to_json(assignment)) == assignment
     assert all(any(test.sources) for part in assignment.parts for test in part.tests)
     return True
 

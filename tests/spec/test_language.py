@@ -29,7 +29,7 @@ def test_the_least_a_spec_needs(course):
     test = CallTest("f(1)", Place("specs/hw/a.yaml", 5), call="f(1)")
     part = model.Part("f", Place("specs/hw/a.yaml", 3), 1, functions=("f",), tests=(test,))
     problem = model.Problem("a", ("a.py",), (part,))
-    assert course.load() == model.Assignment("hw", "T", (problem,), archive="hw.zip")
+    assert course.load() == model.AssignmentSpec("hw", "T", (problem,), archive="hw.zip")
 
 
 def test_policy(course):
@@ -49,7 +49,7 @@ def test_policy(course):
     )
     assert (assignment.python, assignment.archive) == ((3, 2), "One.zip")
     assert assignment.header == model.Header({"Name": "Name: (.+)"}, Fraction(0))
-    assert from_json(model.Assignment, to_json(assignment)) == assignment
+    assert from_json(model.AssignmentSpec, to_json(assignment)) == assignment
 
 
 @pytest.mark.parametrize("text", ["ON", "22:00", "null", "010", "1.10", "~"])

@@ -51,7 +51,7 @@ class Allowed:
 
 
 @dataclass
-class Record:
+class RecordedCalls:
     exchanges: list[Exchange] = field(default_factory=list)
     halted: Halted | None = None  # the code met a limit, or crashed
     most_steps: int = 0  # in one call
@@ -68,7 +68,7 @@ class Conversation:
         limits: Limits,
         allowed: Allowed,
     ) -> None:
-        self.record = Record()
+        self.record = RecordedCalls()
         self._allowed = allowed
         self._characters = 0
         code.traceless = False

@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.feedback.own_tests import FailedTest
 from grader.kinds.suite.arranging import arranged
-from grader.kinds.suite.pytest_run import Outcome, PytestRun
+from grader.kinds.suite.pytest_run import PytestOutcome, PytestRun
 from grader.runner.messages import Effect, Halted
 from grader.runner.program import Program
 from grader.runner.requests import Answerer, Setup
@@ -39,7 +39,7 @@ class _CleanRun(PytestRun):
         options = {**self._batch.options, "forwarding": dict(forwarding)}
         self._batch = replace(self._batch, driver="own tests", options=options)
 
-    def list_tests(self) -> Outcome:
+    def list_tests(self) -> PytestOutcome:
         self._batch = replace(self._batch, continues=False)
         listing = super().list_tests()
         self._batch = replace(self._batch, continues=True)

@@ -18,7 +18,7 @@ from grader.kinds.own_tests.conversation import (
     Allowed,
     Conversation,
     Interface,
-    Record,
+    RecordedCalls,
 )
 from grader.kinds.own_tests.running import FileRun, TestFile
 from grader.plan.reference import Reference
@@ -76,7 +76,7 @@ class Trial:
             return Verdicts(explainer.fails_sometimes(failed[0]))
         return Verdicts(caught=caught)
 
-    def _catches(self, variant: Variant, of_reference: Record) -> bool:
+    def _catches(self, variant: Variant, of_reference: RecordedCalls) -> bool:
         limits = self._tests.limits
         steps = min(limits.slowdown * of_reference.most_steps, RIGHT_CODE_STEPS)
         messages = _TIMES_THE_REFERENCES_MESSAGES * len(of_reference.exchanges) + _SPARE_MESSAGES
@@ -88,11 +88,11 @@ class Trial:
             return True
         return bool(ran.failed and self._run(variant, allowed)[0].failed)
 
-    def _replies_alike(self, variant: Variant, record: Record, allowed: Allowed) -> bool:
+    def _replies_alike(self, variant: Variant, record: RecordedCalls, allowed: Allowed) -> bool:
         with self._conversation(variant, allowed) as conversation:
             return conversation.repeats(record.exchanges)
 
-    def _run(self, variant: Variant | None, allowed: Allowed) -> tuple[FileRun, Record]:
+    def _run(self, variant: Variant | None, allowed: Allowed) -> tuple[FileRun, RecordedCalls]:
         with self._conversation(variant, allowed) as code:
             ran = self._tests.run_forwarded(code.answer, self._forwarding)
         return ran, code.record

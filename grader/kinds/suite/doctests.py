@@ -7,27 +7,27 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.kinds.suite.examples import Example, PromptCase, Unreadable
+from grader.kinds.suite.examples import PromptCase, SuiteExample, UnreadableSuite
 
 _DOCUMENTED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _LINE_IN_MESSAGE = re.compile(r"line (\d+) of the (?:docstring|doctest) for \S+ ")
 
 
-def examples_in(session: str, line: int, flags: int = 0) -> tuple[Example, ...]:
+def examples_in(session: str, line: int, flags: int = 0) -> tuple[SuiteExample, ...]:
     """`line` is where the session starts in its file."""
     try:
         found = doctest.DocTestParser().get_examples(textwrap.dedent(session), "test")
     except ValueError as error:
         within = _LINE_IN_MESSAGE.match(str(error))
         cause = _LINE_IN_MESSAGE.sub("This line of the test ", str(error))
-        raise Unreadable(f"{cause}.", line + (int(within[1]) - 1 if within else 0)) from None
+        raise UnreadableSuite(f"{cause}.", line + (int(within[1]) - 1 if within else 0)) from None
     examples = []
     for each in found:
         own = flags
         for flag, is_on in each.options.items():
             own = own | flag if is_on else own & ~flag
         if not own & doctest.SKIP:
-            examples.append(Example(each.source, each.want, each.exc_msg or "", own))
+            examples.append(SuiteExample(each.source, each.want, each.exc_msg or "", own))
     return tuple(examples)
 
 

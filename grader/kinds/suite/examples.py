@@ -11,7 +11,7 @@ from grader.runner.messages import Effect
 from grader.worker.suites.plain_python import without_ignored
 
 
-class Unreadable(Exception):
+class UnreadableSuite(Exception):
     """A test file is not what it claims to be."""
 
     def __init__(self, cause: str, line: int = 1) -> None:
@@ -20,7 +20,7 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True)
-class Example:
+class SuiteExample:
     source: str
     want: str | None = ""  # None where it need only run
     error: str = ""  # the last line of the traceback that is wanted
@@ -32,7 +32,7 @@ class PromptCase:
     """`rules` says whose way of comparing counts. A `function` holds its answers itself."""
 
     name: str
-    examples: tuple[Example, ...]
+    examples: tuple[SuiteExample, ...]
     rules: Literal["doctest", "ok", "function"] = "doctest"
     line: int = 1
     file: str = ""
@@ -62,7 +62,7 @@ def printed(effect: Effect, ignore: Sequence[str]) -> str:
 
 
 def agrees(
-    example: Example, effect: Effect, report: Report, rules: str, ignore: Sequence[str]
+    example: SuiteExample, effect: Effect, report: Report, rules: str, ignore: Sequence[str]
 ) -> bool:
     """An OK file may be meant for OK, or for Otter, which follows doctest. Either will do."""
     if effect.halted or report.always_equal:
@@ -82,7 +82,7 @@ def agrees(
     return any(_matches(example.want, output, example.flags) for output in outputs)
 
 
-def _as_ok(example: Example, effect: Effect, report: Report) -> list[Effect]:
+def _as_ok(example: SuiteExample, effect: Effect, report: Report) -> list[Effect]:
     """OK shows the value of an expression, but none from within a longer statement."""
     if not report.echoes or _is_expression(example.source):
         return [effect]
@@ -100,7 +100,7 @@ def _is_expression(source: str) -> bool:
     return True
 
 
-def _is_wanted_error(example: Example, last_line: str) -> bool:
+def _is_wanted_error(example: SuiteExample, last_line: str) -> bool:
     if not example.error or not last_line:
         return False
     import doctest

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from grader.kinds.suite.doctests import examples_in
-from grader.kinds.suite.examples import Example, PromptCase, PromptCases, Unreadable
+from grader.kinds.suite.examples import PromptCase, PromptCases, SuiteExample, UnreadableSuite
 
 _TRACEBACK = ("Traceback (most recent call last):", "Traceback (innermost last):")
 _LOCKED = re.compile(r"^\s*#\s*locked\b", re.MULTILINE)
@@ -46,7 +46,7 @@ def read_ok_test(
     try:
         return _read_suites(test, lines or {}, is_otter)
     except (AttributeError, KeyError, TypeError, ValueError):
-        raise Unreadable(
+        raise UnreadableSuite(
             "This is not in OK's format: `suites` lists dictionaries with `cases`, and each case "
             "is a dictionary with `code`."
         ) from None
@@ -88,7 +88,7 @@ def _read_suites(test: Any, lines: Mapping[str, int], is_otter: bool) -> PromptC
     return _weighted(cases, test.get("points"), given, left_out)
 
 
-def _ok_examples(code: str, *, compared: bool) -> tuple[Example, ...]:
+def _ok_examples(code: str, *, compared: bool) -> tuple[SuiteExample, ...]:
     """OK is less strict than doctest about indentation, and has remarks among the answers."""
     entries: list[tuple[list[str], list[str]]] = []  # the lines of each source and of its answer
     is_open = False
@@ -105,10 +105,10 @@ def _ok_examples(code: str, *, compared: bool) -> tuple[Example, ...]:
     return tuple(_ok_example(source, answer, compared) for source, answer in entries)
 
 
-def _ok_example(source: list[str], answer: list[str], compared: bool) -> Example:
+def _ok_example(source: list[str], answer: list[str], compared: bool) -> SuiteExample:
     text, want = "\n".join(source) + "\n", "".join(f"{line}\n" for line in answer)
     if not compared:
-        return Example(text, None)
+        return SuiteExample(text, None)
     error = ""
     if answer and answer[0] in _TRACEBACK:
         start = next((i for i, line in enumerate(answer) if i and line[0].isalnum()), len(answer))
@@ -118,9 +118,9 @@ def _ok_example(source: list[str], answer: list[str], compared: bool) -> Example
         prompted = ">>> " + "\n... ".join(source)
         directed = examples_in(prompted, 1)
         if not directed:
-            return Example("pass\n")
+            return SuiteExample("pass\n")
         flags = directed[0].flags
-    return Example(text, want, error, flags)
+    return SuiteExample(text, want, error, flags)
 
 
 def _read_functions(tree: ast.Module, assigned: Mapping[str, ast.expr]) -> PromptCases:
@@ -144,7 +144,7 @@ def _read_functions(tree: ast.Module, assigned: Mapping[str, ast.expr]) -> Promp
         cases.append(
             PromptCase(
                 str(options.get("name") or function.name),
-                (Example(source, None),),
+                (SuiteExample(source, None),),
                 "function",
                 function.lineno,
                 hidden=bool(options.get("hidden")),
@@ -198,10 +198,12 @@ def _literal(node: ast.expr) -> Any:
         return ast.literal_eval(node)
     except (ValueError, TypeError):
         cause = "This must be written as plain values, since a test file's own code is not run."
-        raise Unreadable(cause, node.lineno) from None
+        raise UnreadableSuite(cause, node.lineno) from None
 
 
 def _fraction(number: Any) -> Fraction:
     if not isinstance(number, int | float) or not 0 <= number < 1e12:
-        raise Unreadable(f"`points` must be a number that is not negative, and not {number!r}.")
+        raise UnreadableSuite(
+            f"`points` must be a number that is not negative, and not {number!r}."
+        )
     return Fraction(number).limit_denominator(10**6)

@@ -13,7 +13,7 @@ from grader.kinds.running import PartUnderTest, TestRun
 from grader.kinds.suite.arranging import REFERENCE_STEPS, Budgets, arranged, with_sources
 from grader.kinds.suite.assertions import compiled
 from grader.kinds.suite.companions import companions
-from grader.kinds.suite.examples import Example, PromptCase, agrees, code_in, printed
+from grader.kinds.suite.examples import PromptCase, SuiteExample, agrees, code_in, printed
 from grader.kinds.suite.refusals import missing_means, missing_module, reference_fails
 from grader.kinds.suite.suite import SuiteTest
 from grader.plan.case import Case
@@ -176,13 +176,13 @@ def _own(planned: PlannedTest) -> PromptTest:
     return planned.test
 
 
-def _code(example: Example, case: PromptCase) -> bytes:
+def _code(example: SuiteExample, case: PromptCase) -> bytes:
     try:
         return compiled(example.source, PROMPT_FILE, at_prompt=case.rules != "function")
     except (SyntaxError, ValueError):  # which may be just what the example is to show
         return compiled(f"exec({example.source!r})", PROMPT_FILE)
 
 
-def _may_raise(example: Example, case: PromptCase) -> bool:
+def _may_raise(example: SuiteExample, case: PromptCase) -> bool:
     """Told to the worker, so for OK, which may name an error bare, it must say little."""
     return bool(example.error) or (case.rules == "ok" and bool(example.want))

@@ -28,7 +28,7 @@ _CRASHES_WHILE_COLLECTING = 3
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PytestOutcome:
     result: Result
     effect: Effect
     report: Report
@@ -72,16 +72,16 @@ class PytestRun:
         self._crashes = 0
         self._uncollectable: Result | None = None
 
-    def list_tests(self) -> Outcome:
+    def list_tests(self) -> PytestOutcome:
         """Its report has each test's key, id and line. Its effect says why, if there are none."""
         return self.run(LIST, _COLLECTING_STEPS)
 
-    def run(self, key: str, steps: int, *, count: bool = False) -> Outcome:
+    def run(self, key: str, steps: int, *, count: bool = False) -> PytestOutcome:
         return next(self.run_each([(key, steps)], count=count))
 
     def run_each(
         self, tests: Sequence[tuple[str, int]], *, count: bool = False
-    ) -> Iterator[Outcome]:
+    ) -> Iterator[PytestOutcome]:
         """For keys with their steps: an outcome for each, or for each up to one that is halted."""
         calls = [Call(_NO_VARIABLES, "", _COLLECTING_STEPS, COLLECT)]
         calls += [Call(_NO_VARIABLES, "", steps, key) for key, steps in tests]
@@ -132,8 +132,8 @@ def _is_plain(files: Mapping[str, bytes], program: Program) -> bool:
     return not any(map(_NEEDS_PLUGINS.search, modules))
 
 
-def _outcome(result: Result) -> Outcome:
+def _outcome(result: Result) -> PytestOutcome:
     if result.line == _PASSED_LINE:
-        return Outcome(result, Effect(PASSED), _PASSED_REPORT)
+        return PytestOutcome(result, Effect(PASSED), _PASSED_REPORT)
     effect = result.effects[-1]
-    return Outcome(result, effect, read_report(effect))
+    return PytestOutcome(result, effect, read_report(effect))

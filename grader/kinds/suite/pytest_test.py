@@ -12,7 +12,7 @@ from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import TestKind
 from grader.kinds.running import PartUnderTest, TestRun
 from grader.kinds.suite.arranging import REFERENCE_STEPS, Budgets, arranged, with_sources
-from grader.kinds.suite.pytest_run import Outcome, PytestRun
+from grader.kinds.suite.pytest_run import PytestOutcome, PytestRun
 from grader.kinds.suite.refusals import missing_means, reference_fails, uncollectable
 from grader.kinds.suite.suite import SuiteTest
 from grader.plan.case import Case
@@ -100,7 +100,7 @@ class PytestTest(SuiteTest):
         return planned.test
 
     def _planned(
-        self, test: "PytestTest", key: str, outcome: Outcome, planning: Planning
+        self, test: "PytestTest", key: str, outcome: PytestOutcome, planning: Planning
     ) -> PlannedTest:
         report, steps = outcome.report, 0
         has_wildcard = bool(report.always_equal)
@@ -183,9 +183,9 @@ class _Outcomes:
         self._tests = [each for each in tests if isinstance(each.test, PytestTest)]
         self._positions = {each.test.name: index for index, each in enumerate(self._tests)}
         self._budgets = Budgets()
-        self._known: dict[str, Outcome] = {}
+        self._known: dict[str, PytestOutcome] = {}
 
-    def of(self, planned: PlannedTest, *, hurried: bool) -> Outcome:
+    def of(self, planned: PlannedTest, *, hurried: bool) -> PytestOutcome:
         name = planned.test.name
         if name not in self._known:
             start = self._positions[name]

@@ -14,7 +14,7 @@ from typing import Any
 from grader.errors import Fault, Place
 from grader.kinds.suite import companions
 from grader.kinds.suite.doctests import docstring_cases
-from grader.kinds.suite.examples import PromptCase, Unreadable, code_in
+from grader.kinds.suite.examples import PromptCase, UnreadableSuite, code_in
 from grader.kinds.suite.ok_files import read_ok_file
 from grader.kinds.suite.prompt_test import PromptTest
 from grader.kinds.suite.pytest_test import PytestTest
@@ -80,7 +80,7 @@ class _SuiteReader:
         for path in paths:
             try:
                 found = read_ok_file(self._parse(path))
-            except Unreadable as error:
+            except UnreadableSuite as error:
                 raise _Faulty(error.cause, self._place(path, error.line)) from None
             if found is None:
                 plain.append(path)
@@ -136,7 +136,7 @@ class _SuiteReader:
         functions = self._written.fields.get("functions") or [part_id] * (part_id in defined)
         try:
             cases = docstring_cases(tree, functions)
-        except Unreadable as error:
+        except UnreadableSuite as error:
             raise _Faulty(error.cause, self._place(path, error.line)) from None
         if not cases:
             whose = f" of {listed(functions)}" if functions else ""
@@ -231,7 +231,7 @@ def is_test_file(path: str, source: bytes) -> bool:
     try:
         if is_for_ok and read_ok_file(companions.parse(source)):
             return True
-    except Unreadable:
+    except UnreadableSuite:
         return True
     return name.startswith("test") or name.endswith(("_test.py", "_tests.py"))
 

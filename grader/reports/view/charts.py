@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from grader.reports.rows import Row
 from grader.reports.wording import counted
-from grader.spec.model import Assignment
+from grader.spec.model import AssignmentSpec
 
 _MOST_BARS = 12
 
@@ -40,7 +40,7 @@ def histogram(scores: Sequence[Fraction], maximum: Fraction) -> tuple[Bar, ...]:
     return tuple(bars)
 
 
-def pass_rates(assignment: Assignment, graded: Sequence[Row]) -> tuple[PassRate, ...]:
+def pass_rates(assignment: AssignmentSpec, graded: Sequence[Row]) -> tuple[PassRate, ...]:
     passes = Counter(part for row in graded for part in row.correct)
     return tuple(
         PassRate(part.id, part.bonus, passes[part.id], _percent(passes[part.id], len(graded)))

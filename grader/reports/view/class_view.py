@@ -18,7 +18,7 @@ from grader.reports.view.files import Listings
 from grader.reports.view.links import StudentLink
 from grader.reports.wording import roster_id
 from grader.scoring.points import display
-from grader.spec.model import Assignment, Part
+from grader.spec.model import AssignmentSpec, Part
 
 _MOST_MISTAKES = 200
 _SHORT_LIST = 8
@@ -93,7 +93,7 @@ class ClassView:
 
 
 def class_view(
-    assignment: Assignment, rows: Sequence[Row], missing: Sequence[Person], has_similar: bool
+    assignment: AssignmentSpec, rows: Sequence[Row], missing: Sequence[Person], has_similar: bool
 ) -> ClassView:
     links = {row.id: _link(row.id) for row in rows}
     graded = [row for row in rows if row.status == "graded"]
@@ -126,7 +126,7 @@ def _link(id: str) -> StudentLink:
 
 
 def _needs(
-    assignment: Assignment,
+    assignment: AssignmentSpec,
     rows: Sequence[Row],
     missing: Sequence[Person],
     links: dict[str, StudentLink],

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from grader.findings import Failure
 from grader.reports.view.sketch import Sketch, sketch
 from grader.values.codec import decode
-from grader.values.types.plots.model import BARS, Chart, Mark, Plot, Series, number_text
+from grader.values.types.plots.model import BARS, Chart, ChartMark, Plot, Series, number_text
 from grader.values.types.plots.wording import kinds_text
 
 _MARKS_IN_WORDS = 6
@@ -50,7 +50,7 @@ def _series_in_words(series: Series, chart: Chart) -> str:
     return name + ", ".join(marks)
 
 
-def _mark_in_words(mark: Mark, series: Series, chart: Chart) -> str:
+def _mark_in_words(mark: ChartMark, series: Series, chart: Chart) -> str:
     place = mark.name or number_text(mark.position, dated=chart.dated, digits=4)
     values = " ".join(number_text(value, digits=4) for value in mark.values)
     if series.kind == "pie":

@@ -11,8 +11,8 @@ from grader.values.protocol import (
     Classes,
     Comparison,
     Difference,
+    MatchOutline,
     Options,
-    Outline,
     Oversized,
     Pair,
     Printer,
@@ -106,8 +106,8 @@ class Arrays(ValueType):
             )
         return (yield Pair(expected.nested(), actual.nested(), options))
 
-    def outline(self, value: Array, options: Options) -> Outline:
-        return Outline(value.shape)
+    def outline(self, value: Array, options: Options) -> MatchOutline:
+        return MatchOutline(value.shape)
 
     def form(self, value: Array) -> object:
         return value.shape

@@ -16,7 +16,7 @@ _HEAP_TYPE = 1 << 9
 _COLLECTIONS = (list, tuple, dict, set, frozenset, deque)
 
 
-class Layout(NamedTuple):
+class ClassLayout(NamedTuple):
     """What a class, with its bases, says about its objects."""
 
     slots: dict[str, Any]
@@ -42,12 +42,12 @@ class Inspector:
     """Serves the writing of one value."""
 
     def __init__(self) -> None:
-        self._layouts: dict[int, Layout] = {}
+        self._layouts: dict[int, ClassLayout] = {}
         self._is_course_class: dict[int, bool] = {}
         # How many properties it took to make each thing, which is kept so that its id is too.
         self._generations: dict[int, tuple[int, object]] = {}
 
-    def layout(self, kind: type) -> Layout:
+    def layout(self, kind: type) -> ClassLayout:
         if id(kind) not in self._layouts:
             self._layouts[id(kind)] = _layout(kind)
         return self._layouts[id(kind)]
@@ -111,7 +111,7 @@ class Inspector:
         return list(found.values())
 
 
-def _layout(kind: type) -> Layout:
+def _layout(kind: type) -> ClassLayout:
     members: dict[str, Any] = {}
     for base in reversed(kind.__mro__):
         if base is not SimpleNamespace and base.__flags__ & _HEAP_TYPE:
@@ -128,7 +128,7 @@ def _layout(kind: type) -> Layout:
             type(member) in EXACT or type(member) is float or (type(member) is tuple and not member)
         ):
             defaults.append((name, member))
-    return Layout(slots, tuple(properties), tuple(defaults[:MOST_DEFAULTS]))
+    return ClassLayout(slots, tuple(properties), tuple(defaults[:MOST_DEFAULTS]))
 
 
 def _is_property(member: object) -> bool:

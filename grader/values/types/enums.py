@@ -6,9 +6,9 @@ from typing import Any
 
 from grader.values.protocol import (
     Classes,
+    MatchOutline,
     Near,
     Options,
-    Outline,
     Printer,
     ValueType,
     Writing,
@@ -64,8 +64,8 @@ class Enums(ValueType):
         except ValueError:
             return value
 
-    def outline(self, value: EnumMember, options: Options) -> Outline:
-        return Outline(value)
+    def outline(self, value: EnumMember, options: Options) -> MatchOutline:
+        return MatchOutline(value)
 
     def name(self, value: EnumMember) -> str:
         return value.enum

@@ -13,8 +13,8 @@ from grader.values.protocol import (
     Classes,
     Comparison,
     Difference,
+    MatchOutline,
     Options,
-    Outline,
     Oversized,
     Pair,
     Printer,
@@ -32,7 +32,7 @@ _KINDS = ("DataFrame", "Series", "Index")
 _OWN_DTYPE = re.compile(r"category|string|boolean|U?Int(8|16|32|64)|Float(32|64)")
 
 
-class Table:
+class FrameTable:
     """A series has one column, named as it is. An index has none."""
 
     def __init__(self, kind: str, content: list[Any]) -> None:
@@ -46,7 +46,7 @@ class Table:
     def rows(self, labelled: bool) -> list[tuple[Any, ...]]:
         return list(zip(*[self.labels] * labelled, *self.columns, strict=True))
 
-    def with_rows(self, rows: list[tuple[Any, ...]]) -> "Table":
+    def with_rows(self, rows: list[tuple[Any, ...]]) -> "FrameTable":
         labelled = not self.numbered
         width = labelled + len(self.columns)
         if any(len(row) != width for row in rows):
@@ -54,7 +54,7 @@ class Table:
         columns = list(zip(*rows, strict=True)) or [()] * width
         labels = columns.pop(0) if labelled else tuple(range(len(rows)))
         heading = [self.numbered, self.index_names, labels, self.names, self.dtypes]
-        return Table(self.kind, [*heading, *columns])
+        return FrameTable(self.kind, [*heading, *columns])
 
     def cell(self, row: int, column: int) -> str:
         label = key_text(self.labels[row])
@@ -65,11 +65,11 @@ class Table:
 
 class Frames(ValueType):
     tags = _KINDS
-    kinds = (Table,)
+    kinds = (FrameTable,)
     sources = (*(f"pandas.{kind}" for kind in _KINDS), "pandas._libs.tslibs.nattype.NaTType")
 
     def write(self, value: Any, writing: Writing) -> tuple[str, Any]:
-        if type(value) is Table:
+        if type(value) is FrameTable:
             return value.kind, value.content
         kind = next((kind for kind in _KINDS if is_a(type(value), f"pandas.{kind}")), None)
         if kind is None:
@@ -86,8 +86,8 @@ class Frames(ValueType):
         columns = [_cells(column) for _, column in named]
         return kind, [numbered, tuple(index.names), _cells(index), names, dtypes, *columns]
 
-    def read(self, tag: str, content: Any) -> Table:
-        table = Table(tag, content)
+    def read(self, tag: str, content: Any) -> FrameTable:
+        table = FrameTable(tag, content)
         width = {"Series": 1, "Index": 0}.get(tag, len(table.names))
         if {len(table.names), len(table.dtypes), len(table.columns)} != {width}:
             raise ValueError("not a value: its columns do not fit their names")
@@ -96,7 +96,7 @@ class Frames(ValueType):
                 raise ValueError("not a value: its columns differ in length")
         return table
 
-    def revive(self, value: Table, classes: Classes) -> Any:
+    def revive(self, value: FrameTable, classes: Classes) -> Any:
         import pandas  # type: ignore[import-untyped, unused-ignore]
 
         index = pandas.RangeIndex(len(value.labels))
@@ -114,10 +114,10 @@ class Frames(ValueType):
         frame = pandas.DataFrame(dict(enumerate(columns)), pandas.RangeIndex(len(index)))
         return frame.set_axis(index).set_axis(pandas.Index(list(value.names)), axis=1)
 
-    def parts(self, value: Table) -> Iterable[Any]:
+    def parts(self, value: FrameTable) -> Iterable[Any]:
         return chain(value.labels, value.names, *value.columns)
 
-    def compare(self, expected: Table, actual: Table, options: Options) -> Comparison:
+    def compare(self, expected: FrameTable, actual: FrameTable, options: Options) -> Comparison:
         if expected.kind != actual.kind:
             return Difference(expected, actual)
         if expected.kind == "Index":
@@ -140,16 +140,16 @@ class Frames(ValueType):
             return found.within(".index")
         return (yield from _compare_cells(expected, actual, options))
 
-    def outline(self, value: Table, options: Options) -> Outline:
-        return Outline((value.kind, len(value.labels)))
+    def outline(self, value: FrameTable, options: Options) -> MatchOutline:
+        return MatchOutline((value.kind, len(value.labels)))
 
-    def form(self, value: Table) -> object:
+    def form(self, value: FrameTable) -> object:
         return tuple(map(key_text, value.names)), tuple(map(key_text, value.labels))
 
-    def name(self, value: Table) -> str:
+    def name(self, value: FrameTable) -> str:
         return value.kind
 
-    def show(self, value: Table, printer: Printer) -> str:
+    def show(self, value: FrameTable, printer: Printer) -> str:
         if value.kind == "Index":
             return f"pd.Index({printer.show(list(value.labels))})"
         columns = printer.each(list(column) for column in value.columns)
@@ -164,11 +164,11 @@ class Frames(ValueType):
     def import_line(self, value: Any) -> str | None:
         return "import pandas as pd"
 
-    def view(self, value: Table) -> View:
+    def view(self, value: FrameTable) -> View:
         return View(value.rows(labelled=not value.numbered), value.with_rows)
 
 
-def _compare_cells(expected: Table, actual: Table, options: Options) -> Comparison:
+def _compare_cells(expected: FrameTable, actual: FrameTable, options: Options) -> Comparison:
     for column, pair in enumerate(zip(expected.columns, actual.columns, strict=True)):
         found = yield from compare_in_order(*pair, options, partial(expected.cell, column=column))
         if found:
@@ -176,12 +176,12 @@ def _compare_cells(expected: Table, actual: Table, options: Options) -> Comparis
     return None
 
 
-def _columns_sorted(table: Table) -> Table:
+def _columns_sorted(table: FrameTable) -> FrameTable:
     order = sorted(range(len(table.names)), key=lambda at: key_text(table.names[at]))
     names = tuple(table.names[at] for at in order)
     dtypes = tuple(table.dtypes[at] for at in order)
     columns = [table.columns[at] for at in order]
-    return Table(table.kind, [*table.content[:3], names, dtypes, *columns])
+    return FrameTable(table.kind, [*table.content[:3], names, dtypes, *columns])
 
 
 def _is_numbered(index: Any) -> bool:

@@ -10,9 +10,9 @@ from grader.values.protocol import (
     Comparison,
     Difference,
     LinkedType,
+    MatchOutline,
     Near,
     Options,
-    Outline,
     Pair,
     Printer,
     ValueType,
@@ -65,9 +65,9 @@ class Mappings(LinkedType):
             return found
         return (yield AnyOrder(_entries(expected), _entries(actual), for_values, "entry"))
 
-    def outline(self, value: Any, options: Options) -> Outline:
+    def outline(self, value: Any, options: Options) -> MatchOutline:
         inner = options.inside()
-        return Outline(parts=((entry, inner) for entry in _entries(value)), ordered=False)
+        return MatchOutline(parts=((entry, inner) for entry in _entries(value)), ordered=False)
 
     def show(self, value: Any, printer: Printer) -> str:
         return f"{{{', '.join(printer.each(_entries(value)))}}}"
@@ -78,7 +78,7 @@ class Mappings(LinkedType):
             yield from (value | {key: changed} for changed in near(value[key]))
 
 
-class Entries(ValueType):
+class MappingEntries(ValueType):
     """Never sent. Whatever the test's `order`, the order inside a key counts."""
 
     kinds = (_Entry,)
@@ -87,8 +87,10 @@ class Entries(ValueType):
         found = yield Pair(expected.key, actual.key, options._replace(order="fixed"))
         return found or (yield Pair(expected.value, actual.value, options))
 
-    def outline(self, value: _Entry, options: Options) -> Outline:
-        return Outline(parts=[(value.key, options._replace(order="fixed")), (value.value, options)])
+    def outline(self, value: _Entry, options: Options) -> MatchOutline:
+        return MatchOutline(
+            parts=[(value.key, options._replace(order="fixed")), (value.value, options)]
+        )
 
     def show(self, value: _Entry, printer: Printer) -> str:
         return f"{printer.show(value.key)}: {printer.show(value.value)}"

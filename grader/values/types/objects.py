@@ -12,9 +12,9 @@ from grader.values.protocol import (
     Comparison,
     Difference,
     LinkedType,
+    MatchOutline,
     Near,
     Options,
-    Outline,
     Pair,
     Printer,
     View,
@@ -129,8 +129,8 @@ class Instances(LinkedType):
             return None if same_text else found
         return found
 
-    def outline(self, value: Instance, options: Options) -> Outline:
-        return Outline(value._name)
+    def outline(self, value: Instance, options: Options) -> MatchOutline:
+        return MatchOutline(value._name)
 
     def form(self, value: Instance) -> object:
         return frozenset(vars(value))

@@ -5,8 +5,8 @@ from typing import Any
 
 from grader.values.protocol import (
     Difference,
+    MatchOutline,
     Options,
-    Outline,
     Printer,
     ValueType,
     Writing,
@@ -71,8 +71,8 @@ class Opaques(ValueType):
         says_nothing = type(expected) is Opaque and not expected.is_telling()
         return Difference(expected, actual, other_attributes=says_nothing)
 
-    def outline(self, value: Any, options: Options) -> Outline:
-        return Outline(value if type(value) is Opaque else None)
+    def outline(self, value: Any, options: Options) -> MatchOutline:
+        return MatchOutline(value if type(value) is Opaque else None)
 
     def name(self, value: Any) -> str:
         return value.type_name if type(value) is Opaque else type(value).__name__

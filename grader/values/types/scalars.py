@@ -12,9 +12,9 @@ from typing import Any
 from grader.values.edits import rearranged, spread
 from grader.values.protocol import (
     Difference,
+    MatchOutline,
     Near,
     Options,
-    Outline,
     Printer,
     ValueType,
     View,
@@ -62,10 +62,10 @@ class Scalars(ValueType):
             return None
         return Difference(expected, actual)
 
-    def outline(self, value: Any, options: Options) -> Outline:
+    def outline(self, value: Any, options: Options) -> MatchOutline:
         if type(value) is bytearray:
-            return Outline(bytes(value))
-        return Outline(number=position(value) if type(value) is float else 0.0)
+            return MatchOutline(bytes(value))
+        return MatchOutline(number=position(value) if type(value) is float else 0.0)
 
     def show(self, value: Any, printer: Printer) -> str:
         if type(value) is float and not math.isfinite(value):

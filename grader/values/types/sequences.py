@@ -13,9 +13,9 @@ from grader.values.protocol import (
     Comparison,
     Difference,
     LinkedType,
+    MatchOutline,
     Near,
     Options,
-    Outline,
     Pair,
     Printer,
     ValueType,
@@ -70,10 +70,10 @@ class _Sequence(ValueType):
             return (yield from compare_in_order(expected, actual, options))
         return (yield AnyOrder(list(expected), list(actual), options.inside()))
 
-    def outline(self, value: Any, options: Options) -> Outline:
+    def outline(self, value: Any, options: Options) -> MatchOutline:
         inner = options.inside()
         parts = ((item, inner) for item in value)
-        return Outline(parts=parts, ordered=self.is_ordered(value, options))
+        return MatchOutline(parts=parts, ordered=self.is_ordered(value, options))
 
 
 class Lists(_Sequence, LinkedType):

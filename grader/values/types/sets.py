@@ -6,8 +6,8 @@ from typing import Any
 from grader.values.protocol import (
     AnyOrder,
     Comparison,
+    MatchOutline,
     Options,
-    Outline,
     Printer,
     ValueType,
     View,
@@ -36,9 +36,9 @@ class Sets(ValueType):
             return other_length(expected, actual)
         return (yield AnyOrder(list(expected), list(actual), options.inside()))
 
-    def outline(self, value: Any, options: Options) -> Outline:
+    def outline(self, value: Any, options: Options) -> MatchOutline:
         inner = options.inside()
-        return Outline(parts=((item, inner) for item in value), ordered=False)
+        return MatchOutline(parts=((item, inner) for item in value), ordered=False)
 
     def show(self, value: Any, printer: Printer) -> str:
         if not value:

@@ -4,8 +4,8 @@ from typing import Any
 
 from grader.values.protocol import (
     Difference,
+    MatchOutline,
     Options,
-    Outline,
     Oversized,
     Printer,
     ValueType,
@@ -61,9 +61,9 @@ class ExactNumbers(ValueType):
             pass
         return Difference(expected, actual)
 
-    def outline(self, value: Any, options: Options) -> Outline:
+    def outline(self, value: Any, options: Options) -> MatchOutline:
         vast = value == value and not -(10**300) < value < 10**300
-        return Outline(number=0.0 if vast else position(float(value)))
+        return MatchOutline(number=0.0 if vast else position(float(value)))
 
     def show(self, value: Any, printer: Printer) -> str:
         if _is_decimal(value):
@@ -103,8 +103,8 @@ class Times(ValueType):
             fields["tzinfo"] = datetime.timezone(offset)
         return getattr(datetime, tag)(**fields)
 
-    def outline(self, value: Any, options: Options) -> Outline:
-        return Outline(value)
+    def outline(self, value: Any, options: Options) -> MatchOutline:
+        return MatchOutline(value)
 
     def import_line(self, value: Any) -> str | None:
         return "import datetime"

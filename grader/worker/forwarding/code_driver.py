@@ -13,7 +13,7 @@ from grader.worker.forwarding.link import Link
 from grader.worker.forwarding.surroundings import FILE_FUNCTIONS, Patches, States
 from grader.worker.meter import Halt
 from grader.worker.outcomes import effect, outcome_line
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call
 
 _MOST_PRINTED = 1_000_000  # characters, between two messages
@@ -25,7 +25,7 @@ class CodeDriver(Link):
 
     def __init__(
         self,
-        program: Program,
+        program: LoadedProgram,
         *,
         names: tuple[str, ...],
         libraries: tuple[str, ...],

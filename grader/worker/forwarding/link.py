@@ -11,7 +11,7 @@ from grader.values.protocol import MAX_SIZE
 from grader.worker.forwarding import END, FORWARDED
 from grader.worker.forwarding.proxies import SPECIAL_METHODS, is_special
 from grader.worker.forwarding.sharing import SharedValues
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 
 _LONGEST_MESSAGE = MAX_SIZE - 1000  # it must fit into an event
 _Named = tuple[tuple[str, object], ...]
@@ -55,7 +55,7 @@ class Link(ABC):
     """A message is an operation or an outcome, with news of what else has happened."""
 
     def __init__(
-        self, program: Program, module: object, own_modules: Container[str], *, has_code: bool
+        self, program: LoadedProgram, module: object, own_modules: Container[str], *, has_code: bool
     ) -> None:
         self._program = program
         self._shared = SharedValues(self.request, module, own_modules, has_code=has_code)

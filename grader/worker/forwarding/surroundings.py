@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from grader.worker.forwarding.proxies import is_special
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 
 # The code uses the tests' own, so that both see the same files.
 FILE_FUNCTIONS = (
@@ -55,7 +55,7 @@ class States:
 class Patches:
     """The functions of libraries, and the built-in ones, that a test may replace."""
 
-    def __init__(self, program: Program, libraries: Iterable[str]) -> None:
+    def __init__(self, program: LoadedProgram, libraries: Iterable[str]) -> None:
         self._namespaces = {"builtins": program.builtins}
         for library in libraries:
             try:

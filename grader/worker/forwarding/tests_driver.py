@@ -12,7 +12,7 @@ from typing import Any
 from grader.worker.forwarding.link import OPERATIONS, Link
 from grader.worker.forwarding.proxies import is_special
 from grader.worker.forwarding.surroundings import Patches, States
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.suites.checks import without_addresses
 from grader.worker.suites.pytest_driver import PytestDriver
 
@@ -33,7 +33,7 @@ class TestsLink(Link):
 
     def __init__(
         self,
-        program: Program,
+        program: LoadedProgram,
         module: str,
         names: tuple[str, ...],
         libraries: tuple[str, ...],
@@ -127,7 +127,9 @@ class TestsLink(Link):
 
 
 class OwnTestsDriver(PytestDriver):
-    def __init__(self, program: Program, *, forwarding: dict[str, Any], **options: Any) -> None:
+    def __init__(
+        self, program: LoadedProgram, *, forwarding: dict[str, Any], **options: Any
+    ) -> None:
         super().__init__(program, **options)
         self._link = TestsLink(program, own_modules=tuple(options["modules"]), **forwarding)
         sys.meta_path.insert(0, self._link)
@@ -154,10 +156,10 @@ class OwnTestsDriver(PytestDriver):
         return f"`{asked}` raises `{type(outcome).__name__}: {str(outcome)[:200]}`"
 
 
-_drivers: dict[Program, OwnTestsDriver] = {}
+_drivers: dict[LoadedProgram, OwnTestsDriver] = {}
 
 
-def own_tests_driver(program: Program, **options: Any) -> OwnTestsDriver:
+def own_tests_driver(program: LoadedProgram, **options: Any) -> OwnTestsDriver:
     if program not in _drivers:
         _drivers[program] = OwnTestsDriver(program, **options)
     return _drivers[program]

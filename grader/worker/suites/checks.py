@@ -10,7 +10,7 @@ from types import FunctionType
 from typing import Any
 
 from grader.worker.errors import without_home
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 
 OPERAND, COMPARED, ASSERTED = "<operand>", "<compared>", "<asserted>"
 
@@ -24,7 +24,7 @@ _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+(?=>)|(?<= id=')\d+(?='>)")
 
 
 class Checks:
-    def __init__(self, program: Program, suite_files: Container[str]) -> None:
+    def __init__(self, program: LoadedProgram, suite_files: Container[str]) -> None:
         self._program = program
         self._suite_files = suite_files
         self.reset()

@@ -13,7 +13,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 
 _RUN = "<run>"
 
@@ -23,7 +23,7 @@ class Loader:
 
     def __init__(
         self,
-        program: Program,
+        program: LoadedProgram,
         modules: Mapping[str, str],
         suite: Mapping[str, bytes],
         broken: Mapping[str, Sequence[str]],

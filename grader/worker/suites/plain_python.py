@@ -9,12 +9,12 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from grader.worker.meter import Meter
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 
 _MOST_READS = 1000
 
 
-def share_builtins(program: Program, ignore: Sequence[str]) -> None:
+def share_builtins(program: LoadedProgram, ignore: Sequence[str]) -> None:
     """The student has built-ins of their own, which `patch("builtins.input")` must reach too."""
     builtins.input = program.builtins["input"] = _input
     if ignore:

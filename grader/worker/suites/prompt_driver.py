@@ -10,7 +10,7 @@ from typing import Any
 from grader.values.codec import encode
 from grader.worker.errors import summarise
 from grader.worker.outcomes import effect, outcome_line
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call
 from grader.worker.suites import PROMPT_FILE
 from grader.worker.suites.checks import Checks
@@ -19,7 +19,7 @@ from grader.worker.suites.checks import Checks
 class PromptDriver:
     """`statements` has each one's code, and whether the test goes on if that raises an error."""
 
-    def __init__(self, program: Program, *, statements: list[tuple[bytes, bool]]) -> None:
+    def __init__(self, program: LoadedProgram, *, statements: list[tuple[bytes, bool]]) -> None:
         self._program = program
         self._statements = statements
         self._checks = Checks(program, {PROMPT_FILE})

@@ -17,7 +17,7 @@ import pytest
 from grader.values.codec import encode
 from grader.worker.errors import summarise
 from grader.worker.outcomes import effect, outcome_line
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call
 from grader.worker.suites import COLLECT, LIST, subprocesses
 from grader.worker.suites.checks import Checks, without_addresses
@@ -33,7 +33,7 @@ _RECURSION_LIMIT = 1000 + 50
 class PytestDriver:
     def __init__(
         self,
-        program: Program,
+        program: LoadedProgram,
         *,
         paths: tuple[str, ...],
         code: dict[str, bytes],
@@ -152,10 +152,10 @@ class PytestDriver:
             self._program.meter.reason = self._program.meter.reason or "memory"
 
 
-_drivers: dict[Program, PytestDriver] = {}
+_drivers: dict[LoadedProgram, PytestDriver] = {}
 
 
-def pytest_driver(program: Program, **options: Any) -> PytestDriver:
+def pytest_driver(program: LoadedProgram, **options: Any) -> PytestDriver:
     if program not in _drivers:
         _drivers[program] = PytestDriver(program, **options)
     return _drivers[program]

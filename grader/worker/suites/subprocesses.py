@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from grader.worker.meter import Halt
-from grader.worker.program import Program
+from grader.worker.program import LoadedProgram
 
 _PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?")
 _HARMLESS_OPTIONS = ("-u", "-B", "-E", "-s", "-I")
@@ -29,7 +29,7 @@ class Popen:
     The program runs once all its input is known, so it cannot be talked to line by line.
     """
 
-    program: Program
+    program: LoadedProgram
 
     def __init__(self, args: Any, **options: Any) -> None:
         self.args, self._options = args, options
@@ -100,7 +100,7 @@ class Popen:
             os.write(target.fileno(), written)
 
 
-def install(program: Program) -> None:
+def install(program: LoadedProgram) -> None:
     Popen.program = program
     subprocess.Popen = Popen  # type: ignore[misc, assignment]
 
@@ -124,7 +124,7 @@ def _stream(content: bytes) -> Any:
 
 @contextmanager
 def _new_process(
-    program: Program, folder: Any, variables: Mapping[str, str] | None
+    program: LoadedProgram, folder: Any, variables: Mapping[str, str] | None
 ) -> Iterator[None]:
     """The student's modules are imported afresh, and what a program may change is put back."""
     state = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr", "argv")}

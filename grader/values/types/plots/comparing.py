@@ -5,11 +5,11 @@ from typing import Any
 
 from grader.values.protocol import AnyOrder, Difference, Options
 from grader.values.types.plots import wording
-from grader.values.types.plots.marks import ROUNDING, Fault, MarkComparer
-from grader.values.types.plots.model import BARS, Chart, Mark, Plot, Series, number_text, plain
+from grader.values.types.plots.marks import ROUNDING, ChartFault, MarkComparer
+from grader.values.types.plots.model import BARS, Chart, ChartMark, Plot, Series, number_text, plain
 from grader.values.types.sequences import counted
 
-Search = Generator[AnyOrder, Difference | None, Fault | None]
+Search = Generator[AnyOrder, Difference | None, ChartFault | None]
 
 _LABEL_NOUNS = {"title": "title", "x": "x-axis label", "y": "y-axis label"}
 _GUIDES = ("horizontal line", "vertical line")
@@ -18,9 +18,9 @@ _GUIDES = ("horizontal line", "vertical line")
 def plot_fault(expected: Plot, actual: Plot, options: Options) -> Search:
     if len(expected.charts) != len(actual.charts):
         if not actual.charts:
-            return Fault("empty", f"is empty, but should be {wording.summary(expected)}")
+            return ChartFault("empty", f"is empty, but should be {wording.summary(expected)}")
         found = counted(len(actual.charts), "chart")
-        return Fault("charts", f"has {found}, but should have {len(expected.charts)}")
+        return ChartFault("charts", f"has {found}, but should have {len(expected.charts)}")
     spare = list(actual.charts)
     for number, chart in enumerate(expected.charts, 1):
         faults = []
@@ -34,7 +34,7 @@ def plot_fault(expected: Plot, actual: Plot, options: Options) -> Search:
             faults.append(fault)
         else:
             which = f" (chart {number} of {len(expected.charts)})" * (len(expected.charts) > 1)
-            return Fault(faults[0].about, faults[0].problem + which)
+            return ChartFault(faults[0].about, faults[0].problem + which)
     if "title" in options.labels and len(expected.charts) > 1:
         return _text_fault("title", "overall title", expected.title, actual.title)
     return None
@@ -48,7 +48,7 @@ def _chart_fault(expected: Chart, actual: Chart, options: Options) -> Search:
             given.pop(kind, None)
     if wanted.keys() != given.keys():
         found, due = wording.kinds_text(actual), wording.kinds_text(expected)
-        return Fault("kind", f"is {found}, but should be {due}")
+        return ChartFault("kind", f"is {found}, but should be {due}")
     comparer = MarkComparer(expected, actual, options)
     by_name = "legend" in options.labels
     for kind, series in wanted.items():
@@ -59,18 +59,18 @@ def _chart_fault(expected: Chart, actual: Chart, options: Options) -> Search:
         if fault:
             return _other_kind(expected, actual) or fault
     if expected.stacked != actual.stacked and len(wanted.get("bar", wanted.get("barh", ()))) > 1:
-        return Fault("stacking", f"should {'' if expected.stacked else 'not '}stack its bars")
+        return ChartFault("stacking", f"should {'' if expected.stacked else 'not '}stack its bars")
     for axis in expected.logarithmic:
         if axis not in actual.logarithmic:
-            return Fault("scale", f"should have a logarithmic {axis} axis")
+            return ChartFault("scale", f"should have a logarithmic {axis} axis")
     return _label_fault(expected, actual, options.labels)
 
 
-def _other_kind(expected: Chart, actual: Chart) -> Fault | None:
+def _other_kind(expected: Chart, actual: Chart) -> ChartFault | None:
     """Bars and a histogram may show the same. Where they do not, the kind is the better clue."""
     found, due = wording.kinds_text(actual), wording.kinds_text(expected)
     if {found, due} == {"a bar chart", "a histogram"}:
-        return Fault("kind", f"is {found}, but should be {due}")
+        return ChartFault("kind", f"is {found}, but should be {due}")
     return None
 
 
@@ -114,11 +114,11 @@ def _with_guides(
 
 def _series_fault(
     wanted: list[Series], given: list[Series], comparer: MarkComparer, by_name: bool
-) -> Fault | None:
+) -> ChartFault | None:
     if len(wanted) != len(given):
         noun = "line" if wanted[0].kind.endswith("line") else "set"
         found = counted(len(given), noun) + " of bars" * (wanted[0].kind in BARS)
-        return Fault("series", f"has {found}, but should have {len(wanted)}")
+        return ChartFault("series", f"has {found}, but should have {len(wanted)}")
     left_over = _unpaired(wanted, given, lambda want, got: not comparer.fault(want, got))
     if left_over:
         lacking, spare = left_over
@@ -134,8 +134,8 @@ def _series_fault(
     return None
 
 
-def _misnamed(series: Series) -> Fault:
-    return Fault("legend", f"gives the name {wording.quoted(series.name)} to the wrong data")
+def _misnamed(series: Series) -> ChartFault:
+    return ChartFault("legend", f"gives the name {wording.quoted(series.name)} to the wrong data")
 
 
 def _distance(wanted: Series, given: Series) -> tuple[bool, float]:
@@ -173,12 +173,12 @@ def _scatter_fault(
     points, others = _cloud(wanted, by_place), _cloud(given, by_place)
     if len(points) != len(others):
         found = wording.count_of_marks(len(others), "scatter")
-        return Fault("count", f"has {found}, but should have {len(points):,}")
+        return ChartFault("count", f"has {found}, but should have {len(points):,}")
     if difference := (yield AnyOrder(points, others, exact)):
         if not (yield AnyOrder(points, [point[::-1] for point in others], exact)):
-            return Fault("swapped", "has x and y the wrong way round")
+            return ChartFault("swapped", "has x and y the wrong way round")
         found, due = _point_text(difference.actual, dated), _point_text(difference.expected, dated)
-        return Fault("values", f"has a point at {found}, and none at {due}")
+        return ChartFault("values", f"has a point at {found}, and none at {due}")
     named = {plain(series.name): series for series in given}
     if "legend" in options.labels and len(wanted) == len(given) == len(named):
         for series in wanted:
@@ -190,7 +190,7 @@ def _scatter_fault(
 
 
 def _cloud(group: list[Series], by_place: bool) -> list[tuple[Any, ...]]:
-    marks: list[Mark] = [mark for series in group for mark in series.marks()]
+    marks: list[ChartMark] = [mark for series in group for mark in series.marks()]
     return [(mark.place if by_place else mark.position, *mark.values) for mark in marks]
 
 
@@ -204,7 +204,7 @@ def _point_text(point: tuple[Any, float], dated: bool) -> str:
     return f"({across}, {number_text(y, digits=8)})"
 
 
-def _label_fault(expected: Chart, actual: Chart, labels: Sequence[str]) -> Fault | None:
+def _label_fault(expected: Chart, actual: Chart, labels: Sequence[str]) -> ChartFault | None:
     for label, noun in _LABEL_NOUNS.items():
         fault = _text_fault(label, noun, getattr(expected, label), getattr(actual, label))
         if fault and label in labels:
@@ -215,15 +215,15 @@ def _label_fault(expected: Chart, actual: Chart, labels: Sequence[str]) -> Fault
         return None
     due = ", ".join(map(wording.quoted, expected.legend[:8]))
     if not actual.legend:
-        return Fault("legend", f"has no legend, but should have one with {due}")
+        return ChartFault("legend", f"has no legend, but should have one with {due}")
     found = ", ".join(map(wording.quoted, actual.legend[:8]))
-    return Fault("legend", f"has a legend with {found}, but should have one with {due}")
+    return ChartFault("legend", f"has a legend with {found}, but should have one with {due}")
 
 
-def _text_fault(label: str, noun: str, expected: str, actual: str) -> Fault | None:
+def _text_fault(label: str, noun: str, expected: str, actual: str) -> ChartFault | None:
     if not expected or plain(expected) == plain(actual):
         return None
     due = wording.quoted(expected)
     if not actual:
-        return Fault(label, f"has no {noun}, but should have {due}")
-    return Fault(label, f"has the {noun} {wording.quoted(actual)}, but should have {due}")
+        return ChartFault(label, f"has no {noun}, but should have {due}")
+    return ChartFault(label, f"has the {noun} {wording.quoted(actual)}, but should have {due}")

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from grader.values.protocol import Options
 from grader.values.types.plots import wording
-from grader.values.types.plots.model import BARS, Chart, Mark, Series, number_text, plain
+from grader.values.types.plots.model import BARS, Chart, ChartMark, Series, number_text, plain
 
 ROUNDING = 1e-6  # the share of a number that drawing, or float32, may account for
 
 
-class Fault(NamedTuple):
+class ChartFault(NamedTuple):
     about: str  # which advice fits
     problem: str  # ends a sentence about the plot
 
@@ -28,7 +28,7 @@ class MarkComparer:
         self._place_margin = max(options.tolerance, ROUNDING * spread)
         self._value_margin = max(options.tolerance, 1e-12 * largest)
 
-    def fault(self, expected: Series, actual: Series) -> Fault | None:
+    def fault(self, expected: Series, actual: Series) -> ChartFault | None:
         fault = self._fault(expected, actual)
         if fault and expected.kind == "line":  # a straight one is the same by any points along it
             ends = self._ends_if_straight(expected), self._ends_if_straight(actual)
@@ -36,7 +36,7 @@ class MarkComparer:
                 return None
         return fault
 
-    def _ends_if_straight(self, line: Series) -> list[Mark]:
+    def _ends_if_straight(self, line: Series) -> list[ChartMark]:
         if line.names or self._expected.logarithmic:
             return []
         marks = line.marks()
@@ -50,14 +50,14 @@ class MarkComparer:
                 return []
         return [first, last]
 
-    def _fault(self, expected: Series, actual: Series) -> Fault | None:
+    def _fault(self, expected: Series, actual: Series) -> ChartFault | None:
         wanted, given = _shown(expected), _shown(actual)
         if expected.kind == "histogram" and not self._has_bins_of(expected, actual):
             return self._wrong_bins(expected, actual)
         if len(wanted) != len(given):
             found = wording.count_of_marks(len(given), expected.kind)
             where = wording.which_series(expected)
-            return Fault("count", f"has {found}{where}, but should have {len(wanted):,}")
+            return ChartFault("count", f"has {found}{where}, but should have {len(wanted):,}")
         if expected.kind == "box" and len(wanted) == 1:
             return self._wrong_value(expected, wanted[0], given[0])
         if expected.kind == "box" and not expected.names:  # the boxes are only counted off
@@ -73,17 +73,17 @@ class MarkComparer:
         if unordered:
             return unordered if expected.names else fault
         if expected.kind == "line":
-            return Fault("line order", "joins the right points in the wrong order")
+            return ChartFault("line order", "joins the right points in the wrong order")
         if self._any_order or expected.kind == "pie":
             return None
-        return Fault("order", "shows the right data in the wrong order")
+        return ChartFault("order", "shows the right data in the wrong order")
 
     def _is_same_value(self, expected: float, actual: float) -> bool:
         return math.isclose(expected, actual, rel_tol=ROUNDING, abs_tol=self._value_margin)
 
     def _in_order(
-        self, expected: Series, actual: Series, wanted: list[Mark], given: list[Mark]
-    ) -> Fault | None:
+        self, expected: Series, actual: Series, wanted: list[ChartMark], given: list[ChartMark]
+    ) -> ChartFault | None:
         for want, got in zip(wanted, given, strict=True):
             if not self._is_same_place(want, got, expected, actual):
                 return self._wrong_place(expected, want, got)
@@ -91,7 +91,9 @@ class MarkComparer:
                 return fault
         return None
 
-    def _is_same_place(self, want: Mark, got: Mark, expected: Series, actual: Series) -> bool:
+    def _is_same_place(
+        self, want: ChartMark, got: ChartMark, expected: Series, actual: Series
+    ) -> bool:
         if expected.kind == "pie":  # a slice's label may go on to give its share
             first, second = plain(want.name), plain(got.name)
             return not first or f"{second} ".startswith((f"{first} ", f"{first}:"))
@@ -122,35 +124,37 @@ class MarkComparer:
             return False
         return all(map(self._is_near, expected.positions, actual.positions))
 
-    def _wrong_bins(self, expected: Series, actual: Series) -> Fault:
+    def _wrong_bins(self, expected: Series, actual: Series) -> ChartFault:
         wanted, given = len(expected.positions), len(actual.positions)
         if wanted != given:
             found = wording.count_of_marks(given, "histogram")
-            return Fault("bins", f"has {found}, but should have {wanted:,}")
-        return Fault("bins", f"has bins {_span(actual)}, but should have them {_span(expected)}")
+            return ChartFault("bins", f"has {found}, but should have {wanted:,}")
+        return ChartFault(
+            "bins", f"has bins {_span(actual)}, but should have them {_span(expected)}"
+        )
 
-    def _wrong_place(self, series: Series, want: Mark, got: Mark) -> Fault:
+    def _wrong_place(self, series: Series, want: ChartMark, got: ChartMark) -> ChartFault:
         noun = wording.mark_noun(series.kind)
         if isinstance(want.place, str) and not got.name:
             name = wording.quoted(want.name)
-            return Fault("names", f"does not show the name {name} for its {noun}")
+            return ChartFault("names", f"does not show the name {name} for its {noun}")
         found = wording.place_text(got, self._actual)
         wanted = wording.place_text(want, self._expected)
         at = "at x = " if series.kind == "line" else "for "
         where = wording.which_series(series)
-        return Fault("places", f"has a {noun} {at}{found}{where}, where {wanted} is expected")
+        return ChartFault("places", f"has a {noun} {at}{found}{where}, where {wanted} is expected")
 
-    def _wrong_value(self, series: Series, want: Mark, got: Mark) -> Fault | None:
+    def _wrong_value(self, series: Series, want: ChartMark, got: ChartMark) -> ChartFault | None:
         for index, pair in enumerate(zip(want.values, got.values, strict=True)):
             if not self._is_same_value(*pair):
                 scale = 100 if series.kind == "pie" else 1
                 wanted, found = wording.told_apart(pair[0] * scale, pair[1] * scale)
                 unit = "%" if series.kind == "pie" else ""
                 shown = self._showing(series, want, index, f"{found}{unit}")
-                return Fault("values", f"{shown}, where {wanted}{unit} is expected")
+                return ChartFault("values", f"{shown}, where {wanted}{unit} is expected")
         return None
 
-    def _showing(self, series: Series, mark: Mark, index: int, value: str) -> str:
+    def _showing(self, series: Series, mark: ChartMark, index: int, value: str) -> str:
         place, where = wording.place_text(mark, self._expected), wording.which_series(series)
         if series.kind == "line":
             return f"has y = {value} at x = {place}{where}"
@@ -166,7 +170,7 @@ class MarkComparer:
         return f"has a {wording.mark_noun(series.kind)} of {value}{named}{where}"
 
 
-def _shown(series: Series) -> list[Mark]:
+def _shown(series: Series) -> list[ChartMark]:
     """In the order that the eye meets them. A bar or a slice of no size is not seen."""
     marks = series.marks()
     if series.kind in (*BARS, "pie"):
@@ -178,7 +182,7 @@ def _shown(series: Series) -> list[Mark]:
     return marks
 
 
-def _by_place(marks: list[Mark]) -> list[Mark]:
+def _by_place(marks: list[ChartMark]) -> list[ChartMark]:
     return sorted(marks, key=lambda mark: (isinstance(mark.place, str), mark.place, mark.values))
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from grader.values.protocol import (
     Comparison,
     Difference,
+    MatchOutline,
     Near,
     Options,
-    Outline,
     Printer,
     ValueType,
     Writing,
@@ -38,8 +38,8 @@ class Plots(ValueType):
         fault = yield from plot_fault(expected, actual, options)
         return Difference(expected, actual, fault.problem, about=fault.about) if fault else None
 
-    def outline(self, value: Plot, options: Options) -> Outline:
-        return Outline(len(value.charts))
+    def outline(self, value: Plot, options: Options) -> MatchOutline:
+        return MatchOutline(len(value.charts))
 
     def form(self, value: Plot) -> object:
         return tuple(tuple(series.kind for series in chart.series) for chart in value.charts)

@@ -25,7 +25,7 @@ EPOCH = datetime(1970, 1, 1)  # a date stands as the days since
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-class Mark(NamedTuple):
+class ChartMark(NamedTuple):
     """One point, bar, slice, box or cell."""
 
     position: float
@@ -49,15 +49,15 @@ class Series(NamedTuple):
     names: tuple[str, ...] = ()  # one for each position, or none
     width: float = 0.0  # of a bar, or in days, of the period that a point stands for
 
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[ChartMark]:
         each = NUMBERS_PER_MARK[self.kind]
         names = self.names or ("",) * len(self.positions)
         return [
-            Mark(position, names[index], self.values[index * each : (index + 1) * each])
+            ChartMark(position, names[index], self.values[index * each : (index + 1) * each])
             for index, position in enumerate(self.positions)
         ]
 
-    def with_marks(self, marks: list[Mark]) -> "Series":
+    def with_marks(self, marks: list[ChartMark]) -> "Series":
         names = tuple(mark.name for mark in marks)
         return self._replace(
             positions=tuple(mark.position for mark in marks),

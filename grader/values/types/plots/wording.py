@@ -1,6 +1,6 @@
 """What charts and their parts are called."""
 
-from grader.values.types.plots.model import Chart, Mark, Plot, Series, number_text
+from grader.values.types.plots.model import Chart, ChartMark, Plot, Series, number_text
 from grader.values.types.sequences import counted
 
 # For each kind of series: a chart of it, and one of its marks.
@@ -50,7 +50,7 @@ def quoted(text: str) -> str:
     return f"`{text[:_LONGEST]}...`" if len(text) > _LONGEST else f"`{text}`"
 
 
-def place_text(mark: Mark, chart: Chart) -> str:
+def place_text(mark: ChartMark, chart: Chart) -> str:
     return quoted(mark.name) if mark.name else number_text(mark.position, dated=chart.dated)
 
 
