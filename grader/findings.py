@@ -179,12 +179,15 @@ class PartFindings:
 
     def share_earned(self, part: Part) -> Fraction:
         tests = self.tests
-        if not tests or (part.all_or_nothing and not all(test.earns for test in tests)):
+        earning = [test for test in tests if test.earns]
+        if tests and len(earning) == len(tests):
+            return Fraction(1)
+        if not earning or part.all_or_nothing:
             return Fraction(0)
         if total := sum(test.weight for test in tests):
-            return Fraction(sum(test.weight for test in tests if test.earns), total)
+            return Fraction(sum(test.weight for test in earning), total)
         # A handout may hold only a part's weightless examples. Right work must still be right.
-        return Fraction(sum(test.earns for test in tests), len(tests))
+        return Fraction(len(earning), len(tests))
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,10 @@ class Sources:
         self._uses = watched_uses(assignment)
         self._has_scripts = any(part.runs_script for part in assignment.parts)
         self._problems = assignment.problems
+        self._asked = {name for problem in self._problems for name in problem.files}
+        self._notebook_stems = {
+            name[: -len(cells.SUFFIX)] for name in self._asked if cells.is_notebook(name)
+        }
         self._tested = _tested_names(assignment)
         self._provided = provided
         self._damage: dict[str, str] = {}
@@ -135,12 +139,14 @@ class Sources:
         """Or else a notebook's export, where the assignment asks for a notebook."""
         if cells.is_notebook(path):
             return True
-        asked = [name for problem in self._problems for name in problem.files]
-        stems = tuple(name[: -len(cells.SUFFIX)] for name in asked if cells.is_notebook(name))
-        own = posixpath.basename(path)
-        if not stems or own in asked or not own.endswith(".py"):
+        if not self._notebook_stems:
             return False
-        return own[:-3] in stems or bool(_SIGNS_OF_EXPORT.search(decode(self.files[path])))
+        own = posixpath.basename(path)
+        if own in self._asked or not own.endswith(".py"):
+            return False
+        if own[:-3] in self._notebook_stems:
+            return True
+        return bool(_SIGNS_OF_EXPORT.search(decode(self.files[path])))
 
     def _read(self, path: str) -> str:
         if not cells.is_notebook(path):
