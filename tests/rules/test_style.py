@@ -204,7 +204,7 @@ def test_a_handout_checks_style_too(course, runner):
 
 def test_without_ruff_nobody_is_graded(course, runner, monkeypatch):
     plan = course.plan
-    monkeypatch.setattr(packages, "_is_installed", lambda package: False)
+    monkeypatch.setattr(packages, "is_installed", lambda package: False)
     with pytest.raises(UserError, match="pip install ruff"):
         Judge(plan, runner)
 
