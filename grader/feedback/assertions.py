@@ -4,11 +4,12 @@ import ast
 import copy
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from grader.feedback.fixtures import Function, fixture_statements
+from grader.source.nesting import inner_statements
 
 _EQUALITY = re.compile(r"assert(Is|(?!Not)\w*Equals?|_\w*equal|_allclose)")
 _NAMED_AS_EXPECTED = re.compile(r"expect|want|correct|approx|^exp$", re.I)
@@ -136,7 +137,7 @@ def step_at(
             scope += statements
         if isinstance(holder, _FUNCTIONS):
             function, earlier = holder, []
-        found, statements = holder, list(_inner(holder))
+        found, statements = holder, list(inner_statements(holder))
     return SuiteStep(found, tuple(earlier), function, tuple(scope)) if found else None
 
 
@@ -169,14 +170,6 @@ def _parsed(source: str | bytes) -> ast.Module:
 
 def _holds(statement: ast.stmt, line: int) -> bool:
     return statement.lineno <= line <= (statement.end_lineno or 0)
-
-
-def _inner(node: ast.AST) -> Iterator[ast.stmt]:
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt):
-            yield child
-        elif isinstance(child, ast.ExceptHandler | ast.match_case):
-            yield from child.body
 
 
 def _method(statement: ast.stmt) -> str:

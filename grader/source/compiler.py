@@ -18,6 +18,7 @@ from grader.source.cell_parsing import cell_starts, parse_cells
 from grader.source.compiled import Compiled
 from grader.source.instrument import Instrumenter
 from grader.source.model import Outline, Parsed, SyntaxFault
+from grader.source.nesting import inner_statements
 from grader.source.outline import outline
 from grader.source.parse import parse
 from grader.source.roles import DEFINITIONS, is_bare_string, may_build, role_of
@@ -133,7 +134,7 @@ def _spares(statement: ast.stmt, found: Outline) -> Iterator[tuple[str, ast.stmt
     """The definitions and imports in a block, with their names, for when it does not reach them."""
     if isinstance(statement, DEFINITIONS):
         return
-    for inner in _one_import_each(_inner_statements(statement)):
+    for inner in _one_import_each(inner_statements(statement)):
         if isinstance(inner, DEFINITIONS):
             yield inner.name, inner
         elif isinstance(inner, ast.Import | ast.ImportFrom):
@@ -142,14 +143,6 @@ def _spares(statement: ast.stmt, found: Outline) -> Iterator[tuple[str, ast.stmt
                 yield name, inner
         else:
             yield from _spares(inner, found)
-
-
-def _inner_statements(node: ast.AST) -> Iterator[ast.stmt]:
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt):
-            yield child
-        elif isinstance(child, ast.ExceptHandler | ast.match_case):
-            yield from child.body
 
 
 def _forms(statement: ast.stmt) -> Iterator[ast.stmt]:
