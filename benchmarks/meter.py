@@ -72,6 +72,7 @@ def medians(repeats: int, *trials: Callable[[], Cost]) -> list[Cost]:
 
 def run(command: Command, *, watch_memory: bool = False) -> float:
     """Gives the process's peak memory in megabytes, or 0 if it is not watched."""
+    WORK.mkdir(exist_ok=True)
     peaks, ended = [0.0], threading.Event()
     with subprocess.Popen(
         command.arguments,
