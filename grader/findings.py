@@ -199,6 +199,15 @@ class Note:
 
 
 @dataclass(frozen=True)
+class PartRun:
+    """What running one part gave: the unit that is worth remembering."""
+
+    findings: PartFindings
+    notes: tuple[Note, ...] = ()
+    repeatable: bool = True
+
+
+@dataclass(frozen=True)
 class Findings:
     parts: tuple[PartFindings, ...] = ()  # in the spec's order
     notes: tuple[Note, ...] = ()

@@ -4,19 +4,29 @@ import contextlib
 import hashlib
 import os
 import sys
+from collections.abc import Iterator
 from functools import cache
+from operator import attrgetter
 
 
 @cache
 def code_digest() -> str:
-    package = os.path.dirname(__file__)
     digest = hashlib.sha256()
-    for folder, folders, names in os.walk(package):
-        folders[:] = sorted(set(folders) - {"__pycache__"})
-        for name in sorted(names):
-            with open(os.path.join(folder, name), "rb") as file:
-                digest.update(file.read().replace(b"\r\n", b"\n"))
+    for path in _files_in(os.path.dirname(__file__)):
+        with open(path, "rb", buffering=0) as file:
+            content = file.read()
+        digest.update(content.replace(b"\r\n", b"\n") if b"\r" in content else content)
     return digest.hexdigest()[:16]
+
+
+def _files_in(folder: str) -> Iterator[str]:
+    with os.scandir(folder) as listing:
+        entries = sorted(listing, key=attrgetter("name"))
+    for entry in entries:
+        if not entry.is_dir():
+            yield entry.path
+        elif entry.name != "__pycache__":
+            yield from _files_in(entry.path)
 
 
 def package_folders_digest() -> str:

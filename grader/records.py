@@ -7,6 +7,7 @@ defaults and still open what an earlier release wrote.
 
 import base64
 import dataclasses
+import importlib
 import json
 import types
 import typing
@@ -31,6 +32,7 @@ class Tagged:
     """A record with a subclass for each variant. A variant names its `TAG`, which is stored."""
 
     TAG: ClassVar[str] = ""
+    VARIANT_MODULES: ClassVar[dict[str, str]] = {}  # by tag: those that are imported when needed
 
 
 def to_json(record: object) -> str:
@@ -125,11 +127,13 @@ def _variant_reader(base: Any) -> _Reader:
 
 @cache
 def _variant(base: Any, tag: str) -> Any:
-    """The module that defines the variant must have been imported."""
+    """The module that defines the variant must be imported, or among some `VARIANT_MODULES`."""
     family = [base]
     for member in family:
         if tag == member.TAG:
             return member
+        if tag in member.VARIANT_MODULES:
+            importlib.import_module(member.VARIANT_MODULES[tag])
         family += member.__subclasses__()
     raise NewerFormat(f"there is no {base.__name__} of the kind {tag!r}")
 

@@ -9,11 +9,11 @@ import pytest
 
 from grader.ci.outcomes import Outcome, outcomes_of
 from grader.errors import GraderError, UserError
+from grader.findings import PartRun
 from grader.grading.hand_in import grade_here, read_work
 from grader.grading.judging import Request
 from grader.grading.planning import course_cache, plan_for, refuse_own_reference
 from grader.intake.model import Receipt, Submission
-from grader.judge.judge import PartRun
 from grader.language.loader import load_assignment
 from grader.plan.model import Plan
 from grader.runner.runner import Runner

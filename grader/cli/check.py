@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,10 +21,11 @@ from grader.handout.find import Handout
 from grader.handout.target import Target, find_target
 from grader.intake.names import is_archive, is_source, tidy
 from grader.runner.runner import Runner
-from grader.spec.course import course_secrets
+from grader.spec.course import Location, course_secrets
 
 # The judge and the reports are imported late, while the sandbox is starting.
 if TYPE_CHECKING:
+    from grader.plan.model import Plan
     from grader.scoring.model import Grade
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
@@ -68,13 +71,9 @@ def command(
     target, outputs = find_target(assignment, path, course), Outputs(json, html, junit)
     _protect_work(outputs)
     with _runner_for(target) as runner:
-        from grader.plan.support import start_support_early
+        run = checker(target, runner, [tidy(part) for part in parts], outputs)
         from grader.reports.fixes import passed
 
-        runner.warm_up()
-        if not isinstance(target.tests, Handout):
-            start_support_early(runner)
-        run = checker(target, runner, [tidy(part) for part in parts], outputs)
         if watch:
             _watch(run, target.path, outputs)
         elif not passed(run()):
@@ -88,6 +87,7 @@ def checker(
     if isinstance(target.tests, Handout):
         from grader.handout.checking import grade_public
 
+        runner.warm_up()
         plan = target.tests.plan
         # Someone who names one of several files does not want to hear that the rest are missing.
         name = tidy(target.path.name)
@@ -95,20 +95,35 @@ def checker(
         parts = parts or [part.id for problem in named for part in problem.parts]
         grade = partial(grade_public, plan)
     else:
+        plan = _course_plan(target.tests, target.path, runner)
         from grader.grading.hand_in import grade_path
-        from grader.grading.planning import (
-            assignment_for,
-            course_cache,
-            plan_for,
-            refuse_own_reference,
-        )
 
-        location = target.tests
-        refuse_own_reference(target.path, location)
-        cache = course_cache(location)
-        plan = plan_for(location, assignment_for(location, cache), runner, cache)
         grade = partial(grade_path, plan)
     return lambda: _report(grade(runner, target.path, parts), target, outputs)
+
+
+def _course_plan(location: Location, path: Path, runner: Runner) -> Plan:
+    from grader.grading.planning import assignment_for, course_cache, plan_for, refuse_own_reference
+    from grader.plan.support import start_support_early
+
+    refuse_own_reference(path, location)
+    cache = course_cache(location)
+    start_support_early(runner)
+    runner.warm_up()
+    assignment = assignment_for(location, cache)
+    # Planning is mostly waiting for other processes.
+    with _importing("grader.grading.hand_in", "grader.reports.terminal", "grader.ci.publish"):
+        return plan_for(location, assignment, runner, cache)
+
+
+@contextlib.contextmanager
+def _importing(*modules: str) -> Iterator[None]:
+    thread = threading.Thread(target=lambda: list(map(importlib.import_module, modules)))
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
 
 
 def _protect_work(outputs: Outputs) -> None:

@@ -6,7 +6,6 @@ import importlib
 import io
 import keyword
 import sys
-import traceback
 from typing import Any
 
 import click
@@ -53,7 +52,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Few of our objects are garbage, so looking for it often, or on the way out, is wasted.
-        gc.set_threshold(100_000)
+        gc.set_threshold(300_000)
         atexit.register(gc.freeze)
         lazy_methods.install()
         try:
@@ -67,6 +66,8 @@ class Commands(click.Group):
         except GraderError as error:
             message, code = f"The grader failed: {error}", 3
         except Exception:
+            import traceback
+
             message, code = f"{traceback.format_exc()}\nThis is a fault of the grader.", 3
         click.echo(message, err=True)
         raise click.exceptions.Exit(code)

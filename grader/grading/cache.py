@@ -12,8 +12,7 @@ import grader.kinds.registry
 import grader.rules.registry  # noqa: F401
 from grader.errors import UserError
 from grader.files import write_file
-from grader.findings import Findings
-from grader.judge.judge import PartRun
+from grader.findings import Findings, PartRun
 from grader.plan.files_read import are_unchanged
 from grader.planner.build import BuiltPlan
 from grader.records import from_json, to_json

@@ -17,7 +17,9 @@ from grader.grading.planning import cases_digest, course_cache, plan_for, refuse
 from grader.grading.pool import map_unordered
 from grader.grading.slowest import slowest_first
 from grader.intake.handin import HandIn
+from grader.plan.support import start_support_early
 from grader.reports.rows import Row
+from grader.reports.templating import load_templates
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets
 
@@ -61,11 +63,14 @@ def grade_class(
         with Runner(hidden) as runner:
             previous = book.previous_rows()
             found = _find(location, book, paths, previous)
+            load_templates()  # while the sandbox starts
             cluster = None
             if options.cluster is not None:
                 from grader.grading.cluster import connect  # Dask takes a second to import
 
                 cluster = stack.enter_context(connect(options.cluster, hidden))
+            start_support_early(runner)
+            runner.warm_up()
             level = confinement_level(runner, cluster, options)
             plan = plan_for(location, book.assignment, runner, cache)
 

@@ -7,9 +7,9 @@ from time import monotonic
 from typing import Protocol
 
 from grader.errors import GraderError
-from grader.findings import Findings
+from grader.findings import Findings, PartRun
 from grader.intake.model import Submission
-from grader.judge.judge import Judge, PartRun
+from grader.judge.judge import Judge
 from grader.plan.model import Plan
 from grader.runner.runner import Runner
 

@@ -1,5 +1,6 @@
 """Runs tasks in several processes, and loses none when a process dies."""
 
+import contextlib
 import os
 import signal
 import sys
@@ -77,6 +78,11 @@ def _join_pool(work: Callable[[Any], Any]) -> None:
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C ends
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    if sys.platform == "linux":
+        # Or each line from a worker would wake its judge, and push some other worker off its core.
+        with contextlib.suppress(OSError):
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _end_with_parent() -> None:

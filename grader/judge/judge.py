@@ -3,12 +3,12 @@
 import contextlib
 import math
 from collections.abc import Collection, MutableMapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from grader.feedback.causes import with_causes
 from grader.feedback.notes import header_notes, magic_notes, skipped_notes, syntax_notes
-from grader.findings import Answer, Failure, Findings, Note, PartFindings, TestFindings
+from grader.findings import Answer, Failure, Findings, Note, PartFindings, PartRun, TestFindings
 from grader.intake.model import Submission
 from grader.judge.locate import Located, Locator
 from grader.judge.part import JudgeContext, PartJudge, in_spec_order
@@ -23,16 +23,6 @@ from grader.runner.program import Program, Sources
 from grader.runner.runner import Runner
 from grader.runner.session import Session
 from grader.spec.model import Part
-
-
-@dataclass(frozen=True)
-class PartRun:
-    """What running one part gave: the unit that is worth remembering."""
-
-    findings: PartFindings
-    notes: tuple[Note, ...] = ()
-    repeatable: bool = True
-
 
 Memo = MutableMapping[str, PartRun]
 Timings = dict[tuple[str, str], float]  # by part and test

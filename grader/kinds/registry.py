@@ -3,9 +3,7 @@
 from grader.kinds import call, plot, run, transcript
 from grader.kinds.own_tests.kind import OwnTests
 from grader.kinds.protocol import TestKind
-
-# The formats of suite are imported so that their records can be read.
-from grader.kinds.suite import prompt_test, pytest_test, suite  # noqa: F401
+from grader.kinds.suite.suite import SuiteTest
 
 KINDS: tuple[type[TestKind], ...] = (
     call.CallTest,
@@ -16,4 +14,4 @@ KINDS: tuple[type[TestKind], ...] = (
 )
 
 # Kinds whose keys stand in the part itself, in place of `tests` or beside them.
-PART_KINDS: tuple[type[TestKind], ...] = (suite.SuiteTest, OwnTests)
+PART_KINDS: tuple[type[TestKind], ...] = (SuiteTest, OwnTests)

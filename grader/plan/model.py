@@ -11,6 +11,7 @@ from grader.spec.model import AssignmentSpec, Compare, Limits, Materials, Test
 from grader.values.codec import encode
 from grader.worker.meter import HUGE
 from grader.worker.requests import Call
+from grader.worker.variables import quickest_form
 
 _PLACE = re.compile(r'"place":\{"file":"(?:[^"\\]|\\.)*","line":\d+\}')
 _STEPS_PER_CHARACTER, _MOST_STEPS_FOR_SIZE = 40, 50_000_000
@@ -50,7 +51,7 @@ class PlannedTest:
         if (limits.steps, limits.slowdown) == (Limits.steps, Limits.slowdown):
             budget = max(budget, _steps_for_size(case), _SCRIPT_STEPS if self.test.script else 0)
         # A script is told only its inputs, and the variables behind them may hold the answer.
-        variables = encode({}) if self.test.script else case.variables
+        variables = encode({}) if self.test.script else quickest_form(case.variables)
         return Call(variables, case.typed, budget, case.given)
 
 

@@ -71,7 +71,7 @@ class Evaluator:
         self._provided, self._names = provided, vars(module)
         self._names.update(READY_MADE, provided=self._read_provided)
         random.seed(0)
-        exec(compile(source, SUPPORT_FILE, "exec", dont_inherit=True), self._names)
+        exec(_compiled_support(source), self._names)
         return Reply()
 
     def cases(self, recipe_json: str, seed: str) -> Reply:
@@ -184,6 +184,11 @@ def _verdict(verdict: object) -> Reply:
 @cache
 def _recipe(text: str) -> CaseRecipe:
     return from_json(CaseRecipe, text)
+
+
+@cache
+def _compiled_support(source: str) -> CodeType:
+    return compile(source, SUPPORT_FILE, "exec", dont_inherit=True)
 
 
 @cache

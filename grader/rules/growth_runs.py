@@ -12,7 +12,7 @@ from grader.runner.requests import Setup
 from grader.runner.runner import Runner
 from grader.values.codec import decode
 from grader.worker.events import Work
-from grader.worker.work import COUNT_WORK
+from grader.worker.requests import COUNT_WORK
 
 _NO_WORK = Work(0, "", 0, 0)
 _COUNTED_PER_SECOND = 100_000  # at the least, so that no clock decides before the count does

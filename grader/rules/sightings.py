@@ -7,9 +7,8 @@ from grader.rules.evidence import Evidence
 from grader.runner.program import Program
 from grader.runner.requests import Setup
 from grader.spec.constructs import ANY_IMPORT, CONSTRUCTS
-from grader.worker.events import Seen, Use
+from grader.worker.events import RECURSION_WHILE_LOADING, Seen, Use
 from grader.worker.requests import Region
-from grader.worker.watch import RECURSION_WHILE_LOADING
 
 MOST_PLACES = 10
 

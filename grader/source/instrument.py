@@ -10,6 +10,7 @@ from grader.source.hooks import after, as_statement, as_watch, hook
 from grader.source.work_marks import mark_work
 from grader.spec.constructs import ANY_IMPORT, CONSTRUCTS, functions_for
 from grader.worker.meter import COPIED, STEP
+from grader.worker.requests import COUNT_WORK
 from grader.worker.watch import (
     BUILT_IN_CLASSES,
     CALLEE,
@@ -19,7 +20,6 @@ from grader.worker.watch import (
     TO_CALL,
     WATCH,
 )
-from grader.worker.work import COUNT_WORK
 
 _LEAVES = (ast.Constant, ast.Name, str, int, type(None))
 # Library functions that call their first argument, and the keywords that name a function to call.

@@ -34,6 +34,8 @@ def encode(value: object, *, stored: bool = False) -> str:
 
 def encode_common(value: object) -> str:
     """The text of nested lists, tuples, dictionaries and scalars, or "" for any other value."""
+    if type(value) is bool:  # the commonest answer, for which json is slow to get ready
+        return "true" if value else "false"
     try:
         return _dumps(flatten_common(value))
     except NotCommon:

@@ -2,21 +2,17 @@
 
 from typing import Any
 
-from grader.values.codec import decode, encode
-from grader.values.reader import is_plain_text
+from grader.values.codec import encode
 
 
 class Snapshot:
-    """Some real variables as they are now, just after being decoded from `text`."""
+    """Some real variables as they are now. `copy` is a deep one, if they are plain data."""
 
-    def __init__(self, variables: dict[str, Any], text: str) -> None:
+    def __init__(self, variables: dict[str, Any], copy: dict[str, Any] | None) -> None:
         self._variables = variables
         # `==` would compare objects by identity, and gives no plain answer for arrays.
-        self._is_plain = is_plain_text(text)
-        if self._is_plain:
-            self._before: dict[str, Any] = decode(text)
-        else:
-            self._before = {name: _contents(value) for name, value in variables.items()}
+        self._is_plain = copy is not None
+        self._before = copy or {name: _contents(value) for name, value in variables.items()}
 
     def changed_variable(self) -> str:
         """The name of the first variable that differs."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.values.codec import decode
-from grader.values.reader import is_plain_text
 from grader.values.snapshot import Snapshot
 from grader.worker.changes import ChangeTracer
 from grader.worker.drivers import DRIVERS, Driver
@@ -17,6 +16,7 @@ from grader.worker.sealed import Sealer
 from grader.worker.seeding import reseed
 from grader.worker.spy import Spy
 from grader.worker.statements import StatementDriver
+from grader.worker.variables import is_plain, plain_variables
 from grader.worker.watch import Watch
 
 
@@ -54,7 +54,7 @@ class CaseRunner:
         driver = DRIVERS[request.driver](self._program, **request.options)
         calls = [Call(*fields) for fields in request.calls]
         footprint = None
-        if type(driver) is StatementDriver and all(is_plain_text(call.variables) for call in calls):
+        if type(driver) is StatementDriver and all(is_plain(call.variables) for call in calls):
             footprint = Footprint(driver.codes, vars(self._program.module))
         self._run_cases(driver, calls, request)
         return footprint is not None and footprint.is_unchanged()
@@ -82,19 +82,22 @@ class CaseRunner:
                 return
 
     def _arguments(self, call: Call) -> dict[str, Any]:
-        if is_plain_text(call.variables):
-            return dict(decode(call.variables))
+        sent = call.variables
+        if isinstance(sent, bytes) or is_plain(sent):
+            return plain_variables(sent)
         with self._program.meter.aside(call.budget):
             try:
-                return dict(decode(call.variables, vars(self._program.module)))
+                return dict(decode(sent, vars(self._program.module)))
             except BaseException:  # such as the student's class, refusing to go into a set
-                return dict(decode(call.variables, {}))
+                return dict(decode(sent, {}))
 
     def _run_case(self, driver: Driver, call: Call, request: Run) -> tuple[bytes, Changed | None]:
         program, place = self._program, ("", 0)
         variables = self._arguments(call)
-        watched = request.unchanged or request.trace_change
-        snapshot = Snapshot(variables, call.variables) if watched else None
+        snapshot = None
+        if request.unchanged or request.trace_change:
+            copy = plain_variables(call.variables) if is_plain(call.variables) else None
+            snapshot = Snapshot(variables, copy)
         program.console.reset(call.typed, request.output)
         program.meter.start(call.budget)
         if request.probe:

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+# A use that every case is said to have, where a function called itself while the file loaded.
+RECURSION_WHILE_LOADING = "recursion while loading"
+
 
 class Starting(NamedTuple):
     """A top-level statement is about to run."""

@@ -7,6 +7,8 @@ Products = Literal["", "sequences", "all"]
 # A definition to which a rule is confined: its name, file, first line and last line.
 Region = tuple[str, str, int, int]
 
+COUNT_WORK = "<work>"  # among a program's uses, has it compiled so that its work can be counted
+
 
 class Load(NamedTuple):
     """Load a program, and put the instruments in place."""
@@ -35,7 +37,7 @@ class Copy(NamedTuple):
 class Call(NamedTuple):
     """All that a worker is told of a case."""
 
-    variables: str
+    variables: str | bytes  # see `grader.worker.variables`
     typed: str
     budget: int
     given: str = ""  # further inputs, for the driver

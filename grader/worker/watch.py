@@ -28,7 +28,7 @@ from types import (
 from typing import Any
 
 from grader.spec.constructs import ANY_IMPORT, constructs_within, functions_for
-from grader.worker.events import Use
+from grader.worker.events import RECURSION_WHILE_LOADING, Use
 from grader.worker.program import LoadedProgram
 from grader.worker.requests import Region
 from grader.worker.watched import Watched
@@ -37,8 +37,6 @@ WATCH, SAW, IMPORTED = "<watch>", "<saw>", "<imported>"
 ENTERED, CALLEE, TO_CALL = "<entered>", "<callee>", "<to call>"
 BUILT_IN_CLASSES = {name: kind for name, kind in vars(builtins).items() if type(kind) is type}
 
-# A use that every case is said to have, where a function called itself while the file loaded.
-RECURSION_WHILE_LOADING = "recursion while loading"
 # The ways to reach a function without naming it.
 REFLECTORS = ("getattr", "attrgetter", "methodcaller", "eval", "exec")
 

@@ -13,7 +13,6 @@ from grader.worker.program import LoadedProgram
 from grader.worker.requests import Call
 from grader.worker.statements import CaseNames, StatementDriver
 
-COUNT_WORK = "<work>"  # among a program's uses, has it compiled with the hooks below
 COSTED, CONTAINS, EQUAL, BUILT = "<costed>", "<contains>", "<equal>", "<built>"
 CONSUMED, EXTENDED, ADDED, EDITED = "<consumed>", "<extended>", "<added>", "<edited>"
 SEARCHED_IN = "<searched in>"

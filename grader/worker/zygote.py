@@ -39,6 +39,7 @@ class Zygote:
         }
         confinement.adopt_orphans()  # a copy whose worker has ended is ours to reap
         # Inherited, which is cheaper than doing them in each worker.
+        compile("0", "", "eval")  # the first use makes a class for each kind of syntax node
         startup.limit_files()
         confinement.forbid_new_privileges()
 

@@ -3,6 +3,7 @@ import pytest
 from grader.errors import SpecError, UserError
 from grader.planner.build import ReferenceMismatch
 from grader.planner.stored import dump_plan, load_plan
+from grader.worker.variables import plain_variables
 
 DOUBLE = "def double(n):\n    return 2 * n\n"
 
@@ -61,8 +62,8 @@ def test_cases_are_the_same_on_every_build_even_from_a_set(make_course):
 def test_a_variable_that_the_call_does_not_name_is_not_sent(make_course):
     test = "{call: double(n), for: 'n, answer in [(3210, 6420)]', check: result == answer}"
     (planned,) = make_course(spec(test), DOUBLE).plan.problems["work"].parts["double"].tests
-    sent = repr((planned.calls, planned.test.batch(planned)))
-    assert "3210" in sent and "6420" not in sent
+    assert [plain_variables(call.variables) for call in planned.calls] == [{"n": 3210}]
+    assert "6420" not in repr((planned.calls, planned.test.batch(planned)))
 
 
 def test_a_stored_plan_comes_back_whole_or_is_refused(make_course):

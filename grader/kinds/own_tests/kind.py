@@ -5,14 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from grader.errors import Place
 from grader.feedback import own_tests as words
 from grader.findings import Failure
 from grader.kinds.own_tests.conversation import Interface, interface_of
-from grader.kinds.own_tests.running import TestFile
-from grader.kinds.own_tests.trial import Trial, Verdicts
 from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import TestKind
 from grader.kinds.running import PartUnderTest, TestRun
@@ -28,6 +26,11 @@ from grader.spec.shapes import Key, ListOf, Scalar
 from grader.spec.variants import Variant
 from grader.spec.wording import listed, quoted, suggestion
 from grader.values.codec import encode
+
+# What runs the tests is imported late, since every command loads this file and few specs use it.
+if TYPE_CHECKING:
+    from grader.kinds.own_tests.running import TestFile
+    from grader.kinds.own_tests.trial import Verdicts
 
 PASSING = "running your tests"  # the name of the test on which the others depend
 
@@ -150,6 +153,9 @@ class OwnTests(TestKind):
 
     def _check_model_tests(self, planning: Planning) -> None:
         """A right variant that is not right would cost every student the part."""
+        from grader.kinds.own_tests.running import TestFile
+        from grader.kinds.own_tests.trial import Trial
+
         reference, problem = planning.reference, planning.problem
         tests = TestFile(reference.session, reference.setup(problem), problem, self.limits)
         right = [variant for variant in self._variants(reference.variants) if variant.right]
@@ -166,7 +172,10 @@ class OwnTests(TestKind):
         run.add(None if passed else Mismatch(_CASE, 0, "value", Effect(), Effect()))
         return run
 
-    def _verdicts(self, work: PartUnderTest) -> Verdicts:
+    def _verdicts(self, work: PartUnderTest) -> "Verdicts":
+        from grader.kinds.own_tests.running import TestFile
+        from grader.kinds.own_tests.trial import Trial, Verdicts
+
         if self.TAG not in work.notes:
             tests = TestFile(work.session, work.setup, work.problem, self.limits)
             if work.reference and self.interface.names:
@@ -177,7 +186,7 @@ class OwnTests(TestKind):
         verdicts: Verdicts = work.notes[self.TAG]
         return verdicts
 
-    def _on_own_solution(self, tests: TestFile) -> Failure | None:
+    def _on_own_solution(self, tests: "TestFile") -> Failure | None:
         """All that a handout can do. With no solution, it only looks for tests."""
         program = tests.program
         has_solution = self.tests_for in program.scratch

@@ -6,7 +6,7 @@ import warnings
 from functools import lru_cache
 
 from grader.feedback.assertions import operands_of
-from grader.worker.suites.checks import ASSERTED, COMPARED, OPERAND
+from grader.worker.suites import ASSERTED, COMPARED, OPERAND
 
 _BY_EQUALITY = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
 

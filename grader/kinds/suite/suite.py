@@ -29,6 +29,10 @@ class SuiteTest(TestKind):
     """As written it stands for a whole suite. Planning makes a small copy for each of its tests."""
 
     TAG = "suite"
+    VARIANT_MODULES: ClassVar[dict[str, str]] = {
+        "prompt": "grader.kinds.suite.prompt_test",
+        "pytest": "grader.kinds.suite.pytest_test",
+    }
     KEYS: ClassVar[dict[str, Key]] = {
         "suite": Key(
             ListOf(Scalar("a test file, or `doctests`", str.strip, ANY_TEXT)),

@@ -11,8 +11,7 @@ from typing import Any
 
 from grader.worker.errors import without_home
 from grader.worker.program import LoadedProgram
-
-OPERAND, COMPARED, ASSERTED = "<operand>", "<compared>", "<asserted>"
+from grader.worker.suites import ASSERTED, COMPARED, OPERAND
 
 _SCALARS = frozenset({int, float, complex, str, bytes, bool, type(None)})
 _CONTAINERS = (list, tuple, set, frozenset)
