@@ -35,6 +35,6 @@ def test_one_name_means_one_class(repository):
     names = Counter(
         name
         for path in (repository / "grader").rglob("*.py")
-        for name in re.findall(r"^class ([A-Z]\w*)", path.read_text("utf-8"), re.MULTILINE)
+        for name in re.findall(r"^class (\w+)", path.read_text("utf-8"), re.MULTILINE)
     )
     assert [name for name, count in names.items() if count > 1] == []

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
+from grader.ci.checkout_paths import in_workspace
 from grader.ci.outcomes import Outcome
-from grader.ci.workspace import in_workspace
 from grader.reports.plain import one_line
 from grader.reports.wording import counted, printable, shortened
 

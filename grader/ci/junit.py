@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from grader.ci.checkout_paths import in_workspace
 from grader.ci.outcomes import Outcome
-from grader.ci.workspace import in_workspace
 from grader.reports.plain import one_line
 from grader.reports.wording import printable
 

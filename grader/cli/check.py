@@ -17,8 +17,8 @@ import click
 from grader.cli.options import course_option, junit_option
 from grader.errors import UserError
 from grader.files import write_file
+from grader.handout.check_target import Target, find_target
 from grader.handout.find import Handout
-from grader.handout.target import Target, find_target
 from grader.intake.names import is_archive, is_source, tidy
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets

@@ -25,8 +25,8 @@ def command(assignment: str, out: Path | None, course: Path | None) -> None:
     """
     from grader.files import write_file
     from grader.grading.planning import course_cache, plan_for
-    from grader.handout.archive import require_zip_name
     from grader.handout.build import build_handout
+    from grader.handout.zip_labels import require_zip_name
     from grader.language.loader import load_assignment
     from grader.reports.wording import counted
     from grader.runner.runner import Runner

@@ -6,10 +6,10 @@ import click
 
 from grader.cli.check import Outputs, checker
 from grader.errors import UserError
-from grader.handout.archive import require_zip_name
+from grader.handout.check_target import Target
 from grader.handout.find import FOLDER, handout_around
 from grader.handout.pack import pack
-from grader.handout.target import Target
+from grader.handout.zip_labels import require_zip_name
 from grader.intake.names import tidy
 from grader.reports.fixes import passed, to_fix
 from grader.reports.plain import one_line

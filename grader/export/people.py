@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from grader.export.model import ExportRequest
 from grader.export.warnings import Warnings
 from grader.intake.duplicates import by_student, shared_identifiers
-from grader.intake.matching import match
 from grader.intake.model import Person, Receipt
+from grader.intake.roster_matching import match
 from grader.scoring.model import Grade
 from grader.tables import SpreadsheetRow
 

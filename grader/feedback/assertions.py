@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from grader.feedback.fixtures import Function, fixture_statements
+from grader.feedback.setup_statements import Function, fixture_statements
 from grader.source.nesting import inner_statements
 
 _EQUALITY = re.compile(r"assert(Is|(?!Not)\w*Equals?|_\w*equal|_allclose)")
@@ -109,7 +109,9 @@ class SuiteStep:
             case [ast.Assign([ast.Name(name)], value), ast.Expr(ast.Name(read))] if name == read:
                 steps[-2:] = [ast.Expr(value)]
         assigned = {name for step in steps for name in _names(step, ast.Store)}
-        filler = _Filler({name: text for name, text in variables.items() if name not in assigned})
+        filler = _OperandFiller(
+            {name: text for name, text in variables.items() if name not in assigned}
+        )
         return "\n".join(_unparsed(filler.visit(copy.deepcopy(step))) for step in steps)
 
     def _likeness_to_an_answer(self, operand: ast.expr) -> tuple[bool, bool, bool]:
@@ -188,7 +190,7 @@ def _unparsed(statement: ast.stmt) -> str:
     return ast.unparse(ast.fix_missing_locations(statement))
 
 
-class _Filler(ast.NodeTransformer):
+class _OperandFiller(ast.NodeTransformer):
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts = texts
 

@@ -4,11 +4,11 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
 from grader.feedback.plots import with_plots
 from grader.feedback.snippet import assignments, snippet
-from grader.feedback.unready import Readiness
+from grader.feedback.traceback_lines import frames_of
+from grader.feedback.unready_functions import Readiness
 from grader.feedback.wrong_answer import Words, sides, wrong_text, wrong_value
 from grader.findings import Failure, FailureKind, Frame, Grid
 from grader.plan.case import Case

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
+from grader.feedback.traceback_lines import frames_of
 from grader.feedback.wrong_answer import Words
 from grader.findings import Failure, Frame
 from grader.plan.display import clipped

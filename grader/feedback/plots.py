@@ -7,7 +7,7 @@ from grader.findings import Failure
 from grader.plan.verdict import Mismatch
 from grader.values.codec import encode
 from grader.values.compare import Difference, Options, difference
-from grader.values.contents import walk
+from grader.values.nested_values import walk
 from grader.values.types.plots.model import Chart, Plot, Series
 from grader.values.types.plots.wording import summary
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.findings import ScreenText
-from grader.plan.matching import TextDifference
 from grader.plan.script_run import ScriptRun
+from grader.plan.text_matching import TextDifference
 from grader.worker.recorder import MOST_ASIDES
 
 _END_OF_INPUT = "[no more input]\n"

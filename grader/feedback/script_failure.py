@@ -3,16 +3,16 @@
 import shlex
 from dataclasses import replace
 
-from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
 from grader.feedback.notes import fatal_syntax
 from grader.feedback.screen import screen_of
+from grader.feedback.traceback_lines import frames_of
 from grader.feedback.wrong_answer import Words
 from grader.feedback.wrong_output import wrong_output
 from grader.findings import Failure, FailureKind, Frame, ScreenText, Terminal
 from grader.plan.display import clipped
-from grader.plan.matching import Matching
 from grader.plan.script_run import RunFault, ScriptRun, script_run
+from grader.plan.text_matching import Matching
 from grader.plan.verdict import Mismatch
 from grader.runner.messages import Raised
 from grader.runner.program import Program

@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from grader.feedback.assertions import SuiteStep, step_at
-from grader.feedback.frames import frames_of
 from grader.feedback.no_answer import explain_halted, explain_raised
-from grader.feedback.unready import Readiness
+from grader.feedback.traceback_lines import frames_of
+from grader.feedback.unready_functions import Readiness
 from grader.feedback.wrong_answer import Words, wrong_text, wrong_value
 from grader.findings import Failure, Frame
 from grader.plan.display import clipped

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from grader.feedback.characters import look_alike
 from grader.runner.messages import Effect
 from grader.values.compare import Difference, Options, difference, same
-from grader.values.contents import is_deeper_than, is_plain
 from grader.values.display import literal, type_name
+from grader.values.nested_values import is_deeper_than, is_plain
 
 
 class Words(NamedTuple):

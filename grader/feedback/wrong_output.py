@@ -2,7 +2,7 @@
 
 from grader.feedback.wrong_answer import Words, wrong_text
 from grader.plan.display import clipped
-from grader.plan.matching import Matching, TextDifference
+from grader.plan.text_matching import Matching, TextDifference
 
 _FREE = {
     "word": "Capitals and spacing do not count here, but spelling and punctuation do.",

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from grader.intake.matching import identified
 from grader.intake.model import Person, Receipt
+from grader.intake.roster_matching import identified
 from grader.reports.folder import NeedsRegrade, ReportFolder
 from grader.scoring.model import Judged
 

@@ -36,7 +36,7 @@ def identify(
 ) -> Identified:
     """The `hand_ins` found under `paths`, with their final IDs. `rows` is the class so far."""
     origins = _origins(hand_ins, paths, course)
-    matcher = _Matcher(hand_ins, origins, course, rows, earlier)
+    matcher = _IdMatcher(hand_ins, origins, course, rows, earlier)
     final = {hand_in.receipt.id: matcher.final_id(hand_in) for hand_in in hand_ins}
     renamed = [
         replace(hand_in, receipt=replace(hand_in.receipt, id=final[hand_in.receipt.id]))
@@ -47,7 +47,7 @@ def identify(
     )
 
 
-class _Matcher:
+class _IdMatcher:
     def __init__(
         self,
         hand_ins: Sequence[HandIn],

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.files import write_file
-from grader.handout.archive import comment_of
 from grader.handout.find import PLAN_PATH, Handout
 from grader.handout.folder import walk
 from grader.handout.readme import README, readme
+from grader.handout.zip_labels import comment_of
 from grader.intake import limits, names, tree
 from grader.intake.handin import expected_files
 from grader.intake.limits import Budget, Refusal
@@ -62,7 +62,7 @@ def _gather(handout: Handout, zip_name: str) -> tuple[dict[str, bytes], list[str
     for path, entry in walk(top):
         if path not in given and (path == zip_name or _is_clutter(path)):
             continue
-        if isinstance(entry, tree.Barred):
+        if isinstance(entry, tree.RefusedEntry):
             raise Refusal(entry.refusal)
         assert isinstance(entry, tree.File)
         if path not in given and (reason := _why_not(entry)):

@@ -9,7 +9,7 @@ from grader.handout.excerpt import bare
 from grader.intake.model import Receipt, Submission
 from grader.judge.answers import model_answer
 from grader.judge.judge import Judge
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
 from grader.plan.model import Plan, PlannedTest
 from grader.plan.support import BrokenValidator, Support, SupportFault
 from grader.runner.runner import Runner

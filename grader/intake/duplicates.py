@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import astuple
 
-from grader.intake import identifiers
-from grader.intake.identifiers import SHARED, SUREST_FIRST
+from grader.intake import person_keys
 from grader.intake.model import Person
+from grader.intake.person_keys import SHARED, SUREST_FIRST
 
 _UNIQUE = tuple(kind for kind in SUREST_FIRST if kind not in SHARED)
 
@@ -37,7 +37,7 @@ def shared_identifiers(students: Sequence[Person]) -> list[str]:
     """What should be one student's alone, but is given to several. It can match none of them."""
     shared = []
     for kind in _UNIQUE:
-        positions = identifiers.positions_by_key(students, kind)
+        positions = person_keys.positions_by_key(students, kind)
         shared += [key for key, holders in positions.items() if len(holders) > 1]
     return list(dict.fromkeys(shared))
 
@@ -50,10 +50,10 @@ def _unique_keys(person: Person) -> list[tuple[object, str]]:
 
 
 def _may_be_one(one: Person, other: Person) -> bool:
-    if any(identifiers.disagree(kind, one, other) for kind in _UNIQUE):
+    if any(person_keys.disagree(kind, one, other) for kind in _UNIQUE):
         return False
     # A placeholder such as "n/a" is shared by people whose names have nothing in common.
-    ours, theirs = (set(identifiers.words_of(person.name)) for person in (one, other))
+    ours, theirs = (set(person_keys.words_of(person.name)) for person in (one, other))
     return ours <= theirs or theirs <= ours
 
 

@@ -7,7 +7,7 @@ from grader.intake import archives, limits, names, notebooks, signatures, tree
 from grader.intake.limits import Budget, Refusal, Unreadable
 from grader.intake.model import Receipt, Submission
 from grader.intake.signatures import Packing
-from grader.intake.tree import Barred, Entry, File, Folder, MemoryFile
+from grader.intake.tree import Entry, File, Folder, MemoryFile, RefusedEntry
 from grader.spec.model import AssignmentSpec
 from grader.spec.policy import Form
 
@@ -73,7 +73,7 @@ class _Reading:
         return self._by_path(self._wrapping())
 
     def _visit(self, entry: Entry, parents: tuple[str, ...], nesting: int) -> None:
-        if isinstance(entry, Barred):
+        if isinstance(entry, RefusedEntry):
             raise Refusal(entry.refusal)
         if names.escapes(entry.name):
             raise names.escape_refusal(entry.name)

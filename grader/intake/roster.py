@@ -6,8 +6,8 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.intake.duplicates import by_student
-from grader.intake.matching import missing
 from grader.intake.model import Person
+from grader.intake.roster_matching import missing
 from grader.tables import SpreadsheetRow, Table, heading_key, read_table
 
 __all__ = ["HEADINGS", "listed_in", "missing", "people_in", "read_roster"]

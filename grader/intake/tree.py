@@ -29,7 +29,7 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class Barred(Entry):
+class RefusedEntry(Entry):
     """Something that is never read, such as a link. It refuses the hand-in that holds it."""
 
     refusal: str
@@ -131,9 +131,9 @@ def entry_at(path: Path) -> Entry:
     return not_a_file(name, is_link=False)
 
 
-def not_a_file(name: str, *, is_link: bool) -> Barred:
+def not_a_file(name: str, *, is_link: bool) -> RefusedEntry:
     what = "a link to another file" if is_link else "a device, a pipe or another special file"
-    return Barred(name, f"{name} is {what}. Remove it, or put the real file in its place.")
+    return RefusedEntry(name, f"{name} is {what}. Remove it, or put the real file in its place.")
 
 
 def open_origin(origin: str | bytes) -> BinaryIO:
@@ -164,7 +164,7 @@ def folder_of(name: str, members: Iterable[Member], budget: Budget) -> MemoryFol
     listed_folders = 0
     for parents, entry in members:
         if len(parents) > limits.FOLDER_DEPTH:
-            parents, entry = [], Barred(parents[0], str(limits.too_deep()))
+            parents, entry = [], RefusedEntry(parents[0], str(limits.too_deep()))
         path = tuple(parents)
         ancestor = path
         while ancestor not in contents:
@@ -182,10 +182,10 @@ def folder_of(name: str, members: Iterable[Member], budget: Budget) -> MemoryFol
     return MemoryFolder(name, tuple(contents[()]))
 
 
-def escaping(path: str) -> tuple[list[str], Barred]:
+def escaping(path: str) -> tuple[list[str], RefusedEntry]:
     """A member whose path leaves the archive. In a class's zip, it refuses only its own student."""
     first = names.steps(path)[0]
     inside = (
         path.startswith(first) and not names.escapes(f"{first}/") and not names.is_litter(first)
     )
-    return [first] if inside else [], Barred("outside", str(names.escape_refusal(path)))
+    return [first] if inside else [], RefusedEntry("outside", str(names.escape_refusal(path)))

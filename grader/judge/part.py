@@ -8,8 +8,8 @@ from typing import TypeVar
 from grader.feedback.explain import Explainer
 from grader.findings import Failure, PartFindings, TestFindings, Violation
 from grader.judge.starter import Starter
+from grader.kinds.part_under_test import PartUnderTest, TestRun
 from grader.kinds.protocol import findings_of, kind_of
-from grader.kinds.running import PartUnderTest, TestRun
 from grader.plan.model import Plan, PlannedTest, digest_of
 from grader.plan.reference import Reference
 from grader.plan.support import Support

@@ -19,23 +19,23 @@ from grader.kinds.case_keys import (
     SETUP,
     why_unlabelled,
 )
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
+from grader.kinds.part_under_test import PartUnderTest
 from grader.kinds.planning import Planning, Refused
-from grader.kinds.running import PartUnderTest
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.case import Case
 from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest, Statement
 from grader.plan.support import BrokenValidator, Support
 from grader.plan.verdict import Mismatch
 from grader.runner.messages import Effect, Raised, Result
-from grader.spec.inputs import READY_MADE
 from grader.spec.model import Compare
 from grader.spec.names import globals_bound, names_in
 from grader.spec.python_shapes import EXPRESSION
+from grader.spec.ready_made_inputs import READY_MADE
 from grader.spec.scalars import COUNT, EXCEPTION, TEXT, choice
 from grader.spec.shapes import Key
-from grader.values.contents import why_incomparable
+from grader.values.nested_values import why_incomparable
 
 
 @dataclass(frozen=True)

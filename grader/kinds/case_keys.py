@@ -6,7 +6,7 @@ from typing import Any
 from grader.spec.python_shapes import EXPRESSION, LOOP, STATEMENTS, TYPED_INPUT, VALIDATOR
 from grader.spec.scalars import MARGIN, PATTERN, choice
 from grader.spec.shapes import Key, ListOf
-from grader.values.contents import walk
+from grader.values.nested_values import walk
 from grader.values.types.plots.model import LABELS, Plot
 
 ORDER = choice("fixed", "any", "any-nested")

@@ -8,10 +8,10 @@ from grader.feedback.plots import missing_figure
 from grader.findings import Failure
 from grader.kinds.call import CallTest
 from grader.kinds.case_keys import GENERATION, INPUT, PLOT_COMPARISON, SETUP, why_unlabelled
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
+from grader.kinds.part_under_test import PartUnderTest
 from grader.kinds.planning import Planning, Refused
-from grader.kinds.running import PartUnderTest
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.case import Case
 from grader.plan.model import PlannedTest, Statement
 from grader.plan.verdict import About, Mismatch
@@ -21,7 +21,7 @@ from grader.spec.python_shapes import EXPRESSION
 from grader.spec.scalars import COUNT
 from grader.spec.shapes import Key
 from grader.values.compare import difference
-from grader.values.contents import why_incomparable
+from grader.values.nested_values import why_incomparable
 from grader.values.types.plots.model import Plot
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from grader.findings import Failure, TestFindings
+from grader.kinds.part_under_test import PartUnderTest, TestRun
 from grader.kinds.planning import Planning
-from grader.kinds.running import PartUnderTest, TestRun
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.model import PlannedTest
 from grader.plan.verdict import Mismatch
 from grader.spec.model import Test

@@ -8,7 +8,7 @@ from typing import Protocol
 from grader.feedback.explain import changes_its_input, fails_after_other_calls
 from grader.feedback.shrink import Shrinker, Tried
 from grader.findings import Failure
-from grader.kinds.running import PartUnderTest
+from grader.kinds.part_under_test import PartUnderTest
 from grader.plan.case import Case, CaseRecipe
 from grader.plan.model import PlannedTest
 from grader.plan.support import Support

@@ -11,16 +11,16 @@ from grader.feedback.script_failure import ScriptFailure
 from grader.findings import Failure
 from grader.kinds import run_keys
 from grader.kinds.case_keys import MATCH, SEARCH
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
+from grader.kinds.part_under_test import PartUnderTest
 from grader.kinds.planning import Planning, Refused
-from grader.kinds.running import PartUnderTest
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.case import Case, CaseRecipe
 from grader.plan.display import call_text, clipped
-from grader.plan.matching import Matching
 from grader.plan.model import PlannedTest, Statement
 from grader.plan.script_run import RunFault, ScriptRun, script_run
 from grader.plan.support import BrokenValidator, Support
+from grader.plan.text_matching import Matching
 from grader.plan.verdict import About, Mismatch
 from grader.runner.messages import Effect
 from grader.runner.requests import Batch

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from grader.kinds.case_keys import COMPARISON, INPUT, SETUP
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
 from grader.kinds.planning import Planning, Refused
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.case import Case
 from grader.plan.model import PlannedTest, Statement
 from grader.runner.messages import Effect

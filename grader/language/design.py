@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from grader.kinds.call import CallTest
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
 from grader.kinds.run import RunTest
 from grader.rules.registry import RULES
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
+from grader.spec.inherited_keys import Scope
 from grader.spec.model import Design, Part, Problem
-from grader.spec.scope import Scope
 from grader.spec.shapes import Fields
 from grader.spec.trusted_names import TrustedNames
 

@@ -11,8 +11,8 @@ from grader.language.parts import build_part, is_manual
 from grader.language.policy import build_policy
 from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, Location, as_written, shown
 from grader.spec.document import read_document
+from grader.spec.inherited_keys import Scope
 from grader.spec.model import AssignmentSpec, Header, Part, Problem
-from grader.spec.scope import Scope
 from grader.spec.shapes import Fields, Record
 from grader.spec.trusted_names import TrustedNames, support_names
 from grader.spec.wording import quoted, suggestion

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from grader.kinds.protocol import TestKind
 from grader.kinds.registry import KINDS, PART_KINDS
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.language import keys
-from grader.rules.style.own_work import OwnWork
+from grader.rules.style.style_only_test import OwnWork
+from grader.spec.inherited_keys import Scope
 from grader.spec.model import Manual, Part
-from grader.spec.scope import Scope
 from grader.spec.shapes import Fields
 from grader.spec.trusted_names import TrustedNames
 from grader.spec.wording import quoted

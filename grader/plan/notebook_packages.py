@@ -13,7 +13,7 @@ from grader.source.cells import is_notebook
 from grader.source.notebook import DamagedNotebook, text_of
 from grader.spec.model import AssignmentSpec, Materials
 from grader.spec.wording import listed
-from grader.worker.notebook import GRADERS, SCREEN_PACKAGES
+from grader.worker.jupyter_stubs import GRADERS, SCREEN_PACKAGES
 
 
 def notebook_packages(assignment: AssignmentSpec, materials: Materials) -> set[str]:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from grader.plan.matching import TextDifference
+from grader.plan.text_matching import TextDifference
 from grader.runner.messages import Effect
 from grader.worker.recorder import LONGEST_ASIDE, MOST_ASIDES, Aside
 

@@ -19,9 +19,9 @@ from grader.plan.files_read import FileWatcher
 from grader.records import from_json, to_json
 from grader.source.text import decode as decode_text
 from grader.spec.course import SUPPORT_FILE
-from grader.spec.inputs import READY_MADE
+from grader.spec.ready_made_inputs import READY_MADE
 from grader.values.codec import Oversized, decode, encode
-from grader.values.contents import form
+from grader.values.nested_values import form
 from grader.worker.channel import Channel
 
 MAX_CASES = 100_000

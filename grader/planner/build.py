@@ -8,7 +8,7 @@ from functools import partial
 
 from grader.errors import Fault, Place, SpecError
 from grader.identity import code_digest, package_folders_digest
-from grader.kinds.cases import case_test
+from grader.kinds.case_kind import case_test
 from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import kind_of
 from grader.plan import files_read

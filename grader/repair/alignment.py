@@ -18,7 +18,15 @@ from grader.repair.drafts import (
     size_of,
     words,
 )
-from grader.repair.syntax import Site, Splice, children, precedence, replacing, sites_of, tree_of
+from grader.repair.line_syntax_tree import (
+    Site,
+    Splice,
+    children,
+    precedence,
+    replacing,
+    sites_of,
+    tree_of,
+)
 
 _NEVER = 10**6
 Pair = tuple[int | None, int | None]  # a line's index in each, or None where it has no partner

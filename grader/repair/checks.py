@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
 from grader.kinds.suite.suite import SuiteTest
 from grader.plan.model import PlannedTest
 from grader.repair.context import RepairContext
-from grader.repair.fresh import HEAVIEST_CASE
-from grader.repair.screen import evenly
+from grader.repair.draft_filter import evenly
+from grader.repair.fresh_cases import HEAVIEST_CASE
 from grader.repair.trials import Check, can_swap
-from grader.rules.abstract import Abstract
+from grader.rules.abstract_type import Abstract
 from grader.spec.model import AbstractType, Part
 
 # A draft gets far fewer steps than a test gives, or those that loop would take all the time.

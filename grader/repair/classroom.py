@@ -21,7 +21,7 @@ from grader.plan.model import digest_of
 from grader.records import from_json, to_json
 from grader.repair import service
 from grader.repair.gathering import Originals, as_graded, right_solutions
-from grader.repair.mending import Mended
+from grader.repair.hand_in_repair import RepairedHandIn
 from grader.reports.folder import ReportFolder
 from grader.runner.runner import Runner
 from grader.spec.course import Location, course_secrets
@@ -29,11 +29,11 @@ from grader.spec.course import Location, course_secrets
 
 class StudentResult(NamedTuple):
     id: str
-    mended: Mended
+    mended: RepairedHandIn
     error: str = ""  # the grader's own fault
 
 
-class _Task(NamedTuple):
+class _RepairTask(NamedTuple):
     id: str
     hand_in: HandIn | None
 
@@ -47,28 +47,28 @@ class _StudentRepairer:
     cache: Cache
     basis: str  # a digest of all that decides a repair, but for the hand-in
 
-    def repair(self, task: _Task) -> StudentResult:
+    def repair(self, task: _RepairTask) -> StudentResult:
         stored, checksum = self.folder.load_with_checksum(task.id)
         findings = stored.judged.findings
         request = to_json(service.RepairRequest(as_graded(task.hand_in, findings), findings))
         name = f"repairs/{digest_of(self.basis, request)}"
         try:
-            mended = self.cache.remembered(Mended, name, partial(self._search, request))
+            mended = self.cache.remembered(RepairedHandIn, name, partial(self._search, request))
         except Exception as error:
             if not isinstance(error, GraderError):
                 traceback.print_exception(error, file=sys.stderr)
-            return StudentResult(task.id, Mended(), str(error) or type(error).__name__)
+            return StudentResult(task.id, RepairedHandIn(), str(error) or type(error).__name__)
         self.folder.repairs.store(task.id, checksum, mended.repairs, mended.files)
         return StudentResult(task.id, mended)
 
-    def give_up(self, task: _Task) -> StudentResult:
-        return StudentResult(task.id, Mended(), "The process that was repairing it died.")
+    def give_up(self, task: _RepairTask) -> StudentResult:
+        return StudentResult(task.id, RepairedHandIn(), "The process that was repairing it died.")
 
-    def _search(self, request: str) -> Mended:
+    def _search(self, request: str) -> RepairedHandIn:
         try:
-            return from_json(Mended, self.answer(request))
+            return from_json(RepairedHandIn, self.answer(request))
         except GraderError:  # a lost process, say, which a second try will not meet
-            return from_json(Mended, self.answer(request))
+            return from_json(RepairedHandIn, self.answer(request))
 
 
 def repair_class(
@@ -109,7 +109,7 @@ def repair_class(
 
         originals = Originals(location.course, book)
         tasks = [
-            _Task(each.receipt.id, originals.hand_in(each.receipt.id))
+            _RepairTask(each.receipt.id, originals.hand_in(each.receipt.id))
             for each in judged
             if any(part.correct is False for part in each.findings.parts)
         ]

@@ -6,9 +6,9 @@ from functools import cached_property
 from grader.judge.judge import Judge
 from grader.judge.part import JudgeContext
 from grader.judge.starter import Starter
-from grader.kinds.running import PartUnderTest
+from grader.kinds.part_under_test import PartUnderTest
 from grader.plan.model import Plan
-from grader.repair.fresh import FreshCases, fresh_cases
+from grader.repair.fresh_cases import FreshCases, fresh_cases
 from grader.repair.solutions import Solution, Solutions
 from grader.runner.program import Program
 from grader.runner.runner import Runner

@@ -27,7 +27,14 @@ from grader.repair.line_edits import (
     line_edits,
     one_token_edits,
 )
-from grader.repair.syntax import Splice, names_bound, names_read, precedence, replacing, sites_of
+from grader.repair.line_syntax_tree import (
+    Splice,
+    names_bound,
+    names_read,
+    precedence,
+    replacing,
+    sites_of,
+)
 
 _MOST_NAMES = 12  # of each kind, that an edit may bring in
 _MOST_SWAPPED = 4  # parameters

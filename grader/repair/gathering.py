@@ -12,8 +12,8 @@ from grader.gradebook import Gradebook
 from grader.intake.handin import HandIn
 from grader.intake.model import Receipt, Submission
 from grader.plan.model import Plan
+from grader.repair.line_syntax_tree import parsed
 from grader.repair.solutions import Solution
-from grader.repair.syntax import parsed
 from grader.repair.target import LONGEST_FILE
 from grader.scoring.model import Judged
 from grader.source.notebook import DamagedNotebook, source_of

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from grader.repair.drafts import DEFINING, is_bare_string, words
-from grader.repair.syntax import (
+from grader.repair.line_syntax_tree import (
     PRIMARY,
     Site,
     Splice,

@@ -7,7 +7,7 @@ from grader.findings import PartFindings
 from grader.kinds.protocol import kind_of
 from grader.plan.support import BrokenValidator
 from grader.repair.context import RepairContext
-from grader.repair.hand_in import HandInCode
+from grader.repair.hand_in_code import HandInCode
 from grader.runner.session import Session
 
 PartsFound = Mapping[str, PartFindings]

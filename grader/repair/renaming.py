@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 
 from grader.repair.drafts import DEFINING, Draft, DraftLine, words
-from grader.repair.syntax import names_bound
+from grader.repair.line_syntax_tree import names_bound
 from grader.source.tokens import CLOSERS, OPENERS, tokenize
 
 _IN_BRACES = re.compile(r"\{[^{}]*\}")

@@ -12,6 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from grader.repair.alignment import AlignedChange, applied, changes_between
+from grader.repair.draft_filter import DraftFilter
 from grader.repair.drafts import (
     Draft,
     distance,
@@ -21,7 +22,6 @@ from grader.repair.drafts import (
     unreachable_lines,
 )
 from grader.repair.edits import Editor
-from grader.repair.screen import Screen
 from grader.repair.solutions import Neighbour, Solutions
 from grader.repair.target import RepairTarget
 
@@ -48,7 +48,7 @@ class Search:
     def __init__(
         self,
         target: RepairTarget,
-        screen: Screen,
+        screen: DraftFilter,
         solutions: Solutions,
         proves: Callable[[Draft], bool],
     ) -> None:

@@ -8,7 +8,7 @@ from grader.intake.model import Submission
 from grader.plan.model import Plan
 from grader.records import from_json, to_json
 from grader.repair.context import RepairContext
-from grader.repair.mending import Mending
+from grader.repair.hand_in_repair import HandInRepairer
 from grader.repair.solutions import Solution
 
 NAME = f"{__name__}:RepairService"
@@ -26,7 +26,7 @@ class RightSolutions:
 
 
 class RepairService:
-    """Takes a `RepairRequest` and gives a `Mended`, both as JSON. `shared` is `RightSolutions`."""
+    """From a `RepairRequest` to a `RepairedHandIn`, in JSON. `shared` is `RightSolutions`."""
 
     def __init__(self, plan: Plan, runner: ReplaceableRunner, shared: str) -> None:
         self._plan = plan
@@ -39,7 +39,7 @@ class RepairService:
         try:
             if self._context is None:
                 self._context = RepairContext(self._plan, self._runner.get(), self._solutions)
-            return to_json(Mending(self._context, asked.submission, asked.findings).mend())
+            return to_json(HandInRepairer(self._context, asked.submission, asked.findings).mend())
         except BaseException:
             self.close()  # the next hand-in gets a new sandbox
             raise

@@ -19,8 +19,8 @@ from grader.repair.drafts import (
     words,
 )
 from grader.repair.layout import SourceLayout, name_of
+from grader.repair.line_syntax_tree import names_bound, names_read
 from grader.repair.renaming import masked, renamed, variables_of
-from grader.repair.syntax import names_bound, names_read
 from grader.repair.target import RepairTarget, is_searchable
 
 _MOST_ALIGNED = 40

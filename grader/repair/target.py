@@ -8,7 +8,7 @@ from grader.findings import PartFindings
 from grader.judge.starter import Starter
 from grader.repair.drafts import Draft, DraftLine, is_bare_string, is_definition, words
 from grader.repair.layout import SourceLayout, name_of
-from grader.repair.syntax import names_bound
+from grader.repair.line_syntax_tree import names_bound
 from grader.runner.program import Program
 from grader.spec.model import AssignmentSpec, Part, Problem
 from grader.spec.names import names_in

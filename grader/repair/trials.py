@@ -8,21 +8,21 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from grader.kinds.cases import CaseTest, case_test
+from grader.kinds.case_kind import CaseTest, case_test
+from grader.kinds.part_under_test import PartUnderTest
 from grader.kinds.protocol import kind_of
-from grader.kinds.running import PartUnderTest
 from grader.plan.case import Case
 from grader.plan.model import PlannedTest
 from grader.plan.support import BrokenValidator
 from grader.plan.verdict import Mismatch
 from grader.repair.drafts import Draft, source, top_level
-from grader.repair.syntax import parsed
+from grader.repair.line_syntax_tree import parsed
 from grader.runner.messages import Result
 from grader.source.instrument import Instrumenter
 from grader.source.parse import parse
 from grader.spec.model import AbstractType, Limits, Python
 from grader.worker.events import Misuse
-from grader.worker.versions import STOPPED, VERSION_FILE
+from grader.worker.version_driver import STOPPED, VERSION_FILE
 
 # What work costs, in steps that each take about a microsecond.
 _STEPS_TO_COMPILE_A_LINE = 60

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from grader.findings import Failure, Findings, PartFindings, TestFindings, Violation
-from grader.reports.script import script
+from grader.reports.reproduction_script import script
 from grader.reports.view.model import DeductionView
 from grader.reports.view.totals import part_deductions, total_deductions
 from grader.reports.visibility import student_view

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from grader.findings import Failure, Frame, TestFindings, Violation
+from grader.kinds.part_under_test import TestRun
 from grader.kinds.protocol import findings_of, kind_of
-from grader.kinds.running import TestRun
 from grader.rules.evidence import Evidence
 from grader.spec.model import AbstractType, Rule
 from grader.spec.names import names_in

@@ -7,10 +7,10 @@ from typing import ClassVar
 
 from grader.findings import Violation
 from grader.rules.evidence import Evidence
-from grader.rules.known_uses import objection
+from grader.rules.observed_uses import MOST_PLACES, outside_module, places, worded
 from grader.rules.protocol import OWN_COST, RuleKind
-from grader.rules.sightings import MOST_PLACES, outside_module, places, worded
-from grader.rules.written import WrittenPart
+from grader.rules.use_name_check import objection
+from grader.rules.written_keys import WrittenPart
 from grader.spec.constructs import ANY_IMPORT
 from grader.spec.scalars import DOTTED_NAME, NAME
 from grader.spec.shapes import Key, ListOf, Record

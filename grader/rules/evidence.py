@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from grader.findings import Violation
-from grader.kinds.running import PartUnderTest, TestRun
+from grader.kinds.part_under_test import PartUnderTest, TestRun
 from grader.plan.model import PartPlan
 from grader.rules.probe import Probe
 from grader.runner.program import Program

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grader.findings import Violation
 from grader.rules.evidence import Evidence
 from grader.rules.protocol import RuleKind
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
 from grader.spec.model import Part
 from grader.spec.names import names_in
 

@@ -8,14 +8,14 @@ from grader.feedback.growth import outgrows, wrong_when_large
 from grader.findings import GrowthChart, Violation
 from grader.kinds.call import CallTest
 from grader.kinds.case_keys import GENERATION
-from grader.kinds.cases import case_test
+from grader.kinds.case_kind import case_test
 from grader.kinds.planning import Planning
 from grader.plan.model import PlannedTest
 from grader.rules.evidence import Evidence
 from grader.rules.growth_bound import SMALL_SIZES, Bound, parse_bound
 from grader.rules.growth_runs import Measured, WorkMeasurer
 from grader.rules.protocol import OWN_COST, RuleKind
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
 from grader.spec.model import Loop
 from grader.spec.names import names_in
 from grader.spec.python_shapes import EXPRESSION, LOOP

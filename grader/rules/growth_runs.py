@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.kinds.cases import case_test
-from grader.kinds.running import PartUnderTest
+from grader.kinds.case_kind import case_test
+from grader.kinds.part_under_test import PartUnderTest
 from grader.plan.model import PlannedTest
 from grader.plan.verdict import Mismatch
 from grader.runner.program import Program

@@ -10,7 +10,9 @@ from grader.kinds.case_keys import ORDER
 from grader.plan.display import clipped
 from grader.plan.model import PartPlan
 from grader.rules.evidence import Evidence
-from grader.rules.likeness import (
+from grader.rules.probe import BULKY, Probe, ProbedCase
+from grader.rules.protocol import OWN_COST, RuleKind
+from grader.rules.value_tolerance import (
     LIKENESS_KEYS,
     UNSTATED,
     Likeness,
@@ -19,9 +21,7 @@ from grader.rules.likeness import (
     unstated_caution,
     wants_sequences,
 )
-from grader.rules.probe import BULKY, Probe, ProbedCase
-from grader.rules.protocol import OWN_COST, RuleKind
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
 from grader.spec.python_shapes import EXPRESSION, STRING
 from grader.spec.shapes import Key, ListOf, Record, Scalar
 from grader.spec.snippets import helper_call

@@ -9,7 +9,7 @@ from typing import ClassVar
 from grader.findings import Violation
 from grader.rules.evidence import Evidence
 from grader.rules.protocol import RuleKind
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
 from grader.spec.scalars import COST, NAME
 from grader.spec.shapes import Key, ListOf, Record
 

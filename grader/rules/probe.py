@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grader.kinds.cases import case_test
-from grader.kinds.running import PartUnderTest, SomeEvent
+from grader.kinds.case_kind import case_test
+from grader.kinds.part_under_test import PartUnderTest, SomeEvent
 from grader.plan.case import Case
 from grader.plan.display import call_text
 from grader.plan.model import PlannedTest

@@ -9,7 +9,7 @@ from grader.findings import TestFindings, Violation
 from grader.kinds.planning import Planning
 from grader.plan.model import PartPlan, PlannedTest
 from grader.rules.evidence import Evidence
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
 from grader.runner.requests import Setup
 from grader.spec.model import Design, Rule
 from grader.spec.scalars import COST

@@ -1,7 +1,7 @@
 """Every design rule, in the order in which its violations are told."""
 
 from grader.rules import (
-    abstract,
+    abstract_type,
     allow,
     functions,
     growth,
@@ -25,5 +25,5 @@ RULES: tuple[type[RuleKind], ...] = (
     helpers.Helper,
     growth.Growth,
     Style,
-    abstract.Abstract,
+    abstract_type.Abstract,
 )

@@ -8,7 +8,7 @@ from typing import ClassVar
 from grader.findings import Violation
 from grader.rules.evidence import Evidence
 from grader.rules.protocol import RuleKind
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
 from grader.spec.scalars import COST
 from grader.spec.shapes import Key
 

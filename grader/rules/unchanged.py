@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from grader.findings import Violation
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
+from grader.kinds.part_under_test import TestRun
 from grader.kinds.reruns import Reruns
-from grader.kinds.running import TestRun
 from grader.rules.evidence import Evidence
 from grader.rules.protocol import RuleKind
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
 from grader.runner.requests import Setup
 from grader.spec.scalars import COST_OR_FALSE
 from grader.spec.shapes import Key

@@ -10,18 +10,7 @@ from grader.kinds.planning import Planning, Refused
 from grader.plan.display import clipped
 from grader.plan.model import PartPlan
 from grader.rules.evidence import Evidence
-from grader.rules.known_uses import objection
-from grader.rules.likeness import (
-    LIKENESS_KEYS,
-    UNSTATED,
-    Likeness,
-    read_likeness,
-    unstated_caution,
-    wants_sequences,
-)
-from grader.rules.probe import Probe
-from grader.rules.protocol import OWN_COST, RuleKind
-from grader.rules.sightings import (
+from grader.rules.observed_uses import (
     MOST_PLACES,
     cases_seen,
     is_function,
@@ -31,7 +20,18 @@ from grader.rules.sightings import (
     watching_within,
     worded,
 )
-from grader.rules.written import WrittenPart
+from grader.rules.probe import Probe
+from grader.rules.protocol import OWN_COST, RuleKind
+from grader.rules.use_name_check import objection
+from grader.rules.value_tolerance import (
+    LIKENESS_KEYS,
+    UNSTATED,
+    Likeness,
+    read_likeness,
+    unstated_caution,
+    wants_sequences,
+)
+from grader.rules.written_keys import WrittenPart
 from grader.runner.requests import Setup
 from grader.spec.constructs import ANY_IMPORT
 from grader.spec.python_shapes import EXPRESSION

@@ -25,7 +25,7 @@ from grader.runner.workers import Workers
 from grader.sandbox.process import Stopped, Worker
 from grader.worker.events import Ask, Done, Event, Skipped, Starting
 from grader.worker.requests import Call, packed
-from grader.worker.whereabouts import sites_in
+from grader.worker.timeout_location import sites_in
 
 _EVENTS_PER_CASE = 20_000
 # A flood is cheap to write, and costs time and memory to read. So a test has only so much room for

@@ -163,7 +163,7 @@ class Sandbox:
     def _holds(self, guard: str) -> bool:
         """With a gate if that can be, since only then can workers be copied."""
         if guard == "modes":
-            from grader.sandbox.environment import hide_environment
+            from grader.sandbox.hiding_environment import hide_environment
 
             hide_environment()
         for gated in _GATE_CHOICES[guard]:

@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Sequence
 
-from grader.similar import terms
-from grader.similar.terms import ITEM, NONE, Term, make, substitute
+from grader.similar import normal_expressions
+from grader.similar.normal_expressions import ITEM, NONE, Term, make, substitute
 from grader.source.python2_syntax import HELPER
 
 _PYTHON2_NAMES = {"xrange": "range", "raw_input": "input", f"{HELPER}repr": "repr"}
@@ -13,7 +13,7 @@ _PYTHON2_NAMES = {"xrange": "range", "raw_input": "input", f"{HELPER}repr": "rep
 def term_of(node: ast.AST | None) -> Term:
     match node:
         case ast.Name(name):
-            return terms.name(_PYTHON2_NAMES.get(name, name))
+            return normal_expressions.name(_PYTHON2_NAMES.get(name, name))
         case ast.Constant(value):
             return _literal(value)
         case ast.Call(ast.Name(name), [_, _, *printed]) if name == f"{HELPER}print":
@@ -73,7 +73,7 @@ def _unpacked(target: Term, value: Term) -> dict[str, Term]:
         return {target.text: value}
     values: dict[str, Term] = {}
     for index, inner in enumerate(target.parts):
-        values |= _unpacked(inner, make("Subscript", value, terms.integer(index)))
+        values |= _unpacked(inner, make("Subscript", value, normal_expressions.integer(index)))
     return values
 
 
@@ -81,14 +81,14 @@ def _literal(value: object) -> Term:
     if isinstance(value, str):
         return Term("string", value)
     if isinstance(value, int) and not isinstance(value, bool):
-        return terms.integer(value)
+        return normal_expressions.integer(value)
     return Term("constant", repr(value))
 
 
 def _python2_print(printed: Sequence[ast.expr]) -> Term:
     if len(printed) == 1 and isinstance(printed[0], ast.Tuple):  # print(a, b)
         printed = printed[0].elts
-    return make("Call", terms.name("print"), *map(term_of, printed))
+    return make("Call", normal_expressions.name("print"), *map(term_of, printed))
 
 
 def _comparison(sides: Sequence[Term], operators: Sequence[ast.cmpop]) -> Term:

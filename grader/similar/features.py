@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from grader.similar.flow import trace
-from grader.similar.steps import Step, walk
-from grader.similar.terms import Term
+from grader.similar.normal_expressions import Term
+from grader.similar.normal_statements import Step, walk
 
 _UNORDERED = frozenset({"Add", "Mult", "And", "Eq", "BitAnd", "BitOr", "BitXor", "Set"})
 _BUILTINS = frozenset(dir(builtins))

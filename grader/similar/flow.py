@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from grader.similar.control import always_jumps, reshaped
+from grader.similar.control_flow import always_jumps, reshaped
 from grader.similar.loops import rewrite_loops
-from grader.similar.steps import Step, walk
-from grader.similar.terms import NONE, Term, substitute
+from grader.similar.normal_expressions import NONE, Term, substitute
+from grader.similar.normal_statements import Step, walk
 
 # For each variable, the steps that may have given it its present value.
 Bindings = dict[str, frozenset[Step]]

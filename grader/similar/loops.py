@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from grader.similar import terms
-from grader.similar.control import only_branch
+from grader.similar import normal_expressions
+from grader.similar.control_flow import only_branch
 from grader.similar.expressions import comprehension_of
-from grader.similar.steps import Step, walk
-from grader.similar.terms import ONE, TRUE, Term, is_call, make
+from grader.similar.normal_expressions import ONE, TRUE, Term, is_call, make
+from grader.similar.normal_statements import Step, walk
 
 
 def rewrite_loops(block: Sequence[Step]) -> bool:
@@ -38,7 +38,7 @@ def _count_with_for(loop: Step) -> bool:
         return False
     changes[0].term = counter  # which does nothing, and will be dropped
     loop.kind, loop.binds = "for", (counter.text,)
-    loop.term = make("Call", terms.name("range"), counter, end)
+    loop.term = make("Call", normal_expressions.name("range"), counter, end)
     loop.lines |= changes[0].lines
     return True
 
@@ -52,7 +52,7 @@ def _take_items(loop: Step) -> bool:
     is_range = is_call(source, "range") and len(source.parts) == 2
     if not is_range or not is_call(source.parts[1], "len"):
         return False
-    sequence, index = source.parts[1].parts[-1], terms.name(loop.binds[0])
+    sequence, index = source.parts[1].parts[-1], normal_expressions.name(loop.binds[0])
     item = make("Subscript", sequence, index)
     steps = list(walk(loop.body))
     if any(index.text in _replaced(step.term, item, TRUE).names for step in steps):
@@ -79,13 +79,15 @@ def _collect(loop: Step) -> bool:
         condition, body = only_branch(body[0])
     if len(body) != 1 or body[0].kind != "assign" or body[0].term.kind != "Add":
         return False
-    growing = terms.name(body[0].binds[0])
+    growing = normal_expressions.name(body[0].binds[0])
     added = [part for part in body[0].term.parts if part != growing]
     if len(added) != 1 or added[0].kind != "List" or len(added[0].parts) != 1:
         return False
     if growing.text in condition.names | added[0].names:
         return False
-    items = comprehension_of(added[0].parts[0], terms.name(loop.binds[0]), loop.term, condition)
+    items = comprehension_of(
+        added[0].parts[0], normal_expressions.name(loop.binds[0]), loop.term, condition
+    )
     loop.kind, loop.term = "assign", make("Add", growing, items)
     loop.lines, loop.binds, loop.body = lines | body[0].lines, body[0].binds, []
     return True

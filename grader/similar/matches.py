@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
+from grader.similar.code_units import Piece
 from grader.similar.features import StatementFeatures
-from grader.similar.pieces import Piece
 from grader.similar.weights import Weights
 
 _LEAST_SHARE = 0.02  # of all that a pair shares, for a match to be worth showing

@@ -9,13 +9,13 @@ from pathlib import Path
 from grader.files import write_file
 from grader.reports.rows import Row
 from grader.reports.templating import render
+from grader.similar.code_units import pieces_of
 from grader.similar.comparison import Comparison
 from grader.similar.evidence import ClassEvidence, OtherEvidence
 from grader.similar.listing import CodeExcerpt, Listing, MatchMark
 from grader.similar.matches import CodeSection, Match, matches_between, sections_of
-from grader.similar.pieces import pieces_of
 from grader.similar.ranking import RankedPair
-from grader.similar.standing import Standing
+from grader.similar.score_distribution import ScoreDistribution
 from grader.similar.words import WrittenWords, words_in
 from grader.tables import as_text, format_table
 
@@ -62,7 +62,7 @@ def write_sheet(path: Path, comparison: Comparison) -> None:
 
 
 def write_page(
-    path: Path, comparison: Comparison, standing: Standing, rows: Sequence[Row], count: int
+    path: Path, comparison: Comparison, standing: ScoreDistribution, rows: Sequence[Row], count: int
 ) -> None:
     """`rows` are the graded class, if there is one. `count` pairs are shown side by side."""
     views = _Views(comparison, standing, rows)
@@ -95,7 +95,9 @@ class _Opened:
 
 
 class _Views:
-    def __init__(self, comparison: Comparison, standing: Standing, rows: Sequence[Row]) -> None:
+    def __init__(
+        self, comparison: Comparison, standing: ScoreDistribution, rows: Sequence[Row]
+    ) -> None:
         self._comparison = comparison
         self._standing = standing
         self._evidence = ClassEvidence(comparison, rows)

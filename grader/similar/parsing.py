@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Sequence
 
-from grader.source.model import Casualty
+from grader.source.model import LostDefinition
 from grader.source.parse import parse
 from grader.source.python2_syntax import future_imports, respell
 from grader.source.tokens import Line, logical_lines
@@ -27,7 +27,7 @@ def statements_in(text: str) -> list[ast.stmt]:
         return parsed.statements
     sound: set[int] = set()
     for node in parsed.statements:
-        if not (isinstance(node, ast.ClassDef) and _lost_a_method(node, parsed.casualties)):
+        if not (isinstance(node, ast.ClassDef) and _lost_a_method(node, parsed.lost_definitions)):
             sound.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
     broken = [line for line in logical_lines(text) if line.first not in sound]
     mended = parse(_mended(broken[:_MOST_MENDED_LINES]), 3).statements
@@ -35,8 +35,8 @@ def statements_in(text: str) -> list[ast.stmt]:
     return sorted(kept + mended, key=lambda node: node.lineno)
 
 
-def _lost_a_method(node: ast.ClassDef, casualties: Sequence[Casualty]) -> bool:
-    return any(casualty.owner == node.name for casualty in casualties)
+def _lost_a_method(node: ast.ClassDef, lost_definitions: Sequence[LostDefinition]) -> bool:
+    return any(each.owner == node.name for each in lost_definitions)
 
 
 def _mended(lines: Sequence[Line]) -> str:

@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from grader.similar.code_units import pieces_of
 from grader.similar.files import Code
-from grader.similar.pieces import pieces_of
 from grader.similar.words import words_in
 
 

@@ -16,7 +16,7 @@ from grader.reports.rows import Row
 from grader.similar.comparison import ComparedWork, Comparison, Reader, compare
 from grader.similar.files import Code, code_in
 from grader.similar.page import write_page, write_sheet
-from grader.similar.standing import Standing
+from grader.similar.score_distribution import ScoreDistribution
 from grader.similar.teams import read_groups, unknown_members
 from grader.spec.course import Location, load_materials
 
@@ -33,7 +33,7 @@ class SimilarOptions:
 @dataclass(frozen=True)
 class SimilarResult:
     comparison: Comparison
-    standing: Standing
+    standing: ScoreDistribution
     page: Path
     warnings: list[str]
 
@@ -59,7 +59,7 @@ def compare_class(
         )
 
     comparison = compare(reader, works, starters, groups, options.jobs, progress)
-    standing = Standing(comparison)
+    standing = ScoreDistribution(comparison)
     page = book.folder.staff / "similar.html"
     write_sheet(page.with_suffix(".csv"), comparison)
     write_page(page, comparison, standing, rows, options.shown)

@@ -4,9 +4,9 @@ import ast
 from dataclasses import replace
 
 from grader.source.cells import EXPORTED_HEADING
-from grader.source.model import Casualty, Parsed, SyntaxFault
+from grader.source.model import LostDefinition, Parsed, SyntaxFault
 from grader.source.parse import parse
-from grader.source.roles import DEFINITIONS, is_guard
+from grader.source.statement_roles import DEFINITIONS, is_guard
 
 
 def cell_starts(text: str) -> list[int]:
@@ -27,28 +27,28 @@ def _parse_apart(text: str, starts: list[int]) -> Parsed:
     lines = text.split("\n")
     statements: list[ast.stmt] = []
     faults: list[SyntaxFault] = []
-    casualties: list[Casualty] = []
+    lost_definitions: list[LostDefinition] = []
     for start, following in zip([0, *starts], [*starts, len(lines) + 1], strict=True):
         cell = parse("\n".join(lines[start : following - 1]) + "\n", 3)
         if not cell.faults:
             statements += [ast.increment_lineno(node, start) for node in cell.statements]
             continue
-        lost = [_moved(casualty, start) for casualty in _definitions(cell)]
-        names = [casualty.name for casualty in lost if not casualty.owner]
+        lost = [_moved(each, start) for each in _definitions(cell)]
+        names = [each.name for each in lost if not each.owner]
         names += _assigned(lines[start : following - 1])
         first = min(cell.faults, key=lambda fault: fault.line)
         faults.append(SyntaxFault(first.line + start, first.message, tuple(dict.fromkeys(names))))
-        casualties += lost
-    return Parsed(statements, tuple(faults), tuple(casualties))
+        lost_definitions += lost
+    return Parsed(statements, tuple(faults), tuple(lost_definitions))
 
 
-def _definitions(cell: Parsed) -> list[Casualty]:
+def _definitions(cell: Parsed) -> list[LostDefinition]:
     sound = [
-        Casualty(node.name, node.lineno, node.lineno, node.end_lineno or node.lineno)
+        LostDefinition(node.name, node.lineno, node.lineno, node.end_lineno or node.lineno)
         for node in cell.statements
         if isinstance(node, DEFINITIONS)
     ]
-    return [*sound, *cell.casualties]
+    return [*sound, *cell.lost_definitions]
 
 
 def _assigned(lines: list[str]) -> list[str]:
@@ -57,7 +57,7 @@ def _assigned(lines: list[str]) -> list[str]:
     return [target for target in targets if target.isidentifier()]
 
 
-def _moved(lost: Casualty, by: int) -> Casualty:
+def _moved(lost: LostDefinition, by: int) -> LostDefinition:
     return replace(
         lost, first_line=lost.first_line + by, line=lost.line + by, end_line=lost.end_line + by
     )

@@ -21,7 +21,7 @@ from grader.source.model import Outline, Parsed, SyntaxFault
 from grader.source.nesting import inner_statements
 from grader.source.outline import outline
 from grader.source.parse import parse
-from grader.source.roles import DEFINITIONS, is_bare_string, may_build, role_of
+from grader.source.statement_roles import DEFINITIONS, is_bare_string, may_build, role_of
 from grader.source.traceless import is_traceless
 from grader.source.versions import readings, with_python2_marked
 from grader.spec.model import Python

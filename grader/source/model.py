@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.source.code import bare_code, names_used
+from grader.source.bare_code import bare_code, names_used
 from grader.spec.model import Python
 
 
@@ -22,7 +22,7 @@ class SyntaxFault:
 
 
 @dataclass(frozen=True)
-class Casualty:
+class LostDefinition:
     """A function, class or method that a syntax fault takes out."""
 
     name: str
@@ -36,7 +36,7 @@ class Casualty:
 class Parsed:
     statements: list[ast.stmt]  # the sound ones of the top level, with the student's line numbers
     faults: tuple[SyntaxFault, ...] = ()
-    casualties: tuple[Casualty, ...] = ()
+    lost_definitions: tuple[LostDefinition, ...] = ()
 
 
 @dataclass(frozen=True)

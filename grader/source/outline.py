@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from grader.source.code import pieces_of
+from grader.source.bare_code import pieces_of
 from grader.source.comments import Comments, opening_comment
 from grader.source.model import Definition, Outline, Parsed, Variable
-from grader.source.roles import is_guard
+from grader.source.statement_roles import is_guard
 from grader.spec.model import Python
 
 _Compound = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -48,7 +48,7 @@ def outline(text: str, parsed: Parsed, python: Python) -> Outline:
             from_imports += [prefix + alias.name for alias in node.names]
         elif isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
-    for lost in parsed.casualties:
+    for lost in parsed.lost_definitions:
         add(
             Definition(lost.name, lost.line, lost.end_line, lost.owner, broken=True),
             lost.first_line,

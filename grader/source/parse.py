@@ -4,7 +4,7 @@ import ast
 import warnings
 from collections.abc import Callable
 
-from grader.source.model import Casualty, Parsed, SyntaxFault
+from grader.source.model import LostDefinition, Parsed, SyntaxFault
 from grader.spec.model import Python
 
 __all__ = ["Parsed", "parse"]
@@ -27,7 +27,7 @@ def _parse_python2(text: str) -> Parsed:
     futures = future_imports(text)
     parsed = _parse(text, lambda piece: ast.parse(respell(piece, futures)))
     statements = []
-    faults, casualties = list(parsed.faults), list(parsed.casualties)
+    faults, lost_definitions = list(parsed.faults), list(parsed.lost_definitions)
     for node in parsed.statements:
         try:
             statements += rewrite(node, futures)
@@ -35,9 +35,9 @@ def _parse_python2(text: str) -> Parsed:
             names = (node.name,) if isinstance(node, ast.FunctionDef | ast.ClassDef) else ()
             line, end_line = node.lineno, node.end_lineno or node.lineno
             faults.append(SyntaxFault(line, _TOO_DEEP, names))
-            casualties += [Casualty(name, line, line, end_line) for name in names]
+            lost_definitions += [LostDefinition(name, line, line, end_line) for name in names]
     faults.sort(key=lambda fault: fault.line)
-    return Parsed(statements, tuple(faults), tuple(casualties))
+    return Parsed(statements, tuple(faults), tuple(lost_definitions))
 
 
 def _parse(text: str, parser: Callable[[str], ast.Module]) -> Parsed:

@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from grader.source.model import Casualty, Parsed, SyntaxFault
+from grader.source.model import LostDefinition, Parsed, SyntaxFault
 from grader.source.tokens import Line, logical_lines
 
 _CLAUSES = frozenset({"else", "elif", "except", "finally"})
@@ -40,7 +40,7 @@ def salvage(text: str, read: Callable[[str], list[ast.stmt]]) -> Parsed:
     """Parse `text` piece by piece with `read`, which raises SyntaxError for a piece in error."""
     salvager = _Salvager(text, read)
     statements = salvager.suite(logical_lines(text), margin=0, owner="")
-    return Parsed(statements, tuple(salvager.faults), tuple(salvager.casualties))
+    return Parsed(statements, tuple(salvager.faults), tuple(salvager.lost_definitions))
 
 
 class _Salvager:
@@ -48,7 +48,7 @@ class _Salvager:
         self._source = text.split("\n")
         self._read = read
         self.faults: list[SyntaxFault] = []
-        self.casualties: list[Casualty] = []
+        self.lost_definitions: list[LostDefinition] = []
 
     def suite(self, lines: list[Line], margin: int, owner: str) -> list[ast.stmt]:
         """The sound statements of the module, or of the class `owner`."""
@@ -63,11 +63,11 @@ class _Salvager:
             elif mended := self._class_without_faults(block, margin, owner):
                 statements.append(mended)
             else:
-                lost = list(_casualties(block, owner))
-                self.casualties += lost
+                lost = list(_lost_in(block, owner))
+                self.lost_definitions += lost
                 # Pasted text is one mistake, however many lines it has.
                 if lost or not in_junk:
-                    names = () if owner else tuple(casualty.name for casualty in lost)
+                    names = () if owner else tuple(each.name for each in lost)
                     self.faults.append(SyntaxFault(block.fault.line, block.fault.message, names))
                 in_junk = not lost
                 continue
@@ -269,12 +269,12 @@ def _always_leaves(body: list[ast.stmt]) -> bool:
     return bool(body) and isinstance(body[-1], ast.Return | ast.Raise)
 
 
-def _casualties(block: _Block, owner: str) -> Iterator[Casualty]:
+def _lost_in(block: _Block, owner: str) -> Iterator[LostDefinition]:
     """The definition that a broken block is, or those in a broken `if` or `try`."""
     lines = block.lines
     if block.is_definition:
         if name := _defined_name(block.header):
-            yield Casualty(name, lines[0].first, block.header.first, lines[-1].last, owner)
+            yield LostDefinition(name, lines[0].first, block.header.first, lines[-1].last, owner)
         return
     for header, *body in _cut_at_definitions(lines):
         if header.words[0] in ("def", "class") and (name := _defined_name(header)):
@@ -283,4 +283,4 @@ def _casualties(block: _Block, owner: str) -> Iterator[Casualty]:
                 for line in [header, *body]
                 if line is header or line.indent > header.indent
             )
-            yield Casualty(name, header.first, header.first, last, owner)
+            yield LostDefinition(name, header.first, header.first, last, owner)

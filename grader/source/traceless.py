@@ -7,7 +7,7 @@ than starting a new one.
 from collections.abc import Iterable
 from types import CodeType
 
-from grader.worker.footprint import INERT_MODULES, abilities_of
+from grader.worker.reachable_state import INERT_MODULES, abilities_of
 
 
 def is_traceless(codes: Iterable[CodeType], imports: tuple[str, ...]) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.source.construct_marks import LEFT_ALONE
 from grader.source.hooks import hook
-from grader.worker import work
+from grader.worker import work_counter
 
 
 def mark_work(node: ast.AST) -> Any:
@@ -22,42 +22,43 @@ def mark_work(node: ast.AST) -> Any:
 def _marked(node: ast.AST) -> ast.AST:
     match node:
         case ast.Call():
-            node.func = hook(work.COSTED, node.func, node.func)
+            node.func = hook(work_counter.COSTED, node.func, node.func)
         case ast.Compare(left, [ast.In()], [right]):
-            return hook(work.CONTAINS, node, left, right)
+            return hook(work_counter.CONTAINS, node, left, right)
         case ast.Compare(left, [ast.NotIn()], [right]):
-            found = hook(work.CONTAINS, node, left, right)
+            found = hook(work_counter.CONTAINS, node, left, right)
             return ast.copy_location(ast.UnaryOp(ast.Not(), found), node)
         case ast.Compare(left, [ast.Eq()], [right]) if not isinstance(right, ast.Constant):
-            return hook(work.EQUAL, node, left, right)
+            return hook(work_counter.EQUAL, node, left, right)
         case ast.Compare(_, [*_, ast.In() | ast.NotIn()], [*_, last]):
-            node.comparators[-1] = hook(work.SEARCHED_IN, node, last)
+            node.comparators[-1] = hook(work_counter.SEARCHED_IN, node, last)
         case ast.Subscript(ctx=ast.Load()) if _calls_slice(node.slice):
-            return hook(work.BUILT, node, node)
+            return hook(work_counter.BUILT, node, node)
         case ast.BinOp() if _may_build(node):
-            return hook(work.BUILT, node, node)
+            return hook(work_counter.BUILT, node, node)
         case ast.Subscript(slice=ast.Slice(), ctx=ast.Load()):
-            return hook(work.BUILT, node, node)
+            return hook(work_counter.BUILT, node, node)
         case ast.Subscript(slice=ast.Slice()) | ast.Subscript(ctx=ast.Del()):
-            node.value = hook(work.EDITED, node, node.value)
+            node.value = hook(work_counter.EDITED, node, node.value)
         case ast.Starred(ctx=ast.Load()):
-            node.value = hook(work.CONSUMED, node, node.value)
+            node.value = hook(work_counter.CONSUMED, node, node.value)
         case ast.Dict(keys, values):
             for index in [index for index, key in enumerate(keys) if key is None]:
-                values[index] = hook(work.CONSUMED, node, values[index])
+                values[index] = hook(work_counter.CONSUMED, node, values[index])
         case ast.AugAssign(target, _, value) if not isinstance(value, ast.Constant):
             old = [_read(target)] if isinstance(target, ast.Name) else []
-            node.value = hook(work.ADDED, value, value, *old)
+            node.value = hook(work_counter.ADDED, value, value, *old)
         case ast.Assign([ast.Tuple(targets) | ast.List(targets)], value):
             if any(isinstance(target, ast.Starred) for target in targets):
-                node.value = hook(work.CONSUMED, value, value)
+                node.value = hook(work_counter.CONSUMED, value, value)
         case ast.Assign(
             [ast.Name(name)],
             ast.Call(
-                ast.Name(work.BUILT), [ast.BinOp(ast.Name(same) as old_value, ast.Add(), more)]
+                ast.Name(work_counter.BUILT),
+                [ast.BinOp(ast.Name(same) as old_value, ast.Add(), more)],
             ),
         ) if name == same:
-            node.value = hook(work.EXTENDED, node.value, old_value, more)
+            node.value = hook(work_counter.EXTENDED, node.value, old_value, more)
     return node
 
 
@@ -75,7 +76,7 @@ def _may_build(node: ast.BinOp) -> bool:
 
 def _calls_slice(index: ast.expr) -> bool:
     match index:
-        case ast.Call(ast.Call(ast.Name(work.COSTED), [ast.Name("slice")])):
+        case ast.Call(ast.Call(ast.Name(work_counter.COSTED), [ast.Name("slice")])):
             return True
     return False
 

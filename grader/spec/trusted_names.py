@@ -11,7 +11,7 @@ from types import CodeType
 
 from grader.errors import Fault, Place, SpecError
 from grader.spec.course import read_text, shown
-from grader.spec.inputs import READY_MADE
+from grader.spec.ready_made_inputs import READY_MADE
 from grader.spec.shapes import Fields
 from grader.spec.snippets import compiled, free_names
 from grader.spec.wording import suggestion

@@ -33,7 +33,7 @@ _GRADE_HEADING = re.compile(r"(?P<name>.*) \(\d+\)")
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _NameReading:
     """One way to divide an entry's name. A group's name can end in a number, and a file's start."""
 
     name: str | None  # None under anonymous grading
@@ -63,7 +63,7 @@ def read_download(entries: Sequence[Entry], context: DownloadContext) -> list[Do
     return pieces
 
 
-def _readings(text: str) -> list[_Reading]:
+def _readings(text: str) -> list[_NameReading]:
     if match := _ANONYMOUS.fullmatch(text):
         return [_reading(None, match)]
     readings = []
@@ -78,12 +78,12 @@ def _readings(text: str) -> list[_Reading]:
     return readings
 
 
-def _reading(name: str | None, match: re.Match[str]) -> _Reading:
+def _reading(name: str | None, match: re.Match[str]) -> _NameReading:
     attachment, file = int(match["attachment"] or 0), match["file"] or match["typed"]
-    return _Reading(name, bool(match["late"]), match["user"], attachment, file)
+    return _NameReading(name, bool(match["late"]), match["user"], attachment, file)
 
 
-def _likeliest(candidates: Sequence[Sequence[_Reading]]) -> list[_Reading]:
+def _likeliest(candidates: Sequence[Sequence[_NameReading]]) -> list[_NameReading]:
     """Canvas numbers attachments as they arrive, so one assignment's lie close together."""
     certain = sorted(own[0].attachment for own in candidates if len(own) == 1 and own[0].attachment)
     if certain:
@@ -101,7 +101,7 @@ def _distance(attachment: int, usual: int) -> int:
     return abs(attachment - usual) if attachment else 0
 
 
-def _past_group_number(readings: Sequence[_Reading], numbered_groups: bool) -> _Reading:
+def _past_group_number(readings: Sequence[_NameReading], numbered_groups: bool) -> _NameReading:
     """With no other entry to go by: a group's number is small, and the real ones grow."""
     for reading, following in pairwise(readings):
         shrinks = 100 <= reading.attachment < int(reading.user)
@@ -112,14 +112,14 @@ def _past_group_number(readings: Sequence[_Reading], numbered_groups: bool) -> _
     return readings[-1]
 
 
-def _are_dated_attempts(readings: Sequence[_Reading]) -> bool:
+def _are_dated_attempts(readings: Sequence[_NameReading]) -> bool:
     """As in `ann_20260302_211507_hw1.py`, where a new day would make a new student."""
     users = {(reading.name, reading.user) for reading in readings}
     has_namesakes = len({name for name, _ in users}) < len(users)
     return has_namesakes and all(_DATE.fullmatch(user) for _, user in users)
 
 
-def _piece(entry: Entry, reading: _Reading) -> DownloadPiece:
+def _piece(entry: Entry, reading: _NameReading) -> DownloadPiece:
     name, user = reading.name, reading.user
     if name is None:
         owner = Owner((f"anon-{user}",))

@@ -14,9 +14,9 @@ from grader.export.filling import check_sheet, is_excused, rounded_score, with_s
 from grader.export.model import Export, ExportRequest, Feedback
 from grader.export.people import Recipient, label, on_sheet
 from grader.export.sheets import Sheet, number_in, read_sheet
-from grader.intake.identifiers import words_of
 from grader.intake.ids import name_as_id
 from grader.intake.model import Person
+from grader.intake.person_keys import words_of
 from grader.intake.roster import people_in
 from grader.intake.tree import Entry
 from grader.scoring.model import Grade

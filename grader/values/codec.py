@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from grader.values.contents import needs_reviving
+from grader.values.nested_values import needs_reviving
 from grader.values.protocol import Classes, Oversized
 from grader.values.reader import read
 from grader.values.types.opaque import Opaque, describe

@@ -5,7 +5,6 @@ from typing import Any
 
 from grader.values.format1 import as_in_format_1, is_from_format_1
 from grader.values.matching import match
-from grader.values.members import type_of
 from grader.values.protocol import (
     EXACT,
     AnyOrder,
@@ -17,6 +16,7 @@ from grader.values.protocol import (
     Order,
     Pair,
 )
+from grader.values.registry import type_of
 
 __all__ = ["Difference", "Objects", "Options", "Order", "difference", "same"]
 

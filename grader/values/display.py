@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from grader.values.contents import walk
-from grader.values.members import type_of
+from grader.values.nested_values import walk
 from grader.values.protocol import MAX_SIZE
+from grader.values.registry import type_of
 
 _DEEPEST = 100  # Python itself cannot read a literal that is much deeper
 _ROOM = 4 * MAX_SIZE

@@ -6,10 +6,10 @@ An answer is put into the same terms before it is compared with theirs.
 from typing import Any
 
 from grader.values.codec import revived
-from grader.values.contents import is_plain, opaque_within
 from grader.values.display import fits
-from grader.values.members import type_of
+from grader.values.nested_values import is_plain, opaque_within
 from grader.values.protocol import Oversized
+from grader.values.registry import type_of
 from grader.values.types.opaque import LONGEST_IN_FORMAT_1, Opaque, describe
 
 

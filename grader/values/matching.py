@@ -10,7 +10,6 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from grader.values.display import literal
-from grader.values.members import type_of
 from grader.values.protocol import (
     EXACT,
     AnyOrder,
@@ -20,6 +19,7 @@ from grader.values.protocol import (
     Options,
     Pair,
 )
+from grader.values.registry import type_of
 from grader.values.types.scalars import NOISE
 
 _DEEPEST = 6  # levels of an item that its key looks at

@@ -5,8 +5,8 @@ import re
 import time
 from typing import Any
 
-from grader.values.members import type_of, type_that_reads
 from grader.values.protocol import MAX_SIZE, Classes, LinkedType, checked
+from grader.values.registry import type_of, type_that_reads
 from grader.values.writer import MAX_CUTS, MAX_DEPTH
 
 _DEEPEST_LINE = MAX_DEPTH + 6  # a message and a graph have their own lists around a value

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
-from grader.values.members import type_of
+from grader.values.registry import type_of
 
 Path = tuple[Any, ...]  # the keys and indexes that lead to a piece of a value
 
@@ -45,20 +45,20 @@ class _Kept:
         self.value = value
 
 
-class _Tangled(Exception):
+class _TooDeepOrCircular(Exception):
     """A value is very deep, or holds itself."""
 
 
 def _opened_whole(value: Any) -> Any:
     try:
         return _opened(value, 0)
-    except _Tangled:
+    except _TooDeepOrCircular:
         return _Kept(value)
 
 
 def _opened(value: Any, depth: int) -> Any:
     if depth > _DEEPEST:
-        raise _Tangled
+        raise _TooDeepOrCircular
     if type(value) is str:
         return _Text(value)
     if type(value) in (int, float):

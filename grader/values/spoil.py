@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.values.compare import same
 from grader.values.edits import interleaved, spread
-from grader.values.members import type_of
+from grader.values.registry import type_of
 
 __all__ = ["interleaved", "near", "near_output"]
 

@@ -11,8 +11,8 @@ There, `{"ref": 0}` stands for the first of them. Later rows come first, since t
 
 from typing import Any
 
-from grader.values.members import type_that_writes
 from grader.values.protocol import MAX_SIZE, LinkedType, Oversized, ValueType, Writing
+from grader.values.registry import type_that_writes
 from grader.values.types.scalars import Scalars
 
 MAX_DEPTH = 150

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
 from grader.plan.display import clipped
 from grader.plan.model import PlannedTest
-from grader.values.contents import outermost_objects, walk
+from grader.values.nested_values import outermost_objects, walk
 from grader.values.types.objects import attributes_of
 from grader.values.types.scalars import NOISE, is_zero_but_for_rounding
 from grader.verify.context import VerifyContext

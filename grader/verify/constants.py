@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Iterator
 
-from grader.kinds.cases import case_test
+from grader.kinds.case_kind import case_test
 from grader.plan.display import clipped
 from grader.plan.model import PlannedTest
 from grader.plan.support import BrokenValidator
 from grader.runner.messages import Effect
-from grader.values.contents import is_plain
 from grader.values.display import literal
+from grader.values.nested_values import is_plain
 from grader.verify.context import VerifyContext, wins_all_tests
 from grader.verify.model import Finding
 from grader.verify.scripts import constant_scripts

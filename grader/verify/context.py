@@ -11,8 +11,8 @@ from grader.intake.model import Receipt, Submission
 from grader.judge.judge import Judge
 from grader.judge.part import JudgeContext
 from grader.judge.starter import Starter
-from grader.kinds.cases import CaseTest
-from grader.kinds.running import PartUnderTest
+from grader.kinds.case_kind import CaseTest
+from grader.kinds.part_under_test import PartUnderTest
 from grader.plan.model import PartPlan, Plan, PlannedTest
 from grader.plan.reference import Reference
 from grader.plan.support import Support

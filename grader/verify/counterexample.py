@@ -10,9 +10,9 @@ from itertools import chain, islice
 from typing import Any
 
 from grader.errors import SpecError
-from grader.kinds.cases import CaseTest, case_test
+from grader.kinds.case_kind import CaseTest, case_test
+from grader.kinds.part_under_test import PartUnderTest
 from grader.kinds.reruns import Reruns
-from grader.kinds.running import PartUnderTest
 from grader.plan.case import Case
 from grader.plan.display import call_text, clipped
 from grader.plan.model import PartPlan, PlannedTest

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
 from grader.kinds.planning import Planning
 from grader.kinds.protocol import kind_of
 from grader.plan.display import call_text, clipped

@@ -8,7 +8,7 @@ import click
 from grader.ci.outcomes import Outcome
 from grader.reports.wording import counted, printable, shortened
 from grader.verify.model import Check, Finding, State, Verification
-from grader.verify.mutants import EQUIVALENT
+from grader.verify.mutant_checks import EQUIVALENT
 
 # What each check is to show, and of what.
 _CLAIMS: dict[Check, tuple[str, str]] = {

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
 from grader.plan.display import clipped
 from grader.plan.model import PlannedTest
 from grader.plan.script_run import script_run

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from grader.source.notebook import source_of
-from grader.source.roles import is_guard
+from grader.source.statement_roles import is_guard
 from grader.verify.context import VerifyContext
 from grader.verify.mutation import DEFINITIONS, is_docstring
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from grader.kinds.cases import case_test
+from grader.kinds.case_kind import case_test
 from grader.plan.case import Case
 from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest

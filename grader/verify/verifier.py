@@ -23,7 +23,7 @@ from grader.verify.equivalents import load_equivalents
 from grader.verify.fairness import check_fairness
 from grader.verify.limits import check_limits
 from grader.verify.model import Finding, Verification
-from grader.verify.mutants import check_coverage, check_mutant, find_suspects
+from grader.verify.mutant_checks import check_coverage, check_mutant, find_suspects
 from grader.verify.validators import check_validators
 from grader.verify.variants import check_variant
 

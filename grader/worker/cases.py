@@ -5,14 +5,14 @@ from typing import Any
 
 from grader.values.codec import decode
 from grader.values.snapshot import Snapshot
+from grader.worker.abstract_values import Sealer
 from grader.worker.changes import ChangeTracer
 from grader.worker.drivers import DRIVERS, Driver
 from grader.worker.events import Changed, Report, Seen, Steps
 from grader.worker.figures import FIGURES
-from grader.worker.footprint import Footprint
 from grader.worker.program import LoadedProgram
+from grader.worker.reachable_state import ReachableState
 from grader.worker.requests import Call, Load, Run
-from grader.worker.sealed import Sealer
 from grader.worker.seeding import reseed
 from grader.worker.spy import Spy
 from grader.worker.statements import StatementDriver
@@ -53,11 +53,11 @@ class CaseRunner:
         self._watch.focus(request.uses)
         driver = DRIVERS[request.driver](self._program, **request.options)
         calls = [Call(*fields) for fields in request.calls]
-        footprint = None
+        reachable = None
         if type(driver) is StatementDriver and all(is_plain(call.variables) for call in calls):
-            footprint = Footprint(driver.codes, vars(self._program.module))
+            reachable = ReachableState(driver.codes, vars(self._program.module))
         self._run_cases(driver, calls, request)
-        return footprint is not None and footprint.is_unchanged()
+        return reachable is not None and reachable.is_unchanged()
 
     def _run_cases(self, driver: Driver, calls: list[Call], request: Run) -> None:
         watch, meter = self._watch, self._program.meter

@@ -8,7 +8,7 @@ from grader.worker.plots import PlotDriver, TopLevelFigures
 from grader.worker.requests import Call
 from grader.worker.script import ScriptDriver
 from grader.worker.statements import StatementDriver
-from grader.worker.work import WorkDriver
+from grader.worker.work_counter import WorkDriver
 
 
 class Driver(Protocol):
@@ -32,7 +32,7 @@ DRIVERS: dict[str, Callable[..., Driver]] = {
     "figures": TopLevelFigures,
     "work": WorkDriver,
     "script": ScriptDriver,
-    "versions": _imported_when_used("grader.worker.versions", "VersionDriver"),
+    "versions": _imported_when_used("grader.worker.version_driver", "VersionDriver"),
     "prompt": _imported_when_used("grader.worker.suites.prompt_driver", "PromptDriver"),
     "pytest": _imported_when_used("grader.worker.suites.pytest_driver", "pytest_driver"),
     "own tests": _imported_when_used("grader.worker.forwarding.tests_driver", "own_tests_driver"),

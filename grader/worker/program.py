@@ -10,7 +10,7 @@ from itertools import groupby
 from types import CodeType, ModuleType
 from typing import Any
 
-from grader.worker import notebook, python2
+from grader.worker import jupyter_stubs, python2
 from grader.worker.clocks import CLOCKS
 from grader.worker.console import Console
 from grader.worker.errors import summarise
@@ -150,7 +150,7 @@ class LoadedProgram:
     ) -> None:
         """As in Jupyter, an error ends its cell, and the next cell runs all the same."""
         self._is_notebook = True
-        self.builtins |= notebook.BUILTINS
+        self.builtins |= jupyter_stubs.BUILTINS
         for _, cell in groupby(statements, key=lambda statement: statement.cell):
             for statement in cell:
                 self._cell_has_failed = False
@@ -158,7 +158,7 @@ class LoadedProgram:
                 self._wrap_new_bindings(namespace)
                 if self._cell_has_failed and not ended:
                     break
-            notebook.end_cell()
+            jupyter_stubs.end_cell()
 
     def _execute_whole(
         self, statements: list[TopLevelStatement], module: ModuleType, path: str
@@ -253,7 +253,7 @@ class LoadedProgram:
             elif name == "builtins":
                 return self._builtins_module  # so that a patch reaches their code, and not ours
             elif self._is_notebook and name not in self._request.modules:
-                stand_in = notebook.stand_in(name)
+                stand_in = jupyter_stubs.stand_in(name)
                 if stand_in is not None:
                     return stand_in
         return self.importer.import_module(name, globals, locals, fromlist, level)

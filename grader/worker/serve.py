@@ -14,7 +14,7 @@ from grader.worker.copies import Copier
 from grader.worker.events import NAMES, Ask, Done, Event, StillClean
 from grader.worker.interpreter import prepare_interpreter
 from grader.worker.requests import Copy, Load, unpacked
-from grader.worker.whereabouts import tell_when_asked
+from grader.worker.timeout_location import tell_when_asked
 
 
 def serve(channel: Channel) -> None:

@@ -9,7 +9,7 @@ _DEFINING = ("function", "definition")
 
 class TopLevelStatement(NamedTuple):
     line: int
-    role: str  # see `grader.source.roles`
+    role: str  # see `grader.source.statement_roles`
     may_build: bool  # False for an assert, a `print`, or a loop with no way out
     spare_for: str  # the name that it defines, if it is to run only where its block did not
     attempts: tuple[CodeType, ...]  # its code, then any simpler form of it

@@ -3,9 +3,9 @@
 import pytest
 
 from grader.errors import UserError
-from grader.intake.matching import identified, match
 from grader.intake.model import Person, Receipt
 from grader.intake.roster import missing, read_roster
+from grader.intake.roster_matching import identified, match
 
 EMAIL = "doe@example.edu"
 ROSTERS = {

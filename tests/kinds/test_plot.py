@@ -6,8 +6,8 @@ import pytest
 
 from grader.planner.build import ReferenceMismatch
 from grader.reports.view.plots import plots_evidence
-from grader.verify.looks import nodes_about_looks
 from grader.verify.mutation import mutate
+from grader.verify.plot_styling import nodes_about_looks
 
 PARTS = """
 draw:

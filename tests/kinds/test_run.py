@@ -15,7 +15,7 @@ from grader.spec.variants import Variant
 from grader.verify.constants import check_constants
 from grader.verify.context import VerifyContext
 from grader.verify.fairness import check_fairness
-from grader.verify.mutants import check_mutant, find_suspects
+from grader.verify.mutant_checks import check_mutant, find_suspects
 from grader.verify.variants import check_variant
 
 SUM = """

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.feedback.wrong_output import wrong_output
-from grader.plan.matching import Matching
+from grader.plan.text_matching import Matching
 
 WORDS, NUMBERS = Matching("words"), Matching("numbers")
 NEAR = Matching("numbers", tolerance=0.01)

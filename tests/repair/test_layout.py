@@ -7,7 +7,7 @@ import pytest
 from grader.repair.alignment import applied, changes_between
 from grader.repair.describe import Renumbering
 from grader.repair.drafts import DraftLine, as_new, distance, levelled, shifted, source
-from grader.repair.hand_in import encoded_like
+from grader.repair.hand_in_code import encoded_like
 from grader.repair.layout import SourceLayout, respelt
 from grader.repair.renaming import renamed
 from grader.repairs import Hunk

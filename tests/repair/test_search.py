@@ -12,7 +12,7 @@ from grader.language.loader import load_assignment
 from grader.planner.build import build_plan
 from grader.repair.context import RepairContext
 from grader.repair.gathering import right_solutions
-from grader.repair.mending import Mending
+from grader.repair.hand_in_repair import HandInRepairer
 from grader.repairs import Hunk
 from grader.spec.course import load_materials, locate
 
@@ -42,7 +42,7 @@ def positives(numbers):
 def mend(context, text, file="work.py"):
     data = text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode()
     submission = Submission(Receipt(""), {file: data})
-    return Mending(context, submission, context.judge.judge(submission)).mend()
+    return HandInRepairer(context, submission, context.judge.judge(submission)).mend()
 
 
 def context_of(course):

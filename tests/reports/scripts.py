@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from grader.reports.script import NAME
+from grader.reports.reproduction_script import NAME
 
 _MEGABYTES = 512
 _SECONDS = 20

@@ -61,7 +61,7 @@ def test_runaway_recursion_through_c_ends_in_an_error(confined, run):
 def test_hiding_the_environment_keeps_the_variables():
     source = """
 import subprocess
-from grader.sandbox.environment import hide_environment
+from grader.sandbox.hiding_environment import hide_environment
 hide_environment()
 print(open("/proc/self/environ").read().strip("\\0"), subprocess.getoutput("echo $TOKEN"))
 """

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from benchmarks.disguises import CHEAP, disguised
-from grader.similar.pieces import pieces_of
+from grader.similar.code_units import pieces_of
 
 
 def features(text):

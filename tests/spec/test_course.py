@@ -114,5 +114,5 @@ def test_an_unreadable_file_is_named(course):
 
 
 def test_what_bundles_import_needs_only_the_standard_library():
-    code = "import grader.spec.course, grader.spec.inputs, grader.spec.times"
+    code = "import grader.spec.course, grader.spec.ready_made_inputs, grader.spec.times"
     subprocess.run([sys.executable, "-S", "-c", code], cwd=Path(__file__).parents[2], check=True)

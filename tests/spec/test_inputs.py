@@ -2,7 +2,16 @@ import random
 
 import pytest
 
-from grader.spec.inputs import READY_MADE, floats, grids, ints, lists, pairs, texts, words
+from grader.spec.ready_made_inputs import (
+    READY_MADE,
+    floats,
+    grids,
+    ints,
+    lists,
+    pairs,
+    texts,
+    words,
+)
 
 
 @pytest.fixture(autouse=True)

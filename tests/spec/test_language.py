@@ -8,7 +8,7 @@ import pytest
 from grader.errors import Place
 from grader.kinds.call import CallTest
 from grader.records import from_json, to_json
-from grader.rules.abstract import Abstract
+from grader.rules.abstract_type import Abstract
 from grader.rules.helpers import Helper
 from grader.rules.names import Names
 from grader.rules.sequence import Sequence

@@ -17,7 +17,7 @@ from grader.language.loader import load_assignment
 from grader.language.schema import json_schema
 from grader.rules.names import VAGUE_NAMES
 from grader.spec.course import assignments, locate
-from grader.spec.inputs import READY_MADE
+from grader.spec.ready_made_inputs import READY_MADE
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = (ROOT / "docs/spec-reference.md").read_text(encoding="utf-8")

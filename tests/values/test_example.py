@@ -2,7 +2,7 @@ import re
 from array import array
 from pathlib import Path
 
-from grader.values import members
+from grader.values import registry
 from grader.values.codec import decode, encode
 from grader.values.compare import Options, difference, same
 from grader.values.simpler import simpler
@@ -17,8 +17,8 @@ def test_the_manuals_value_type_works_in_full(request):
     names = {}
     exec(module, names)
     (member,) = eval(line.strip(), names)
-    members.MEMBERS.insert(-2, member)
-    request.addfinalizer(lambda: members.MEMBERS.remove(member))
+    registry.MEMBERS.insert(-2, member)
+    request.addfinalizer(lambda: registry.MEMBERS.remove(member))
 
     expected, actual = (decode(encode(array("d", [1.0, last]))) for last in (2.0, 2.01))
     assert same(expected, actual, tolerance=0.1)

@@ -10,7 +10,7 @@ import pytest
 import seaborn as sns
 from matplotlib import pyplot as plt
 
-from grader.reports.view.sketch import sketch
+from grader.reports.view.chart_drawing import sketch
 from grader.values.codec import decode, encode
 from grader.values.compare import Options, difference
 from grader.values.spoil import near

@@ -20,8 +20,8 @@ import pytest
 
 from grader.values.codec import Opaque, decode, encode, revived
 from grader.values.compare import same
-from grader.values.contents import why_incomparable
 from grader.values.display import literal
+from grader.values.nested_values import why_incomparable
 from grader.values.simpler import simpler
 from grader.values.spoil import near
 

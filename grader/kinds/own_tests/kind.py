@@ -11,10 +11,10 @@ from grader.errors import Place
 from grader.feedback import own_tests as words
 from grader.findings import Failure
 from grader.kinds.own_tests.conversation import Interface, interface_of
+from grader.kinds.part_under_test import PartUnderTest, TestRun
 from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import TestKind
-from grader.kinds.running import PartUnderTest, TestRun
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.case import Case
 from grader.plan.model import PlannedTest
 from grader.plan.verdict import Mismatch

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.feedback.own_tests import FailedTest
-from grader.kinds.suite.arranging import arranged
+from grader.kinds.suite.program_setup import arranged
 from grader.kinds.suite.pytest_run import PytestOutcome, PytestRun
 from grader.runner.messages import Effect, Halted
 from grader.runner.program import Program

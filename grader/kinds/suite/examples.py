@@ -8,7 +8,7 @@ from typing import Literal
 from grader.feedback.suites import Report
 from grader.kinds.suite.companions import parse
 from grader.runner.messages import Effect
-from grader.worker.suites.plain_python import without_ignored
+from grader.worker.suites.plain_builtins import without_ignored
 
 
 class UnreadableSuite(Exception):

@@ -7,13 +7,13 @@ from grader.errors import Place
 from grader.feedback.examples import explain_example
 from grader.feedback.suites import CheckExplainer, read_report
 from grader.findings import Failure
+from grader.kinds.part_under_test import PartUnderTest, TestRun
 from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import TestKind
-from grader.kinds.running import PartUnderTest, TestRun
-from grader.kinds.suite.arranging import REFERENCE_STEPS, Budgets, arranged, with_sources
 from grader.kinds.suite.assertions import compiled
 from grader.kinds.suite.companions import companions
 from grader.kinds.suite.examples import PromptCase, SuiteExample, agrees, code_in, printed
+from grader.kinds.suite.program_setup import REFERENCE_STEPS, Budgets, arranged, with_sources
 from grader.kinds.suite.refusals import missing_means, missing_module, reference_fails
 from grader.kinds.suite.suite import SuiteTest
 from grader.plan.case import Case

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.feedback.suites import Report, read_report
-from grader.kinds.suite.arranging import OUTPUT
 from grader.kinds.suite.assertions import compiled
+from grader.kinds.suite.program_setup import OUTPUT
 from grader.runner.messages import Effect, Garbled, Result, read_raised
 from grader.runner.program import Program, SkippedStatement
 from grader.runner.requests import Batch, Setup

@@ -8,10 +8,10 @@ from pathlib import Path
 from grader.errors import Place
 from grader.feedback.suites import CheckExplainer, Report, read_report
 from grader.findings import Failure
+from grader.kinds.part_under_test import PartUnderTest, TestRun
 from grader.kinds.planning import Planning, Refused
 from grader.kinds.protocol import TestKind
-from grader.kinds.running import PartUnderTest, TestRun
-from grader.kinds.suite.arranging import REFERENCE_STEPS, Budgets, arranged, with_sources
+from grader.kinds.suite.program_setup import REFERENCE_STEPS, Budgets, arranged, with_sources
 from grader.kinds.suite.pytest_run import PytestOutcome, PytestRun
 from grader.kinds.suite.refusals import missing_means, reference_fails, uncollectable
 from grader.kinds.suite.suite import SuiteTest

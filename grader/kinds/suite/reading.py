@@ -19,7 +19,7 @@ from grader.kinds.suite.ok_files import read_ok_file
 from grader.kinds.suite.prompt_test import PromptTest
 from grader.kinds.suite.pytest_test import PytestTest
 from grader.kinds.suite.suite import SuiteTest
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.spec.course import ASSIGNMENT_FILE, SUPPORT_FILE, files_in, read_text
 from grader.spec.wording import listed, quoted, suggestion
 

@@ -8,10 +8,10 @@ from fractions import Fraction
 from typing import Any, ClassVar, TypeVar
 
 from grader.errors import Place
+from grader.kinds.part_under_test import PartUnderTest
 from grader.kinds.planning import Refused
 from grader.kinds.protocol import TestKind
-from grader.kinds.running import PartUnderTest
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.model import PlannedTest
 from grader.runner.packages import HEAVY_PACKAGES
 from grader.spec.model import Test

@@ -6,15 +6,15 @@ from grader.findings import Failure, Findings, TestFindings
 from grader.reports import wording
 from grader.reports.fixes import Standing, free_violations, lead_test, standing, violations
 from grader.reports.view import own_tests
-from grader.reports.view.costs import Costs
 from grader.reports.view.evidence import evidence_of
 from grader.reports.view.files import Listings
 from grader.reports.view.growth import growth_evidence
 from grader.reports.view.model import FailureView, PartRow, PartView, TestView, Tone, ViolationView
 from grader.reports.view.repairs import repair_view
-from grader.reports.view.scripts import script_view
+from grader.reports.view.reproduction import script_view
 from grader.reports.view.style import style_evidence
 from grader.reports.view.totals import part_deductions
+from grader.reports.view.violation_costs import Costs
 from grader.scoring.model import PartGrade
 from grader.scoring.points import display, rounded
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from grader.findings import Failure
-from grader.reports.view.sketch import Sketch, sketch
+from grader.reports.view.chart_drawing import ChartDrawing, sketch
 from grader.values.codec import decode
 from grader.values.types.plots.model import BARS, Chart, ChartMark, Plot, Series, number_text
 from grader.values.types.plots.wording import kinds_text
@@ -13,7 +13,7 @@ _MARKS_IN_WORDS = 6
 
 
 class PlotView(NamedTuple):
-    sketches: tuple[Sketch, ...]
+    sketches: tuple[ChartDrawing, ...]
     words: str  # for where there can be no picture
 
 

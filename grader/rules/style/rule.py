@@ -17,16 +17,16 @@ from grader.plan.model import Plan, PlannedTest
 from grader.rules.evidence import Evidence
 from grader.rules.protocol import RuleKind
 from grader.rules.style import ruff
-from grader.rules.style.own_faults import (
+from grader.rules.style.settings import CHECKS, StyleSettings
+from grader.rules.style.starter_filter import (
     CheckedFile,
     checked_file,
     has_own_code,
     once_each,
     own_faults,
 )
-from grader.rules.style.own_work import OwnWork
-from grader.rules.style.settings import CHECKS, StyleSettings
-from grader.rules.written import WrittenPart
+from grader.rules.style.style_only_test import OwnWork
+from grader.rules.written_keys import WrittenPart
 from grader.source.model import Outline
 from grader.spec.course import files_in, read_text
 from grader.spec.scalars import COST, COUNT, TEXT, choice

@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.values.codec import encode
 from grader.worker.forwarding.link import Link
-from grader.worker.forwarding.surroundings import FILE_FUNCTIONS, Patches, States
+from grader.worker.forwarding.process_state import FILE_FUNCTIONS, Patches, States
 from grader.worker.meter import Halt
 from grader.worker.outcomes import effect, outcome_line
 from grader.worker.program import LoadedProgram
@@ -86,9 +86,9 @@ class CodeDriver(Link):
         builtins["open"] = io.open = self._borrowed("io", "open")
         for name in FILE_FUNCTIONS:
             setattr(os, name, self._borrowed("os", name))
-        sys.stdin = _Keyboard(self._borrowed)
-        sys.stdout = _Screen(partial(self._print, "stdout"))
-        sys.stderr = _Screen(partial(self._print, "stderr"))
+        sys.stdin = _ForwardedKeyboard(self._borrowed)
+        sys.stdout = _ForwardedScreen(partial(self._print, "stdout"))
+        sys.stderr = _ForwardedScreen(partial(self._print, "stderr"))
         warnings.simplefilter("always")
         warnings.showwarning = self._warn
 
@@ -110,7 +110,7 @@ class CodeDriver(Link):
         self._shown.append(("warning", str(message), category))
 
 
-class _Screen(io.TextIOBase):
+class _ForwardedScreen(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, show: Callable[[str], None]) -> None:
@@ -121,6 +121,6 @@ class _Screen(io.TextIOBase):
         return len(text)
 
 
-class _Keyboard(io.TextIOBase):
+class _ForwardedKeyboard(io.TextIOBase):
     def __init__(self, borrowed: Callable[[str, str], Callable[..., Any]]) -> None:
         vars(self).update({name: borrowed("stdin", name) for name in ("read", "readline")})

@@ -10,7 +10,7 @@ from grader.values.codec import Oversized, decode, encode
 from grader.values.protocol import MAX_SIZE
 from grader.worker.forwarding import END, FORWARDED
 from grader.worker.forwarding.proxies import SPECIAL_METHODS, is_special
-from grader.worker.forwarding.sharing import SharedValues
+from grader.worker.forwarding.shared_values import SharedValues
 from grader.worker.program import LoadedProgram
 
 _LONGEST_MESSAGE = MAX_SIZE - 1000  # it must fit into an event

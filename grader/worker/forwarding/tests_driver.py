@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import Any
 
 from grader.worker.forwarding.link import OPERATIONS, Link
+from grader.worker.forwarding.process_state import Patches, States
 from grader.worker.forwarding.proxies import is_special
-from grader.worker.forwarding.surroundings import Patches, States
 from grader.worker.program import LoadedProgram
 from grader.worker.suites.checks import without_addresses
 from grader.worker.suites.pytest_driver import PytestDriver

@@ -22,7 +22,7 @@ from grader.worker.requests import Call
 from grader.worker.suites import COLLECT, LIST, subprocesses
 from grader.worker.suites.checks import Checks, without_addresses
 from grader.worker.suites.loading import Loader
-from grader.worker.suites.plain_python import NoKeyboard, share_builtins
+from grader.worker.suites.plain_builtins import NoKeyboard, share_builtins
 from grader.worker.suites.pytest_session import PytestSession
 
 _GLIMPSE = 2000

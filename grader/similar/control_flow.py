@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.similar import terms
+from grader.similar import normal_expressions
 from grader.similar.expressions import lambda_of
-from grader.similar.steps import Step
-from grader.similar.terms import NONE, Term, make, negated, truth
+from grader.similar.normal_expressions import NONE, Term, make, negated, truth
+from grader.similar.normal_statements import Step
 
 _JUMPS = frozenset({"return", "raise", "break", "continue"})
 _EFFECTS = frozenset({"Call", "store", "delete", "Yield", "YieldFrom"})
@@ -58,7 +58,7 @@ def _unwrapped(step: Step) -> list[Step] | None:
         case "for" | "while" if truth(term) is False:
             return []
         case "for" if _is_one_pass(term) and not any(map(_has_loop_jump, step.body)):
-            item = term.parts[0] if term.kind != "Call" else terms.integer(0)
+            item = term.parts[0] if term.kind != "Call" else normal_expressions.integer(0)
             return [Step("assign", item, step.lines, (name,)) for name in step.binds] + step.body
         case "try" if not step.body or all(map(_only_raises_again, step.orelse)):
             return step.body
@@ -74,8 +74,8 @@ def _unwrapped(step: Step) -> list[Step] | None:
 
 
 def _is_one_pass(source: Term) -> bool:
-    if terms.is_call(source, "range"):
-        return source.parts[1:] == (terms.integer(1),)
+    if normal_expressions.is_call(source, "range"):
+        return source.parts[1:] == (normal_expressions.integer(1),)
     return source.kind in ("List", "Tuple") and len(source.parts) == 1
 
 
@@ -88,7 +88,7 @@ def _has_loop_jump(step: Step) -> bool:
 def _only_raises_again(handler: Step) -> bool:
     if len(handler.body) != 1 or handler.body[0].kind != "raise":
         return False
-    return handler.body[0].term in (NONE, *map(terms.name, handler.binds))
+    return handler.body[0].term in (NONE, *map(normal_expressions.name, handler.binds))
 
 
 def _has_effect(term: Term) -> bool:
@@ -101,10 +101,10 @@ def _has_effect(term: Term) -> bool:
 
 def _is_idle_call(term: Term) -> bool:
     """Whether it is a call that does nothing besides what its parts do."""
-    if terms.is_call(term, "print"):
+    if normal_expressions.is_call(term, "print"):
         return term.parts[1:] == (_EMPTY_END,)
     is_of_lambda = term.kind == "Call" and term.parts[0].kind == "Lambda"
-    return is_of_lambda or terms.is_call(term, *_PURE_FUNCTIONS)
+    return is_of_lambda or normal_expressions.is_call(term, *_PURE_FUNCTIONS)
 
 
 def _move_rest_into_branches(step: Step, rest: deque[Step]) -> None:

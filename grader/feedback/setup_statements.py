@@ -16,7 +16,7 @@ def fixture_statements(
 ) -> list[ast.stmt]:
     """`scope` has the statements around the test, outermost first. `known` need no statements."""
     functions = {each.name: each for each in scope if isinstance(each, ast.FunctionDef)}
-    writer = _Writer(functions, {*known, *_parameters(test), *_assigned(test)})
+    writer = _SetupWriter(functions, {*known, *_parameters(test), *_assigned(test)})
     for name in _parameters(test):
         if name not in known:
             writer.add(name)
@@ -49,7 +49,7 @@ def _attributes(node: ast.AST, context: type) -> set[str]:
     return names
 
 
-class _Writer:
+class _SetupWriter:
     def __init__(self, functions: Mapping[str, ast.FunctionDef], taken: set[str]) -> None:
         self._unwritten = dict(functions)
         self._taken = taken

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from grader.spec.scope import Scope
+from grader.spec.inherited_keys import Scope
 from grader.spec.shapes import Fields
 from grader.spec.trusted_names import TrustedNames
 

@@ -9,7 +9,7 @@ from grader.kinds.call import CallTest
 from grader.rules.abstract_verdicts import AbstractionJudge
 from grader.rules.evidence import Evidence
 from grader.rules.protocol import RuleKind
-from grader.rules.written import WrittenPart
+from grader.rules.written_keys import WrittenPart
 from grader.runner.requests import Setup
 from grader.spec.model import AbstractType
 from grader.spec.python_shapes import STRING

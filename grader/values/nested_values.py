@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from grader.values.members import type_of
 from grader.values.protocol import EXACT, LinkedType, Objects, ValueType
+from grader.values.registry import type_of
 from grader.values.types.objects import Instance, attributes_of
 from grader.values.types.opaque import Opaque
 from grader.values.types.plots.model import Plot

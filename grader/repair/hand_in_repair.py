@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 
 from grader.findings import Findings, PartFindings
 from grader.intake.model import Submission
-from grader.kinds.running import PartUnderTest
+from grader.kinds.part_under_test import PartUnderTest
 from grader.repair import checks
 from grader.repair.context import RepairContext
 from grader.repair.describe import Renumbering, pattern_of
+from grader.repair.draft_filter import DraftFilter
 from grader.repair.drafts import Draft, top_level
-from grader.repair.hand_in import HandInCode
+from grader.repair.hand_in_code import HandInCode
 from grader.repair.layout import name_of
 from grader.repair.proof import Proof, judged
-from grader.repair.screen import Screen
 from grader.repair.search import Patch, Search
 from grader.repair.target import (
     LONGEST_FILE,
@@ -33,7 +33,7 @@ _SLOWER_TO_RELOAD = 4  # how many times as many a part gets if each draft needs 
 
 
 @dataclass(frozen=True)
-class Mended:
+class RepairedHandIn:
     repairs: tuple[Repair, ...] = ()
     files: dict[str, bytes] = field(default_factory=dict)  # those that were changed
     unrepaired: dict[str, str] = field(default_factory=dict)  # why, for each other wrong part
@@ -51,7 +51,7 @@ class _Progress:
     secret: bool = False
 
 
-class Mending:
+class HandInRepairer:
     def __init__(
         self, context: RepairContext, submission: Submission, findings: Findings, steps: int = STEPS
     ) -> None:
@@ -65,14 +65,14 @@ class Mending:
         self._unrepaired: dict[str, str] = {}
         self._numbering: dict[str, Renumbering] = {}
 
-    def mend(self) -> Mended:
+    def mend(self) -> RepairedHandIn:
         while waiting := [id for id in self._wrong() if id not in self._unrepaired]:
             roots = [id for id in waiting if not set(self._wrong_helpers(id)) & set(waiting)]
             id = (roots or waiting)[0]
             if cause := self._mend_part(id, waiting):
                 self._unrepaired[id] = cause
         files = self._now.code.submission.files
-        return Mended(
+        return RepairedHandIn(
             tuple(self._repairs[id] for id in self._now.found if id in self._repairs),
             {path: data for path, data in files.items() if data != self._given.files[path]},
             {id: cause for id, cause in self._unrepaired.items() if id not in self._repairs},
@@ -157,7 +157,7 @@ class Mending:
             else:
                 trials = ReloadTrials(work_with)
                 guards, steps = [], self._steps * _SLOWER_TO_RELOAD
-            screen = Screen(trials, target.draft, goals, guards)
+            screen = DraftFilter(trials, target.draft, goals, guards)
             if not screen.failing:
                 return None
             search = Search(target, screen, context.solutions, proves)

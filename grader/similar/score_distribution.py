@@ -15,7 +15,7 @@ _LOWEST_THRESHOLD = 0.6
 _HIGHEST_THRESHOLD = 0.85
 
 
-class Standing:
+class ScoreDistribution:
     def __init__(self, comparison: Comparison) -> None:
         self._pairs = comparison.pairs
         best = {index: 0.0 for index, work in enumerate(comparison.works) if not work.archived}

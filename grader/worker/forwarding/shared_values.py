@@ -18,12 +18,12 @@ from types import (
 )
 from typing import Any
 
-from grader.values.members import type_that_writes
+from grader.values.registry import type_that_writes
 from grader.values.types.arrays import Arrays
 from grader.values.types.frames import Frames
 from grader.values.types.sequences import Ranges
 from grader.values.types.standard import ExactNumbers, Times
-from grader.worker.forwarding import naming
+from grader.worker.forwarding import sent_by_name
 from grader.worker.forwarding.proxies import (
     SPECIAL_METHODS,
     ProxyClass,
@@ -140,7 +140,7 @@ class SharedValues:
         if id(kind) in self._numbers:
             return "known", self._numbers[id(kind)]
         methods = tuple(special_methods_of(kind))
-        basic = next((base for base in kind.__mro__ if base in naming.BASIC_TYPES), None)
+        basic = next((base for base in kind.__mro__ if base in sent_by_name.BASIC_TYPES), None)
         if self._has_code and not self._is_own_or_error(kind):
             # It gets no number, so the tests cannot make a library's objects in this process.
             like = kind if self._name(kind) else basic
@@ -151,17 +151,19 @@ class SharedValues:
     def _is_own_or_error(self, kind: type) -> bool:
         return issubclass(kind, BaseException) or kind.__module__ in self._own_modules
 
-    def _library_name(self, value: object) -> naming.Name | None:
-        return naming.library_name(value, self._own_modules)
+    def _library_name(self, value: object) -> sent_by_name.Name | None:
+        return sent_by_name.library_name(value, self._own_modules)
 
-    def _name(self, value: object) -> naming.Name | None:
-        return self._library_name(value) if self._has_code or naming.is_harmless(value) else None
+    def _name(self, value: object) -> sent_by_name.Name | None:
+        return (
+            self._library_name(value) if self._has_code or sent_by_name.is_harmless(value) else None
+        )
 
-    def _named(self, name: naming.Name) -> object:
+    def _named(self, name: sent_by_name.Name) -> object:
         if not self._has_code:
-            return naming.imported(name)
-        found = naming.loaded(name)
-        return found if naming.is_harmless(found) else Exception
+            return sent_by_name.imported(name)
+        found = sent_by_name.loaded(name)
+        return found if sent_by_name.is_harmless(found) else Exception
 
     def _unpack(self, packed: Any) -> Any:
         if type(packed) is not tuple:

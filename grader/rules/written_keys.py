@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.kinds.cases import CaseTest
+from grader.kinds.case_kind import CaseTest
+from grader.spec.inherited_keys import Scope
 from grader.spec.model import Part, Problem
-from grader.spec.scope import Scope
 from grader.spec.shapes import Fields
 from grader.spec.trusted_names import TrustedNames
 

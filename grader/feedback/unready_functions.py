@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from grader.feedback.frames import frames_of
 from grader.feedback.notes import why_skipped
+from grader.feedback.traceback_lines import frames_of
 from grader.findings import Failure, FailureKind, Frame
 from grader.runner.messages import Effect
 from grader.runner.program import Program, SkippedStatement

@@ -6,7 +6,16 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
-from grader.worker.costs import SEARCHED, STOPS_EARLY, Cost, built, cost_of, search, shift, size
+from grader.worker.builtin_costs import (
+    SEARCHED,
+    STOPS_EARLY,
+    Cost,
+    built,
+    cost_of,
+    search,
+    shift,
+    size,
+)
 from grader.worker.events import Work
 from grader.worker.meter import STEP
 from grader.worker.program import LoadedProgram

@@ -20,7 +20,7 @@ _SAMPLE_FAILING, _SAMPLE_PASSING = 6, 3
 _DOES_NOT_COMPILE = TrialOutcome(1000)
 
 
-class Screen:
+class DraftFilter:
     """A draft must pass the `goals`, and those `guards` that the original passes."""
 
     def __init__(

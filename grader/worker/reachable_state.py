@@ -84,7 +84,7 @@ class _Unbounded(Exception):
     """Something was reached whose changes could not be seen."""
 
 
-class Footprint:
+class ReachableState:
     """All that these statements can reach from `namespace`, as it is now."""
 
     def __init__(self, statements: Iterable[CodeType], namespace: Mapping[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import posixpath
 
 from grader.findings import Failure, Findings, PartFindings
-from grader.reports.script import NAME, script
+from grader.reports.reproduction_script import NAME, script
 from grader.reports.view.model import ScriptView
 
 _ENDLESS = (

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from grader.errors import Place
 from grader.findings import Failure
+from grader.kinds.part_under_test import PartUnderTest, TestRun
 from grader.kinds.planning import Planning
 from grader.kinds.protocol import TestKind
-from grader.kinds.running import PartUnderTest, TestRun
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.model import PlannedTest
 from grader.plan.verdict import Mismatch
 from grader.spec.shapes import Key

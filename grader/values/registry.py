@@ -10,7 +10,7 @@ from grader.values.types.frames import Frames
 from grader.values.types.mappings import MappingEntries, Mappings
 from grader.values.types.objects import Instances
 from grader.values.types.opaque import Opaques
-from grader.values.types.plots.member import Plots
+from grader.values.types.plots.value_type import Plots
 from grader.values.types.scalars import Scalars
 from grader.values.types.sequences import Deques, DictViews, Lists, Ranges, Tuples
 from grader.values.types.sets import Sets

@@ -17,28 +17,28 @@ _MOST_NAMES = 12
 _HUGE = 1e300  # so that a difference of two numbers cannot overflow
 
 
-class SketchShape(NamedTuple):
+class DrawnShape(NamedTuple):
     style: str  # "line", "dots", "area" or "box"
     colour: int
     path: str
     opacity: float = 1.0
 
 
-class SketchText(NamedTuple):
+class DrawnText(NamedTuple):
     x: float
     y: float
     text: str
     anchor: str = "middle"
 
 
-class Sketch(NamedTuple):
+class ChartDrawing(NamedTuple):
     description: str
     title: str
     x: str
     y: str
     grid: str  # a path
-    shapes: tuple[SketchShape, ...]
-    texts: tuple[SketchText, ...]
+    shapes: tuple[DrawnShape, ...]
+    texts: tuple[DrawnText, ...]
     legend: tuple[tuple[int | None, str], ...]  # each entry's colour, if known, and its text
 
 
@@ -51,13 +51,13 @@ class _Figure(NamedTuple):
     opacity: float = 1.0
 
 
-def sketch(chart: Chart) -> Sketch:
+def sketch(chart: Chart) -> ChartDrawing:
     labels = _short(chart.title, 44), _short(chart.x, 44), _short(chart.y, 28)
     colours = {plain(series.name): index % _COLOURS for index, series in enumerate(chart.series)}
     legend = tuple((colours.get(plain(name)), name) for name in chart.legend)
     pies = [series for series in chart.series if series.kind == "pie"]
     if pies:
-        return Sketch(kinds_text(chart), *labels, "", *_pie(pies[0]), ())
+        return ChartDrawing(kinds_text(chart), *labels, "", *_pie(pies[0]), ())
     figures = list(_figures(chart))
     points = [point for figure in figures for stroke in figure.strokes for point in stroke]
     turned = any(series.kind == "horizontal bar" for series in chart.series)
@@ -68,11 +68,11 @@ def sketch(chart: Chart) -> Sketch:
     columns = across.ticks({} if turned else names, dated=chart.dated)
     rows = up.ticks(names if turned else {})
     room = int((_RIGHT - _LEFT) / max(len(columns), 1) / _CHARACTER)
-    texts = [SketchText(x, _BOTTOM + 14, _short(text, max(room, 3))) for x, text in columns]
-    texts += [SketchText(_LEFT - 4, y + 3.5, _short(text, 8), "end") for y, text in rows]
+    texts = [DrawnText(x, _BOTTOM + 14, _short(text, max(room, 3))) for x, text in columns]
+    texts += [DrawnText(_LEFT - 4, y + 3.5, _short(text, 8), "end") for y, text in rows]
     grid = [f"M{_LEFT} {_TOP}V{_BOTTOM}H{_RIGHT}", *(f"M{_LEFT} {y}H{_RIGHT}" for y, _ in rows)]
     shapes = tuple(_placed(figure, across, up) for figure in figures)
-    return Sketch(kinds_text(chart), *labels, "".join(grid), shapes, tuple(texts), legend)
+    return ChartDrawing(kinds_text(chart), *labels, "".join(grid), shapes, tuple(texts), legend)
 
 
 class _Axis:
@@ -183,14 +183,14 @@ def _rectangle(left: float, right: float, bottom: float, top: float) -> list[Poi
     return [(left, bottom), (left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-def _placed(figure: _Figure, across: _Axis, up: _Axis) -> SketchShape:
+def _placed(figure: _Figure, across: _Axis, up: _Axis) -> DrawnShape:
     paths = []
     for stroke in figure.strokes:
         paths.append("M" + "L".join(f"{across.at(x)} {up.at(y)}" for x, y in stroke))
-    return SketchShape(figure.style, figure.colour, "".join(paths), figure.opacity)
+    return DrawnShape(figure.style, figure.colour, "".join(paths), figure.opacity)
 
 
-def _pie(series: Series) -> tuple[tuple[SketchShape, ...], tuple[SketchText, ...]]:
+def _pie(series: Series) -> tuple[tuple[DrawnShape, ...], tuple[DrawnText, ...]]:
     def on_circle(turn: float, radius: float = 70) -> Point:
         angle = math.tau * turn
         return round(160 + radius * math.cos(angle), 1), round(115 - radius * math.sin(angle), 1)
@@ -202,12 +202,12 @@ def _pie(series: Series) -> tuple[tuple[SketchShape, ...], tuple[SketchText, ...
         first, middle, last = (on_circle(start + share * part) for part in (0, 0.5, 1))
         arcs = "".join(f"A70 70 0 0 0 {x} {y}" for x, y in (middle, last))
         shapes.append(
-            SketchShape("area", index % _COLOURS, f"M160 115L{first[0]} {first[1]}{arcs}Z")
+            DrawnShape("area", index % _COLOURS, f"M160 115L{first[0]} {first[1]}{arcs}Z")
         )
         x, y = on_circle(start + share / 2, 78)
         if share >= 0.03:
             text = f"{_short(mark.name, 9)} {share:.0%}".strip()
-            texts.append(SketchText(x, y + 3, text, "start" if x >= 160 else "end"))
+            texts.append(DrawnText(x, y + 3, text, "start" if x >= 160 else "end"))
         start += share
     return tuple(shapes), tuple(texts)
 

@@ -8,17 +8,17 @@ from typing import Any, ClassVar
 
 from grader.errors import Place
 from grader.findings import Failure
+from grader.kinds.part_under_test import PartUnderTest, TestRun
 from grader.kinds.planning import Planning
 from grader.kinds.protocol import TestKind
 from grader.kinds.reruns import Reruns
-from grader.kinds.running import PartUnderTest, TestRun
-from grader.kinds.written import WrittenTest
+from grader.kinds.written_keys import WrittenTest
 from grader.plan.case import Case, CaseRecipe
 from grader.plan.display import clipped
-from grader.plan.matching import LineOrder, Match, Matching, has_numbers, values_to_hold
 from grader.plan.model import PlannedTest, Statement
 from grader.plan.public_case import public_case
 from grader.plan.support import Support
+from grader.plan.text_matching import LineOrder, Match, Matching, has_numbers, values_to_hold
 from grader.plan.verdict import About, Mismatch
 from grader.runner.messages import Effect, Halted, Result
 from grader.runner.requests import Batch, statement_batch

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.rules.style.ruff import Lint
-from grader.source.code import bare_code
+from grader.source.bare_code import bare_code
 from grader.source.model import Outline
 
 # These are about a name or a definition, however its line is written and however often.

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from grader.intake import clones, identifiers, names
-from grader.intake.identifiers import SHARED, SUREST_FIRST, Identifier
+from grader.intake import clones, names, person_keys
 from grader.intake.model import Person, Receipt
+from grader.intake.person_keys import SHARED, SUREST_FIRST, Identifier
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class _Matching:
     def __init__(self, people: Sequence[Person], receipts: Sequence[Receipt]) -> None:
         self._people = people
         self._positions = {
-            kind: identifiers.positions_by_key(people, kind) for kind in SUREST_FIRST
+            kind: person_keys.positions_by_key(people, kind) for kind in SUREST_FIRST
         }
         self._waiting = self._authors_of(receipts)
         self._anonymous = _is_anonymous(self._waiting)
@@ -139,35 +139,35 @@ class _Matching:
                 sure = claims[positions[0]] == 1 and not self._found[positions[0]]
             if sure:
                 self._found[positions[0]].append(author)
-                self._same_system |= kind is identifiers.system_id
+                self._same_system |= kind is person_keys.system_id
             else:
                 unmatched.append(author)
         self._waiting = unmatched
 
     def _candidates(self, author: _Author, kind: Identifier) -> list[int]:
         positions = self._look_up(kind, author.keys(kind))
-        if kind is identifiers.system_id:
+        if kind is person_keys.system_id:
             return [position for position in positions if self._name_allows(author, position)]
         surer = SUREST_FIRST[: SUREST_FIRST.index(kind)]
         return [one for one in positions if not self._disagree(author.person, one, surer)]
 
     def _disagree(self, person: Person, position: int, kinds: Sequence[Identifier]) -> bool:
         return any(
-            identifiers.disagree(kind, person, self._people[position])
+            person_keys.disagree(kind, person, self._people[position])
             for kind in kinds
-            if kind is not identifiers.system_id or self._same_system
+            if kind is not person_keys.system_id or self._same_system
         )
 
     def _name_allows(self, author: _Author, position: int) -> bool:
         """Whether a match by the system's number can stand, given the names."""
         # Moodle puts a team's own number where a participant's would be.
         if author.receipt.system == "moodle" and not self._anonymous:
-            ours = set(identifiers.words_of(author.person.name))
-            theirs = set(identifiers.words_of(self._people[position].name))
+            ours = set(person_keys.words_of(author.person.name))
+            theirs = set(person_keys.words_of(self._people[position].name))
             if ours and theirs and not ours & theirs:
                 return False
-        by_name = self._positions[identifiers.name]
-        namesakes = [by_name[key] for key in identifiers.name(author.person) if key in by_name]
+        by_name = self._positions[person_keys.name]
+        namesakes = [by_name[key] for key in person_keys.name(author.person) if key in by_name]
         return not namesakes or any(position in positions for positions in namesakes)
 
 
@@ -185,5 +185,5 @@ def _entry_name(receipt: Receipt) -> str:
 def _is_anonymous(authors: Sequence[_Author]) -> bool:
     """Under blind marking, Moodle calls everyone "Participant" in the site's language."""
     from_moodle = [author.person for author in authors if author.receipt.system == "moodle"]
-    called = [tuple(identifiers.words_of(person.name)) for person in from_moodle]
+    called = [tuple(person_keys.words_of(person.name)) for person in from_moodle]
     return len(set(called)) == 1 and (len(called) > 1 or len(called[0]) == 1)

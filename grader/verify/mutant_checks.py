@@ -11,9 +11,9 @@ from grader.spec.course import on_disk, shown
 from grader.verify.context import VerifyContext, fault_state, wins_all_tests
 from grader.verify.counterexample import Counterexample, find_counterexample
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
-from grader.verify.looks import compares_plots, nodes_about_looks
 from grader.verify.model import Finding, State
 from grader.verify.mutation import Mutant, Mutation, difference, mutate
+from grader.verify.plot_styling import compares_plots, nodes_about_looks
 from grader.verify.scripts import is_free_wording
 from grader.verify.targets import MutationTarget, find_targets, parsed
 
@@ -23,7 +23,7 @@ _CONVINCING = 30  # further inputs, all answered alike, after which a survivor i
 
 
 @dataclass(frozen=True)
-class Suspect:
+class MutantToCheck:
     mutant: Mutant
     parts: list[str]  # that reach it, the cheapest first
     numbers: list[int]  # at and around those in its function
@@ -37,7 +37,7 @@ class Suspect:
 
 def find_suspects(
     context: VerifyContext, records: Mapping[Mutation, Equivalent]
-) -> Iterator[Suspect]:
+) -> Iterator[MutantToCheck]:
     occurrences = Counter[Mutation]()  # a script's top level is many targets under one name
     for target in find_targets(context):
         text, numbers = context.text(target.file), _numbers(target)
@@ -47,11 +47,11 @@ def find_suspects(
             first = replace(mutant.change, occurrence=1)
             occurrences[first] += 1
             mutant = replace(mutant, change=replace(first, occurrence=occurrences[first]))
-            yield Suspect(mutant, target.parts, numbers, records.get(mutant.change))
+            yield MutantToCheck(mutant, target.parts, numbers, records.get(mutant.change))
 
 
 def check_coverage(
-    context: VerifyContext, suspects: list[Suspect], records: Mapping[Mutation, Equivalent]
+    context: VerifyContext, suspects: list[MutantToCheck], records: Mapping[Mutation, Equivalent]
 ) -> Iterator[Finding]:
     """Warns of files that could not be mutated, and of records that match no mutant."""
     solved = [problem for id, (problem, _) in context.parts.items() if context.has_reference(id)]
@@ -67,7 +67,7 @@ def check_coverage(
             yield Finding("mutants", subject, "warning", message, place=record.place)
 
 
-def check_mutant(context: VerifyContext, suspect: Suspect) -> Iterator[Finding]:
+def check_mutant(context: VerifyContext, suspect: MutantToCheck) -> Iterator[Finding]:
     mutant, record = suspect.mutant, suspect.record
     place = _place(context, mutant.change.file, mutant.line)
     killed, weightless = _judge(context, suspect, mutant.text)
@@ -88,12 +88,12 @@ def check_mutant(context: VerifyContext, suspect: Suspect) -> Iterator[Finding]:
         yield Finding("mutants", suspect.name, state, message, detail, place)
 
 
-def _only_rewords(context: VerifyContext, suspect: Suspect) -> bool:
+def _only_rewords(context: VerifyContext, suspect: MutantToCheck) -> bool:
     tests = [test for id in suspect.parts for test, _ in context.case_tests(id)]
     return is_free_wording(suspect.mutant.change, tests)
 
 
-def _judge(context: VerifyContext, suspect: Suspect, text: str) -> tuple[bool, str]:
+def _judge(context: VerifyContext, suspect: MutantToCheck, text: str) -> tuple[bool, str]:
     """Whether this text loses points, and if not, a test of weight 0 that it fails."""
     changed = {suspect.mutant.change.file: text}
     weightless = ""
@@ -108,7 +108,9 @@ def _judge(context: VerifyContext, suspect: Suspect, text: str) -> tuple[bool, s
     return False, weightless
 
 
-def _diagnose(context: VerifyContext, suspect: Suspect, weightless: str) -> tuple[State, str, str]:
+def _diagnose(
+    context: VerifyContext, suspect: MutantToCheck, weightless: str
+) -> tuple[State, str, str]:
     mutant = suspect.mutant
     if weightless:
         message = f"Only `{weightless}` catches this mistake, and its weight is 0."

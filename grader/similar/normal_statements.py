@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from grader.similar import terms
+from grader.similar import normal_expressions
 from grader.similar.expressions import bound_names, parameter_names, term_of
-from grader.similar.terms import NONE, Term, make
+from grader.similar.normal_expressions import NONE, Term, make
 
 Kind = Literal[
     "assign",
@@ -58,10 +58,10 @@ def walk(block: Iterable[Step]) -> Iterator[Step]:
 
 
 def steps_of(statements: Sequence[ast.stmt]) -> list[Step]:
-    return _Scope().block(statements)
+    return _StatementReader().block(statements)
 
 
-class _Scope:
+class _StatementReader:
     """Reads the statements of one function, or of the top level."""
 
     def __init__(self) -> None:
@@ -77,7 +77,7 @@ class _Scope:
 
     def _term(self, node: ast.AST | None) -> Term:
         term = term_of(node)
-        return terms.substitute(term, self._outer) if self._outer else term
+        return normal_expressions.substitute(term, self._outer) if self._outer else term
 
     def _simple(self, node: ast.stmt) -> list[Step]:
         lines = _lines(node, node)
@@ -148,7 +148,7 @@ class _Scope:
             item, unpacking = target.id, []
         else:
             item = f"item at {target.lineno}:{target.col_offset}"
-            unpacking = self._assignment(target, terms.name(item), frozenset())
+            unpacking = self._assignment(target, normal_expressions.name(item), frozenset())
         return Step("for", self._term(source), lines, (item,), unpacking + self.block(body))
 
     def _handler(self, node: ast.ExceptHandler) -> Step:
@@ -171,7 +171,7 @@ class _Scope:
             case ast.Tuple(targets) | ast.List(targets):
                 steps = []
                 for index, inner in enumerate(targets[:_MOST_TARGETS]):
-                    part = make("Subscript", value, terms.integer(index))
+                    part = make("Subscript", value, normal_expressions.integer(index))
                     steps += self._assignment(inner, part, lines)
                 return steps
             case ast.Starred(inner):
@@ -186,8 +186,8 @@ class _Scope:
         if value.kind == "name":
             return value.text in self._containers
         if value.kind == "Subscript":  # as in `pair = [], []` and then `a, b = pair`
-            return terms.substitute(value, self._tuples).kind in _NEW_CONTAINERS
-        return value.kind in _NEW_CONTAINERS or terms.is_call(value, *_CONTAINER_CALLS)
+            return normal_expressions.substitute(value, self._tuples).kind in _NEW_CONTAINERS
+        return value.kind in _NEW_CONTAINERS or normal_expressions.is_call(value, *_CONTAINER_CALLS)
 
     def _effect(self, call: Term, lines: frozenset[int]) -> Step:
         """A change to a container that was made here counts as a new value for its name."""

@@ -10,9 +10,9 @@ from functools import lru_cache
 from grader.similar.expressions import parameter_names
 from grader.similar.features import StatementFeatures, Vocabulary, statements_of
 from grader.similar.flow import names_read, simplified
+from grader.similar.normal_expressions import ITEM, Term, is_literal
+from grader.similar.normal_statements import Function, Step, steps_of, walk
 from grader.similar.parsing import statements_in
-from grader.similar.steps import Function, Step, steps_of, walk
-from grader.similar.terms import ITEM, Term, is_literal
 
 _WORD = re.compile(r"\w+")
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.kinds.cases import case_test
+from grader.kinds.case_kind import case_test
 from grader.plan.case import Case
 from grader.plan.model import PlannedTest
 from grader.plan.support import BrokenValidator
-from grader.repair.screen import evenly
+from grader.repair.draft_filter import evenly
 from grader.repair.solutions import Solution
 from grader.runner.session import Session
 from grader.verify.context import TrialContext
