@@ -18,6 +18,7 @@ from distributed import Worker, WorkerPlugin, get_worker
 from grader.errors import GraderError, UserError
 from grader.grading.judging import LocalJudging, ReplaceableRunner, Request
 from grader.plan.model import Plan
+from grader.plan.notebook_packages import require_notebook_packages
 from grader.plan.packages import require_packages
 from grader.plan.support import Support, SupportFault
 from grader.planner.stored import load_plan
@@ -133,6 +134,7 @@ async def open_for(
             raise UserError(f"The assignment imports {', '.join(missing)}. Install that there.")
         loaded = load_plan(plan, "The plan")
         require_packages(loaded.assignment)
+        require_notebook_packages(loaded.assignment, loaded.materials)
         require_same_ruff(loaded)
         return RunPlugin(loaded, _hidden_here(hidden), level, service, shared)
 
@@ -155,7 +157,7 @@ def judge(run: str, request: str) -> str | None:
 
 def packages_used(materials: Materials) -> list[str]:
     """What the course's code imports from site-packages. Without it, right work would fail."""
-    folders = materials.reference, materials.starter, materials.provided
+    folders = materials.reference, materials.starter, materials.provided, materials.variants
     sources = [data for files in folders for path, data in files.items() if path.endswith(".py")]
     names = _IMPORT.findall(b"\n".join([materials.support.encode(), *sources]))
     return sorted(_installed({name.decode() for name in names}))

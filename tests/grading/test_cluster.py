@@ -15,8 +15,11 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli.main import main
-from grader.kinds.registry import KINDS
+from grader.kinds.registry import KINDS, PART_KINDS
+from grader.kinds.suite.suite import SuiteTest
+from grader.rules.registry import RULES
 from tests.conftest import write_files
+from tests.grading import every_kind
 
 distributed = pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")  # which comes with Dask
@@ -222,38 +225,38 @@ def test_outputs_are_those_of_a_local_run(course, dask, run_grader):
     assert not dask.sandboxes()
 
 
-EVERY_KIND = """
-call: {points: 1, call: half(n), growth: "1", tests: [{for: "n in [3, 8]"}]}
-transcript: {points: 1, tests: [{transcript: ">>> half(8)\\n4"}]}
-run: {points: 1, tests: [{run: work.py}]}
-plot: {points: 1, tests: [{plot: draw()}]}
-figure: {points: 1, tests: [{figure: 1}]}
-pytest: {points: 1, suite: test_work.py}
-doctests: {points: 1, functions: [half], suite: doctests}
-"""
-DRAWING = """
-import matplotlib.pyplot as plt
-def draw():
-    plt.plot([1, half(8)])
-draw()
-print(half(8))
-"""
-
-
-def test_every_kind_of_test_runs_on_a_worker(make_course, dask, monkeypatch):
+def test_every_kind_of_test_and_every_rule_gives_what_it_does_locally(
+    make_course, dask, monkeypatch
+):
     pytest.importorskip("matplotlib")
-    files = {
-        "specs/hw/test_work.py": "from work import half\ndef test_it(): assert half(8) == 4",
-        "specs/hw/starter/work.py": 'def half(n):\n    """\n    >>> half(8)\n    4\n    """',
-        "class/ann.py": HALF + DRAWING,
-        "class/bob.py": answering("n") + DRAWING,
-    }
-    course = make_course(EVERY_KIND, HALF + DRAWING, files=files)
-    used = {type(test).TAG for part in course.plan.assignment.parts for test in part.tests}
-    assert used >= {kind.TAG for kind in KINDS}, "a new kind needs a part here"
+    pytest.importorskip("ruff")
+    course = make_course(every_kind.PARTS, "", files=every_kind.FILES)
+    planned = [part for problem in course.plan.problems.values() for part in problem.parts.values()]
+    tests = [each.test for part in planned for each in part.tests]
+    for kind in (*KINDS, *PART_KINDS):
+        assert any(isinstance(test, kind) for test in tests), f"{kind.TAG} needs a part"
+    assert {test.TAG for test in tests} >= SuiteTest.VARIANT_MODULES.keys()
+
+    # A new worker, which has to find the suite formats' classes by their stored tags.
+    (modules,) = dask.keep(0).keep(1).evaluate("list(__import__('sys').modules)").values()
+    assert set(SuiteTest.VARIANT_MODULES.values()).isdisjoint(modules)
     monkeypatch.chdir(course.root)
-    assert grade(dask.keep(1).address).exit_code == 0
-    assert scores(course.root) == {"ann": 7, "bob": 0}
+    local = ["grade", "hw", "class", "--out", "local", "--no-cache", "--jobs", "1"]
+    assert CliRunner().invoke(main, local).exit_code == 0
+    done = grade(dask.address, "--no-cache", "--jobs", "1")
+    assert done.exit_code == 0, done.output
+    assert contents(course.root / "reports/hw") == contents(course.root / "local")
+
+    right, wrong = (marked_parts(course.root, student) for student in ("right", "wrong"))
+    assert all(part["score"] == 1 and not part["violations"] for part in right)
+    assert [part["id"] for part in wrong if part["score"] == 1] == ["follow_through"]
+    broken = {violation["rule"] for part in wrong for violation in part["violations"]}
+    assert broken == {rule.TAG for rule in RULES}
+
+
+def marked_parts(course, student):
+    result = json.loads((course / f"reports/hw/students/{student}/result.json").read_bytes())
+    return [part for part in result["parts"] if part["max_score"]]
 
 
 def test_repairs_are_those_of_a_local_run(course, dask, gate):
@@ -350,6 +353,31 @@ def test_a_worker_without_a_package_of_the_assignment_is_refused(course, dask, m
     write_files(course, {"reference/hw/work.py": HALF + "def unused():\n    import rulers\n"})
     assert_refused(grade(dask.keep(2).address), "imports rulers")
     assert None not in scores(course).values()
+
+
+def test_a_worker_without_a_package_of_a_variant_is_refused(course, dask, monkeypatch):
+    """Students' own tests would fail there on right code."""
+    library = write_files(course / "library", {"rulers.py": ""})
+    monkeypatch.setattr("grader.grading.cluster_worker.package_folders", lambda: [str(library)])
+    files = {
+        "specs/hw/work.yaml": "file: test_work.py\nparts: {own: {points: 1, tests_for: work.py}}",
+        "reference/hw/variants/right/ruled.py": "# file: work.py\ndef unused():\n    import rulers",
+        "reference/hw/variants/wrong/whole.py": f"# file: work.py\n# bug: No.\n{answering('n')}",
+    }
+    write_files(course, files)
+    assert_refused(grade(dask.keep(2).address), "imports rulers")
+
+
+def test_a_worker_without_a_package_of_the_notebook_is_refused(course, dask, monkeypatch):
+    monkeypatch.setattr("grader.plan.notebook_packages.is_installed", lambda package: True)
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": "n = 1\nimport rulers"}]})
+    files = {
+        "specs/hw/work.yaml": "file: lab.ipynb\nparts: {n: {points: 1, tests: [{call: n}]}}",
+        "reference/hw/lab.ipynb": notebook,
+        "class/ann/lab.ipynb": notebook,
+    }
+    write_files(course, files)
+    assert_refused(grade(dask.keep(2).address), "cannot judge this assignment", "`rulers`")
 
 
 def test_a_worker_killed_in_mid_run_loses_no_student(course, dask, gate):
