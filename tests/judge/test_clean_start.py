@@ -140,6 +140,55 @@ def test_one_load_serves_every_part_and_survives_any_test(loads, load):
     assert len(loads) == 1
 
 
+HELPED = """
+import os
+def helper(n): return n
+def f(): return {call}(1)
+{top_level}
+"""
+
+
+def answered_by_the_judge(work):
+    setup, answer = work.setup, lambda *_: encode(["", "the judge's"])
+    work.setup = replace(setup, helpers=("helper",), answered=("helper",), answer=answer)
+    value, work.setup = work.value("f()"), setup
+    return value
+
+
+@pytest.mark.parametrize(
+    "top_level",
+    [
+        "def other(): return 1\nsize = other()",
+        "if __name__ == '__main__': print(f())",
+        "import functools\n@functools.wraps(len)\ndef main(): f()",
+    ],
+)
+def test_a_helper_that_loading_leaves_alone_is_wrapped_with_no_new_load(loads, load, top_level):
+    work = load(HELPED.format(call="helper", top_level=top_level))
+    values = [work.value("f()"), answered_by_the_judge(work), work.value("f()")]
+    assert values == [1, "the judge's", 1]
+    assert len(loads) == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "top_level"),
+    [
+        ("helper", ""),
+        ("table[0]", "table = [helper]"),
+        ("table[0]", "table = [globals()['help' + 'er']]"),
+        ("table[0]", "def make(): return [helper]\ntable = make()\ndef make(): pass"),
+        ("table[0]", "def now(g): return g()\n@now\ndef table(): return [helper]"),
+        ("table[0]", "if __name__ == '__main__': pass\nelse: table = [helper]"),
+        ("by_default", "def by_default(n, g=helper): return g(n)"),
+        ("Box.g", "class Box: g = staticmethod(helper)"),
+    ],
+)
+def test_a_helper_is_wrapped_however_it_was_kept(load, either_way, call, top_level):
+    work = load(HELPED.format(call=call, top_level=top_level))
+    values = [work.value("f()"), answered_by_the_judge(work), work.value("f()", continues=True)]
+    assert values == [1, "the judge's", 1]
+
+
 def test_nothing_shown_comes_from_a_worker_that_a_secret_could_reach(loads, load):
     work = load("import os\nloaded_in = os.getpid()")
     places = [work.value("loaded_in", secret=secret) for secret in (True, False, True, False)]
