@@ -32,6 +32,7 @@ INERT_MODULES = frozenset(
 _REACHING_NAMES = frozenset(
     {"open", "file", "eval", "exec", "execfile", "compile", "globals", "locals", "vars", "help"}
     | {"getattr", "setattr", "delattr", "attrgetter", "methodcaller", "breakpoint", "reload"}
+    | {"dispatch_table"}  # the one setting of `copy`
 )
 _HARMLESS_DUNDERS = frozenset(
     {"__name__", "__doc__", "__module__", "__qualname__", "__init__", "__repr__", "__future__"}

@@ -92,6 +92,10 @@ def loads(runner, monkeypatch):
         ("class A:\n  __slots__ = 'n', '__dict__'\na = A()\na.n = 0", "a.n += 1; a.n"),
         ("import builtins\nbuiltins.seen = []\nf = lambda: seen.append(0) or len(seen)", "f()"),
         ("import math", "math.e += 1; int(math.e) - 2"),
+        (
+            "import copy",
+            "copy.dispatch_table.setdefault(0, []).append(0); len(copy.dispatch_table[0])",
+        ),
         ("import kit", "kit.made.append(0); len(kit.made)"),
         ("", "from kit import made; made.append(0); len(made)"),
         ("", "import decimal; decimal.getcontext().prec += 1; decimal.getcontext().prec - 28"),
