@@ -7,10 +7,12 @@ import os
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 import click
 
 from grader.ci.checkout_paths import in_workspace
+from grader.ci.notebook_lines import line_in_file
 from grader.ci.outcomes import Outcome
 from grader.reports.plain import one_line
 from grader.reports.wording import counted, printable, shortened
@@ -46,10 +48,11 @@ def commands_paused(say: Callable[[str], object] = click.echo) -> Iterator[None]
 
 def annotations(outcomes: Sequence[Outcome]) -> list[str]:
     """Each suite has one before any has a second, and one fault on one line is shown once."""
-    distinct: dict[tuple[str, int, str], Outcome] = {}
+    distinct: dict[tuple[str, int, int, str], Outcome] = {}
     for outcome in outcomes:
         if outcome.state == "failed":
-            distinct.setdefault((outcome.file, outcome.line, outcome.message), outcome)
+            fault = outcome.file, outcome.cell, outcome.line, outcome.message
+            distinct.setdefault(fault, outcome)
     turns = {outcome.suite: itertools.count() for outcome in distinct.values()}
     in_turn = sorted(distinct.values(), key=lambda outcome: next(turns[outcome.suite]))
     return list(map(_annotation, in_turn[:MOST_ANNOTATIONS]))
@@ -77,11 +80,13 @@ def summary(title: str, outcomes: Sequence[Outcome], room: int = SUMMARY_BYTES) 
 
 def _annotation(outcome: Outcome) -> str:
     file = in_workspace(outcome.file)
-    properties = {
-        "file": file,
-        "line": str(outcome.line) if file and outcome.line else "",
-        "title": shortened(one_line(f"{outcome.suite}: {outcome.name}"), _TITLE_LENGTH),
-    }
+    line = outcome.line
+    title = shortened(one_line(f"{outcome.suite}: {outcome.name}"), _TITLE_LENGTH)
+    if outcome.cell:
+        line = line_in_file(Path(outcome.file), outcome.cell, outcome.line)
+        in_cell = f"cell {outcome.cell}, line {outcome.line}"
+        title = title if in_cell in title else f"{title} ({in_cell})"
+    properties = {"file": file, "line": str(line) if file and line else "", "title": title}
     listed = ",".join(f"{key}={_property(value)}" for key, value in properties.items() if value)
     message = shortened(printable(outcome.detail or outcome.message), _MESSAGE_LENGTH)
     return f"::error {listed}::{_data(message)}"

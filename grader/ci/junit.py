@@ -61,6 +61,8 @@ def _case(outcome: Outcome, name: str) -> Element:
         reason = SubElement(case, tag, message=one_line(outcome.message))
         reason.text = printable(outcome.detail or outcome.message)
         file = in_workspace(outcome.file)
-        if file and outcome.line:
+        if file and outcome.cell:
+            reason.text += f"\n\nAt {one_line(file)}, cell {outcome.cell}, line {outcome.line}"
+        elif file and outcome.line:
             reason.text += f"\n\nAt {one_line(file)}:{outcome.line}"
     return case

@@ -4,12 +4,13 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from grader.reports import plain, wording
 from grader.reports.view.model import DeductionView, PartView, ReportView, TestView
 from grader.reports.view.report import student_report
 from grader.scoring.model import Grade
+from grader.source.cells import cell_and_line, is_notebook
 from grader.spec.model import Part
 
 State = Literal["passed", "failed", "skipped"]
@@ -32,6 +33,18 @@ class Outcome:
     detail: str = ""  # the whole account, as plain text
     file: str = ""  # on disk: absolute, or relative to the current folder
     line: int = 0
+    cell: int = 0  # in a notebook, where `line` counts within it
+
+
+class _Location(NamedTuple):
+    """The last fields of an `Outcome`."""
+
+    file: str = ""
+    line: int = 0
+    cell: int = 0
+
+
+_NOWHERE = _Location()
 
 
 def outcomes_of(grade: Grade, folder: Path) -> list[Outcome]:
@@ -47,7 +60,7 @@ def report_outcomes(report: ReportView, folder: Path) -> list[Outcome]:
     if report.status != "error" and not report.is_unreadable:
         sources = {file.path: file.source for file in report.files}
         for part in report.parts:
-            outcomes += _PartOutcomes(part, sources.get(part.file, ""), folder).all()
+            outcomes += _PartOutcomes(part, sources, folder).all()
     return outcomes
 
 
@@ -57,11 +70,11 @@ def has_design_rules(part: Part) -> bool:
 
 
 def _penalties(
-    suite: str, deductions: tuple[DeductionView, ...], file: str = "", line: int = 0
+    suite: str, deductions: tuple[DeductionView, ...], place: _Location = _NOWHERE
 ) -> list[Outcome]:
     reasons = [(each.kind, plain.one_line(each.reason)) for each in deductions]
     return [
-        Outcome(suite, f"penalty ({kind})", "failed", reason, reason, file, line)
+        Outcome(suite, f"penalty ({kind})", "failed", reason, reason, *place)
         for kind, reason in reasons
         if kind != "design"
     ]
@@ -70,7 +83,7 @@ def _penalties(
 @dataclass(frozen=True)
 class _PartOutcomes:
     part: PartView
-    source: str  # of the part's file
+    sources: dict[str, str]  # by path
     folder: Path
 
     def all(self) -> list[Outcome]:
@@ -81,7 +94,7 @@ class _PartOutcomes:
             outcomes = list(map(self._test, part.tests))
         if has_design_rules(part.spec) or part.design_faults:
             outcomes.append(self._design())
-        return outcomes + _penalties(part.id, part.deductions, *self._place(part.file, 1))
+        return outcomes + _penalties(part.id, part.deductions, self._place(part.file, 1))
 
     def _test(self, test: TestView) -> Outcome:
         part = self.part
@@ -104,7 +117,7 @@ class _PartOutcomes:
         if faults and not part.is_untried_bonus:
             first = faults[0]
             detail = "\n\n".join(map(plain.violation_text, faults))
-            place = self._place(first.place.file, first.place.line) if first.place else ("", 0)
+            place = self._place(first.place.file, first.place.line) if first.place else _NOWHERE
             return Outcome(part.id, DESIGN, "failed", plain.one_line(first.message), detail, *place)
         kinds = {test.failure.kind for test in part.tests if test.failure}
         never_ran = kinds and kinds.issubset(_NEVER_RAN)
@@ -114,7 +127,7 @@ class _PartOutcomes:
 
     def _definition(self, test: TestView) -> int:
         """The line that defines the function under test, for a failure with no traceback."""
-        lines = wording.source_lines(self.source)
+        lines = wording.source_lines(self.sources.get(self.part.file, ""))
         functions = self.part.spec.functions
         called = re.findall(r"(\w+)\(", test.failure.call if test.failure else "")
         likeliest = [name for name in called if name in functions]
@@ -124,9 +137,17 @@ class _PartOutcomes:
                 return found[-1]
         return 1
 
-    def _place(self, path: str, line: int) -> tuple[str, int]:
+    def _place(self, path: str, line: int) -> _Location:
         file = _on_disk(path, self.folder) if path else None
-        return (str(file), line) if file else ("", 0)
+        if file is None:
+            return _NOWHERE
+        if not is_notebook(path):
+            return _Location(str(file), line)
+        place = cell_and_line(self.sources.get(path, ""), line)
+        if place is None or line == 1:  # which is no cell's, and stands for the whole file
+            return _Location(str(file))
+        cell, line_in_cell = place
+        return _Location(str(file), line_in_cell, cell)
 
 
 def _on_disk(path: str, folder: Path) -> Path | None:
