@@ -13,6 +13,8 @@ class Hunk:
     line: int  # the first that is removed; or else the one after which lines are added
     removed: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
+    cell: int = 0  # in a notebook: the cell that has `line`
+    line_in_cell: int = 0
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,14 @@ from grader.plan.model import digest_of
 from grader.repair.drafts import Draft
 from grader.repair.renaming import masked, variables_of
 from grader.repairs import Hunk
+from grader.source.cells import cell_and_line
 
 
 class Renumbering:
     """Follows a file through its repairs, so that each can name the lines that the student has."""
 
     def __init__(self, text: str) -> None:
+        self._original = text
         self._rows = text.split("\n")
         self._numbers = list(range(1, len(self._rows) + 1))  # of each row, or of the one above it
 
@@ -26,7 +28,8 @@ class Renumbering:
                 numbers += self._numbers[a:b]
                 continue
             own = self._numbers[a:b] or self._numbers[max(a - 1, 0) : a] or [0]
-            hunks.append(Hunk(own[0], tuple(self._rows[a:b]), tuple(rows[c:d])))
+            in_cell = cell_and_line(self._original, own[0]) or (0, 0)
+            hunks.append(Hunk(own[0], tuple(self._rows[a:b]), tuple(rows[c:d]), *in_cell))
             numbers += [own[min(offset, len(own) - 1)] for offset in range(d - c)]
         self._rows, self._numbers = rows, numbers
         return tuple(hunks)

@@ -14,6 +14,7 @@ from grader.repair.context import RepairContext
 from grader.repair.gathering import right_solutions
 from grader.repair.hand_in_repair import HandInRepairer
 from grader.repairs import Hunk
+from grader.reports.view.repairs import DiffLine, diff_of
 from grader.spec.course import load_materials, locate
 
 PARTS = """
@@ -173,10 +174,10 @@ def test_a_notebook_is_mended_in_its_cell(make_course):
     spec = "file: lab.ipynb\nparts:\n  area: {points: 1, tests: [{call: area}]}"
     files = {"specs/hw/work.yaml": spec, "reference/hw/lab.ipynb": notebook(5)}
     with context_of(make_course("", "", files=files)) as context:
-        assert mend(context, notebook(4), "lab.ipynb").files["lab.ipynb"] in (
-            notebook(5),
-            notebook(4).replace(b"4 * 4", b"5 * 4"),
-        )
+        mended = mend(context, notebook(4), "lab.ipynb")
+    assert mended.files["lab.ipynb"] in (notebook(5), notebook(4).replace(b"4 * 4", b"5 * 4"))
+    (repair,) = mended.repairs
+    assert diff_of(repair)[0] == DiffLine("-", 2, "area = 4 * 4", cell=1)
 
 
 def test_a_function_under_a_suite_is_mended(make_course):

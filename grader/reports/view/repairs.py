@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from grader.repairs import Hunk, Repair
 from grader.reports import wording
 from grader.reports.view.files import Listings, PlaceView
-from grader.source.cells import has_cells, is_notebook, line_name
+from grader.source.cells import has_cells, is_notebook, line_name, spans
 
 _MOST_PLACES = 6
 _LONGEST_LINE = 300
@@ -14,8 +14,9 @@ _LONGEST_LINE = 300
 
 class DiffLine(NamedTuple):
     sign: Literal["-", "+"]
-    number: int  # 0 for a line that is added, and in a notebook
+    number: int  # 0 for a line that is added. In a notebook, it counts within the cell
     code: str
+    cell: int = 0  # 0 outside a notebook
 
 
 class RepairView(NamedTuple):
@@ -39,11 +40,11 @@ def repair_view(repair: Repair, listings: Listings) -> RepairView:
 def diff_of(repair: Repair) -> tuple[DiffLine, ...]:
     """Without the indentation that all its lines share."""
     lines = []
-    is_numbered = not is_notebook(repair.file)
     for hunk in repair.hunks:
-        for number, code in enumerate(hunk.removed, hunk.line):
-            lines.append(DiffLine("-", number if is_numbered else 0, code))
-        lines += [DiffLine("+", 0, code) for code in hunk.added]
+        first = hunk.line_in_cell if hunk.cell or is_notebook(repair.file) else hunk.line
+        for number, code in enumerate(hunk.removed, first):
+            lines.append(DiffLine("-", number if first else 0, code, hunk.cell))
+        lines += [DiffLine("+", 0, code, hunk.cell) for code in hunk.added]
     codes = [line.code.expandtabs(4) for line in lines]
     margins = [len(code) - len(code.lstrip()) for code in codes if code.strip()]
     if not margins:
@@ -76,6 +77,9 @@ def _change(hunks: Sequence[Hunk], source: str) -> str:
         return "New code at the top of the file"
     names = [line_name(source, line) for line in lines]
     if len(lines) == 1 and len(hunks) == 1 and not hunks[0].removed:
+        for cell in spans(source):
+            if cell.heading == lines[0]:
+                return f"New code at the top of cell {cell.number}"
         return f"New code after {names[0]} alone"
     if len(lines) == 1:
         return f"A change to {names[0]} alone"
