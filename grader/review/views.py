@@ -9,6 +9,7 @@ from grader.marks.row import exactly
 from grader.repairs import Repair
 from grader.reports import wording
 from grader.reports.view.files import Listings
+from grader.reports.view.parts import part_outcome
 from grader.reports.view.repairs import repair_view
 from grader.scoring.marks import WITH_POINTS, Mark, StudentMarks, is_stale, work_digest
 from grader.scoring.model import Deduction, Grade, PartGrade
@@ -86,7 +87,7 @@ def _graded_view(graded: PartGrade, grade: Grade) -> View:
     answer = graded.findings.answer
     return {
         "score": _points(graded.score),
-        "outcome": wording.outcome(graded),
+        "outcome": part_outcome(graded),
         "deductions": list(map(_deduction_view, graded.deductions)),
         "answer": wording.printable(answer.text) if answer else "",
         "code": wording.printable(answer.code) if answer else "",

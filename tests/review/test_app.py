@@ -1,8 +1,11 @@
 import socket
+from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from click.testing import CliRunner
 
+from grader import findings
 from grader.cli.main import main
 from grader.review.app import create_app, home
 from grader.review.backend import Backend
@@ -157,3 +160,18 @@ def test_edits_by_hand_show_while_it_runs(course, client):
     assert course.scores()["bo"] == "1"
     course.type_marks("bo,puzzle,7")
     assert "lab3.csv:2" in client.get(f"{ROOT}class").text
+
+
+def test_a_part_that_asks_for_tests_is_told_in_bugs(course):
+    spec = "file: test_shop.py\nparts: {own: {points: 2, tests_for: shop.py}}"
+    (course.root / "specs/lab3/shop.yaml").write_text(spec, encoding="utf-8")
+    verdicts = {"running your tests": "passed", "bug: one": "passed", "bug: two": "failed"}
+    tests = tuple(
+        findings.TestFindings(name, "graded", Fraction(1), verdicts[name]) for name in verdicts
+    )
+    found = findings.Findings((findings.PartFindings("own", "test_shop.py", tests=tests),))
+    course.grade(replace(handin("ada"), findings=found))
+    client = create_app(Backend(course.location), TOKEN).test_client()
+    client.get(f"{ROOT}?token={TOKEN}").close()
+    (ada,) = client.get(f"{ROOT}class").json["students"]
+    assert ada["parts"]["own"]["outcome"] == "1 of 2 bugs caught"

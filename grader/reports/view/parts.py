@@ -57,10 +57,14 @@ def part_view(
     )
 
 
+def part_outcome(graded: PartGrade) -> str:
+    """How a part of any kind went, in a few words."""
+    about_bugs = own_tests.outcome(graded.findings) if graded.part.tested_file else ""
+    return about_bugs or wording.outcome(graded)
+
+
 def _row(graded: PartGrade, anchor: str, tone: Tone, with_points: bool) -> PartRow:
-    part, outcome = graded.part, wording.outcome(graded)
-    if part.tested_file:
-        outcome = own_tests.outcome(graded.findings) or outcome
+    part, outcome = graded.part, part_outcome(graded)
     about = part.title
     if part.bonus:
         about = f"{about}, bonus" if about else "bonus"
