@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from grader.planner.build import build_plan
 from grader.runner.runner import Runner
 from grader.spec.course import load_materials, locate, on_disk, shown
 
+_GITIGNORE = Path(__file__).parents[1] / "template" / ".gitignore.in"  # that of `grader new`
 _MOST_LISTED = 8
 _NEVER_MISSED = re.compile(r"^\.meta/|(^|/)__init__\.py$")
 
@@ -62,7 +63,20 @@ def import_folder(path: Path, course: Path, name: str, runner: Runner) -> Import
             )
     for file, data in draft.files(name).items():
         write_file(course / on_disk(file), data)
+    remarks += _keep_reports_out_of_git(course)
     return Imported(plan, remarks, [*_notes(draft), *_skipped(plan), *_unused(folder)])
+
+
+def _keep_reports_out_of_git(course: Path) -> list[str]:
+    """Gives what to tell the author. A .gitignore of their own is never changed."""
+    path = course / ".gitignore"
+    if not os.path.lexists(path):
+        write_file(path, _GITIGNORE.read_bytes())
+        return [f"Made {shown(path)}, which keeps students' reports out of git."]
+    with suppress(OSError):
+        if b"reports" not in path.read_bytes():
+            return [f"Add `/reports/` to {shown(path)}, to keep students' reports out of git."]
+    return []
 
 
 def _without_reference(

@@ -130,3 +130,18 @@ def test_the_pytest_plugin_lists_a_suites_tests_and_leaves_its_file_alone(import
     done = subprocess.run(command, cwd=tmp_path / "course", capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
     assert "3 passed" in done.stdout
+
+
+def test_a_course_gets_a_gitignore(imported, tmp_path):
+    done = imported({"work.py": RIGHT, "work_test.py": TESTS})
+    assert "/reports/" in (tmp_path / "course/.gitignore").read_text().split()
+    assert done.remarks[-1].endswith(".gitignore, which keeps students' reports out of git.")
+
+
+@pytest.mark.parametrize(("own", "is_told"), [("*.pyc\n", True), ("reports/\n", False)])
+def test_a_courses_own_gitignore_is_left_as_it_is(imported, tmp_path, own, is_told):
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course/.gitignore").write_text(own)
+    done = imported({"work.py": RIGHT})
+    assert (tmp_path / "course/.gitignore").read_text() == own
+    assert any("Add `/reports/`" in remark for remark in done.remarks) == is_told
