@@ -1,10 +1,10 @@
 """The checks that the others rest on: the reference, the starter, and two runs that agree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from grader.errors import SpecError
-from grader.findings import Findings, PartFindings
+from grader.errors import Place, SpecError
+from grader.findings import Findings, PartFindings, StyleFault, Violation
 from grader.intake.model import Receipt
 from grader.plan.display import call_text, clipped
 from grader.plan.model import PlannedTest
@@ -13,9 +13,10 @@ from grader.runner.runner import Runner
 from grader.scoring.model import Judged, PartGrade
 from grader.scoring.points import display
 from grader.scoring.score import score
+from grader.source.cells import cell_and_line, is_notebook
 from grader.spec.course import course_secrets
 from grader.verify.context import VerifyContext, fault_state, has_costly_violation
-from grader.verify.model import Finding, State
+from grader.verify.model import Finding, State, place_text
 
 _SEED_IT = "Draw from `random` itself, which is seeded, and not from the clock or the system."
 
@@ -30,13 +31,13 @@ def check_reference(context: VerifyContext) -> Iterator[Finding]:
             message = "There is no reference, so nothing shows that the suite can be passed."
             yield Finding("reference", part.id, "warning", message, place=part.place)
         elif found.correct and graded.score == part.points and not has_costly_violation(found):
-            notes = [f"{v.file}:{v.line}: {v.message}" for v in found.violations]
+            notes = [_placed(each, first.sources) for each in found.violations]
             message = "The reference breaks a design rule that costs nothing." if notes else ""
             state: State = "warning" if notes else "passed"
             yield Finding("reference", part.id, state, message, "\n".join(notes), part.place)
         else:
             message = f"The reference earns {_points(graded)}. Correct it, or the spec."
-            reasons = [account(found), *(deduction.reason for deduction in graded.deductions)]
+            reasons = [account(found, first.sources), *(each.reason for each in graded.deductions)]
             detail = "\n".join(filter(None, reasons))
             yield Finding("reference", part.id, "failed", message, detail, part.place)
     yield _compare_judgings(first, second)
@@ -83,11 +84,18 @@ def check_second_plan(context: VerifyContext) -> Iterator[Finding]:
             yield Finding("repeatable", id, place=part.place)
 
 
-def account(found: PartFindings) -> str:
+def _placed(fault: Violation | StyleFault, sources: Mapping[str, str]) -> str:
+    cell, line = 0, fault.line
+    if is_notebook(fault.file):
+        cell, line = cell_and_line(sources.get(fault.file, ""), line) or (cell, line)
+    return f"{place_text(Place(fault.file, line), cell)}: {fault.message}"
+
+
+def account(found: PartFindings, sources: Mapping[str, str]) -> str:
     """A part's first failure and its costly violations, for staff."""
-    lines = [f"{v.file}:{v.line}: {v.message}" for v in found.violations if v.cost]
+    lines = [_placed(violation, sources) for violation in found.violations if violation.cost]
     faults = [fault for violation in found.violations for fault in violation.faults]
-    lines += [f"  {fault.file}:{fault.line}: {fault.message}" for fault in faults]
+    lines += [f"  {_placed(fault, sources)}" for fault in faults]
     for test in found.tests:
         if failure := test.failure:
             shown = {"call": failure.call, "expected": failure.expected, "got": failure.actual}

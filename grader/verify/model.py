@@ -27,6 +27,8 @@ class Finding:
     message: str = ""  # one line
     detail: str = ""  # the evidence, and what to do
     place: Place | None = None
+    cell: int = 0  # in a notebook, where the line of `place` counts within it
+    heading: str = ""  # for a person, where `subject` would say too little
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,7 @@ class Verification:
 
     def count(self, state: State) -> int:
         return sum(finding.state == state for finding in self.findings)
+
+
+def place_text(place: Place, cell: int) -> str:
+    return f"{place.file}, cell {cell}, line {place.line}" if cell else str(place)

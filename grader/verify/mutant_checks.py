@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from grader.errors import Place
+from grader.source.cells import cell_and_line, is_notebook
 from grader.spec.course import on_disk, shown
 from grader.verify.context import VerifyContext, fault_state, wins_all_tests
 from grader.verify.counterexample import Counterexample, find_counterexample
@@ -15,11 +16,12 @@ from grader.verify.model import Finding, State
 from grader.verify.mutation import Mutant, Mutation, difference, mutate
 from grader.verify.plot_styling import compares_plots, nodes_about_looks
 from grader.verify.scripts import is_free_wording
-from grader.verify.targets import MutationTarget, find_targets, parsed
+from grader.verify.targets import TOP_LEVEL, MutationTarget, find_targets, parsed
 
 EQUIVALENT = "Recorded as equivalent"
 
 _CONVINCING = 30  # further inputs, all answered alike, after which a survivor is only a warning
+_LONGEST_QUOTE = 50  # characters of code in a heading
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,27 @@ class MutantToCheck:
     parts: list[str]  # that reach it, the cheapest first
     numbers: list[int]  # at and around those in its function
     record: Equivalent | None
+    cell: int  # 0 outside a notebook
+    line: int  # within that cell, or else the file
 
     @property
     def name(self) -> str:
         change = self.mutant.change
-        return f"{change.function}, line {self.mutant.line}: {change.after}"
+        cell = f"cell {self.cell}, " if self.cell else ""
+        return f"{change.function}, {cell}line {self.line}: {change.after}"
+
+    @property
+    def heading(self) -> str:
+        """What the author is told of it, if it keeps full marks."""
+        change = self.mutant.change
+        where = "at the top level" if change.function == TOP_LEVEL else f"in `{change.function}`"
+        if max(len(change.before), len(change.after)) > _LONGEST_QUOTE:
+            edit = "the change below"
+        elif change.after == "pass":
+            edit = f"leaving out `{change.before}`"
+        else:
+            edit = f"changing `{change.before}` to `{change.after}`"
+        return f"{where}, {edit} loses no points"
 
 
 def find_suspects(
@@ -47,7 +65,10 @@ def find_suspects(
             first = replace(mutant.change, occurrence=1)
             occurrences[first] += 1
             mutant = replace(mutant, change=replace(first, occurrence=occurrences[first]))
-            yield MutantToCheck(mutant, target.parts, numbers, records.get(mutant.change))
+            in_cell = cell_and_line(text, mutant.line) if is_notebook(target.file) else None
+            cell, line = in_cell or (0, mutant.line)
+            record = records.get(mutant.change)
+            yield MutantToCheck(mutant, target.parts, numbers, record, cell, line)
 
 
 def check_coverage(
@@ -69,23 +90,24 @@ def check_coverage(
 
 def check_mutant(context: VerifyContext, suspect: MutantToCheck) -> Iterator[Finding]:
     mutant, record = suspect.mutant, suspect.record
-    place = _place(context, mutant.change.file, mutant.line)
+    place = _place(context, mutant.change.file, suspect.line)
+    passed = Finding("mutants", suspect.name, place=place, cell=suspect.cell)
     killed, weightless = _judge(context, suspect, mutant.text)
     if killed and record:
         message = "This record is stale: the tests catch its mutant. Remove it."
         yield Finding("mutants", suspect.name, "warning", message, place=record.place)
     elif killed or record:
         message = f"{EQUIVALENT}: {record.reason}" if record else ""
-        yield Finding("mutants", suspect.name, "passed", message, place=place)
+        yield replace(passed, message=message)
     elif _only_rewords(context, suspect):
-        yield Finding("mutants", suspect.name, "passed", place=place)
+        yield passed
     else:
         state, message, advice = _diagnose(context, suspect, weightless)
         if state == "failed":
             state = fault_state(*(context.parts[id][1] for id in suspect.parts))
         reference = context.text(mutant.change.file)
         detail = f"{difference(reference, mutant)}\n{advice}"
-        yield Finding("mutants", suspect.name, state, message, detail, place)
+        yield replace(passed, state=state, message=message, detail=detail, heading=suspect.heading)
 
 
 def _only_rewords(context: VerifyContext, suspect: MutantToCheck) -> bool:

@@ -62,8 +62,9 @@ def normal(code: str) -> str:
 
 
 def difference(text: str, mutant: Mutant) -> str:
+    """The lines that change, between their neighbours."""
     lines = difflib.unified_diff(text.split("\n"), mutant.text.split("\n"), n=1, lineterm="")
-    return "\n".join(list(lines)[2:])
+    return "\n".join(line for line in list(lines)[2:] if not line.startswith("@@"))
 
 
 def is_docstring(node: ast.AST) -> bool:

@@ -7,7 +7,7 @@ import click
 
 from grader.ci.outcomes import Outcome
 from grader.reports.wording import counted, printable, shortened
-from grader.verify.model import Check, Finding, State, Verification
+from grader.verify.model import Check, Finding, State, Verification, place_text
 from grader.verify.mutant_checks import EQUIVALENT
 
 # What each check is to show, and of what.
@@ -29,11 +29,19 @@ _LABELS: dict[State, tuple[str, str]] = {
 }
 
 
+_ABOUT_MUTANTS = (
+    "A mutant is a copy of your reference with one small change, such as a student might make.\n"
+    "  Those below keep full marks. Each shows a gap in the tests, unless its code is still right."
+)
+
+
 def show_verification(verification: Verification) -> None:
     fair = [each for each in verification.findings if each.check == "fairness"]
     for remark in dict.fromkeys(each.message for each in fair if each.state == "passed"):
         if remark:
             click.echo(f"{click.style('note', bold=True)} {printable(remark)}\n")
+    if any(finding.check == "mutants" and finding.heading for finding in verification.findings):
+        click.echo(f"{click.style('note', bold=True)} {_ABOUT_MUTANTS}\n")
     for state in ("warning", "failed"):  # the gravest last, where the eye lands
         for finding in verification.findings:
             if finding.state == state:
@@ -47,21 +55,23 @@ def show_verification(verification: Verification) -> None:
 def outcomes(verification: Verification, *, strict: bool) -> Iterator[Outcome]:
     for finding in verification.findings:
         failed = finding.state == "failed" or (strict and finding.state == "warning")
+        heading = f"{finding.heading[0].upper()}{finding.heading[1:]}." if finding.heading else ""
         yield Outcome(
             f"{verification.assignment}.{finding.check}",
             finding.subject,
             "failed" if failed else "skipped" if finding.state == "warning" else "passed",
             finding.message,
-            f"{finding.message}\n{finding.detail}".strip(),
+            f"{heading}\n{finding.message}\n{finding.detail}".strip(),
             finding.place.file if finding.place else "",
             finding.place.line if finding.place else 0,
+            finding.cell,
         )
 
 
 def _show_finding(finding: Finding) -> None:
     label, colour = _LABELS[finding.state]
-    about = f"{finding.check}: {shortened(finding.subject, 70)}"
-    where = f" ({finding.place})" if finding.place else ""
+    about = f"{finding.check}: {finding.heading or shortened(finding.subject, 70)}"
+    where = f" ({place_text(finding.place, finding.cell)})" if finding.place else ""
     click.echo(f"{click.style(label, fg=colour, bold=True)} {printable(about + where)}")
     click.echo(textwrap.indent(printable(f"{finding.message}\n{finding.detail}".strip()), "  "))
     click.echo()

@@ -47,7 +47,7 @@ def check_variant(context: VerifyContext, variant: Variant) -> Iterator[Finding]
         return
     unforeseen = (fails - variant.fails) | (breaks - variant.breaks)
     detail = [f"Line {fault.line} does not compile: {fault.message}." for fault in outline.faults]
-    detail += [account(part) for part in found if part.id in unforeseen]
+    detail += [account(part, {file: text}) for part in found if part.id in unforeseen]
     detail.append(
         "If the variant is as it should be, correct the spec."
         if unforeseen

@@ -1,6 +1,8 @@
 """Each check, shown a spec with the fault that it is there to find."""
 
 import contextlib
+import json
+import re
 
 import pytest
 
@@ -8,7 +10,7 @@ from grader.errors import SpecError
 from grader.spec.course import locate
 from grader.verify.constants import check_constants
 from grader.verify.context import VerifyContext
-from grader.verify.report import outcomes
+from grader.verify.report import outcomes, show_verification
 from grader.verify.targets import find_targets
 from grader.verify.validators import check_validators
 from grader.verify.verifier import verify
@@ -304,3 +306,44 @@ def test_other_seeds_find_the_case_that_a_sample_left_out(verified):
     found = troubles(verified(parts, reference))
     assert [finding.state for finding in found] == ["failed", "failed"]
     assert all(">>> legs('" in finding.detail for finding in found)
+
+
+def test_a_survivors_heading_says_what_was_changed(verified, capsys):
+    parts = 'least: {points: 1, tests: [{call: least(ns), for: "ns in [[3], [4, 9]]"}]}'
+    reference = """
+        def least(ns):
+            ns.sort()
+            if len(ns) > 5 and "a condition that is far too long to be quoted in a heading":
+                ns = ns[:5]
+            return ns[0]
+    """
+    verification = verified(parts, reference)
+    show_verification(verification)
+    shown = capsys.readouterr().out
+    assert shown.count("A mutant is a copy of your reference") == 1 and "@@" not in shown
+    for edit, line in [
+        ("leaving out `ns.sort()`", 2),
+        ("the change below", 3),
+        ("changing `ns = ns[:5]` to `ns = ns[:6]`", 4),
+    ]:
+        heading = f"mutants: in `least`, {edit} loses no points ("
+        assert re.search(rf"{re.escape(heading)}.*work.py:{line}\)\n", shown)
+    by_name = {each.name: each for each in outcomes(verification, strict=True)}
+    assert by_name["least, line 2: pass"].detail.startswith("In `least`, leaving out")
+
+
+def test_places_in_a_notebook_are_a_cell_and_a_line(verified, capsys):
+    sources = ["import math", "def adult(n):\n    return abs(n) >= 18"]
+    cells = [{"cell_type": "code", "source": source} for source in sources]
+    part = "{points: 1, forbid: {use: abs, cost: note}, tests: [{call: adult(40)}]}"
+    files = {
+        "specs/hw/work.yaml": f"file: lab.ipynb\nparts: {{adult: {part}}}",
+        "reference/hw/lab.ipynb": json.dumps({"cells": cells}),
+    }
+    verification = verified("", "", files)
+    show_verification(verification)
+    shown = capsys.readouterr().out
+    assert "lab.ipynb, cell 2, line 2)\n" in shown and "lab.ipynb:" not in shown
+    assert "  lab.ipynb, cell 2, line 2: " in shown  # where the rule is broken
+    mutants = [each for each in outcomes(verification, strict=True) if each.suite == "hw.mutants"]
+    assert {(each.cell, each.line) for each in mutants} == {(2, 2)}
