@@ -241,6 +241,8 @@ def test_every_kind_of_test_and_every_rule_gives_what_it_does_locally(
     (modules,) = dask.keep(0).keep(1).evaluate("list(__import__('sys').modules)").values()
     assert set(SuiteTest.VARIANT_MODULES.values()).isdisjoint(modules)
     monkeypatch.chdir(course.root)
+    # Planning is slow, and is done on this machine either way.
+    monkeypatch.setattr("grader.grading.planning.build_plan", lambda *_: course.plan)
     local = ["grade", "hw", "class", "--out", "local", "--no-cache", "--jobs", "1"]
     assert CliRunner().invoke(main, local).exit_code == 0
     done = grade(dask.address, "--no-cache", "--jobs", "1")
