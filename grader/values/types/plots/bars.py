@@ -38,12 +38,28 @@ def bars_of(axes: Any) -> list[Bars]:
     return [bars for bars in found if bars.centres]
 
 
+def shaded_bars_of(axes: Any) -> list[Bars]:
+    """seaborn shades a step histogram. Unlike other shading, it pins the axis at both ends."""
+    found = []
+    for shading in shadings_of(axes):
+        is_pinned = 2 in (len(shading.sticky_edges.x), len(shading.sticky_edges.y))
+        if is_pinned and len(shading.get_paths()) == 1:
+            found += _from_shading(shading, horizontal=False)
+            found += _from_shading(shading, horizontal=True)
+    return found
+
+
+def shadings_of(axes: Any) -> list[Any]:
+    return [c for c in axes.collections if is_a(type(c), "matplotlib.collections.PolyCollection")]
+
+
 def bar_series(groups: list[Bars], axes: Any) -> Iterator[Series]:
     for bars in groups:
         ticks = Ticks(axes.yaxis if bars.horizontal else axes.xaxis)
         positions, names = ticks.beside(bars.centres)
         kind = "horizontal bar" if bars.horizontal else "bar"
         width = bars.width
+        tick_names: tuple[str, ...] = ()
         if not positions:
             beside = [other for other in groups if _stands_beside(bars, other)]
             columns = zip(bars.centres, *(other.centres for other in beside), strict=True)
@@ -51,7 +67,8 @@ def bar_series(groups: list[Bars], axes: Any) -> Iterator[Series]:
             width *= 1 + len(beside)
             if kind == "bar" and width >= _TOUCHING * _spacing(positions):
                 kind = "histogram"
-        yield Series(kind, bars.name, positions, bars.heights, names, width)
+            tick_names = ticks.names_within(positions, width)
+        yield Series(kind, bars.name, positions, bars.heights, names, width, tick_names=tick_names)
 
 
 def pie_series(axes: Any, legend: tuple[str, ...]) -> Iterator[Series]:
@@ -97,6 +114,30 @@ def _from_outline(polygon: Any) -> list[Bars]:
         edges.append(right)
         heights.append(height)
     return [_from_bins(polygon, edges, heights)] if len(heights) > 1 else []
+
+
+def _from_shading(shading: Any, *, horizontal: bool) -> list[Bars]:
+    """Its outline is a corner, the bottom, a corner, the top backwards, and a last corner."""
+    corners = shading.get_paths()[0].vertices.tolist()
+    if horizontal:
+        corners = [corner[::-1] for corner in corners]
+    middle = len(corners) // 2
+    bottom, top = corners[1:middle], corners[-2:middle:-1]
+    if len(bottom) != len(top) or len(top) < 3 or not (_is_stepped(bottom) and _is_stepped(top)):
+        return []
+    edges = [edge for edge, _ in top[::2]]
+    bases = [base for _, base in bottom[1::2]]
+    heights = [level - base for (_, level), base in zip(top[1::2], bases, strict=True)]
+    return [_from_bins(shading, edges, heights)._replace(horizontal=horizontal, raised=any(bases))]
+
+
+def _is_stepped(corners: list[list[float]]) -> bool:
+    """It goes across, and then up or down, by turns."""
+    for index, ((left, start), (right, end)) in enumerate(pairwise(corners)):
+        is_across = left < right and start == end
+        if not (left == right if index % 2 else is_across):
+            return False
+    return True
 
 
 def _from_bins(patch: Any, edges: list[float], heights: list[float]) -> Bars:

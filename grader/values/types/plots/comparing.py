@@ -1,5 +1,6 @@
 """Whether two plots show the same, however each was drawn."""
 
+import math
 from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
@@ -7,12 +8,15 @@ from grader.values.protocol import AnyOrder, Difference, Options
 from grader.values.types.plots import wording
 from grader.values.types.plots.marks import ROUNDING, ChartFault, MarkComparer
 from grader.values.types.plots.model import BARS, Chart, ChartMark, Plot, Series, number_text, plain
+from grader.values.types.plots.redrawing import redrawn_pairs
 from grader.values.types.sequences import counted
 
 Search = Generator[AnyOrder, Difference | None, ChartFault | None]
 
 _LABEL_NOUNS = {"title": "title", "x": "x-axis label", "y": "y-axis label"}
 _GUIDES = ("horizontal line", "vertical line")
+# How much of a chart is right, by its fault. With any other fault, all of its data is.
+_PROGRESS = {"kind": 0, "series": 1, "count": 2, "bins": 2, "places": 2, "names": 2, "values": 3}
 
 
 def plot_fault(expected: Plot, actual: Plot, options: Options) -> Search:
@@ -41,6 +45,17 @@ def plot_fault(expected: Plot, actual: Plot, options: Options) -> Search:
 
 
 def _chart_fault(expected: Chart, actual: Chart, options: Options) -> Search:
+    """The charts may match as they were drawn, or once redrawn. Gives the nearest miss."""
+    faults = []
+    for wanted, given in redrawn_pairs(expected, actual):
+        fault = yield from _fault_as_drawn(wanted, given, options)
+        if fault is None:
+            return None
+        faults.append(fault)
+    return max(faults, key=lambda fault: _PROGRESS.get(fault.about, math.inf))
+
+
+def _fault_as_drawn(expected: Chart, actual: Chart, options: Options) -> Search:
     wanted, given = _simplified(expected), _simplified(actual)
     wanted, given = _with_guides(wanted, given), _with_guides(given, wanted)
     for kind in _GUIDES:  # one that nobody asked for, such as a line at zero, is an annotation
@@ -56,6 +71,8 @@ def _chart_fault(expected: Chart, actual: Chart, options: Options) -> Search:
             fault = yield from _scatter_fault(series, given[kind], options, expected.dated)
         else:
             fault = _series_fault(series, given[kind], comparer, by_name)
+        if fault and fault.about == "legend":  # its data is right, so its kind is no clue
+            return fault
         if fault:
             return _other_kind(expected, actual) or fault
     if expected.stacked != actual.stacked and len(wanted.get("bar", wanted.get("barh", ()))) > 1:

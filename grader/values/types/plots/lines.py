@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from grader.values.protocol import MAX_SIZE, Oversized, is_a, loaded
 from grader.values.types.plots.bars import Bars, name_of
-from grader.values.types.plots.model import Series, days_of
+from grader.values.types.plots.model import STEPS, Series, days_of
 from grader.values.types.plots.ticks import Ticks
 
 Point = tuple[float, float]
@@ -21,6 +21,8 @@ class Stroke(NamedTuple):
     name: str
     points: list[Point]
     days: float = 0.0  # in the period that each stands for
+    style: str = ""
+    gaps: tuple[int, ...] = ()
 
     def turned(self) -> "Stroke":
         return self._replace(points=[(y, x) for x, y in self.points])
@@ -63,7 +65,8 @@ def _series(stroke: Stroke, ticks: Ticks) -> Series:
     if stroke.kind in ("horizontal line", "vertical line"):
         level = ys[0] if stroke.kind == "horizontal line" else xs[0]
         return Series(stroke.kind, stroke.name, (0.0,), (level,))
-    return Series(stroke.kind, stroke.name, xs, ys, ticks.names_at(xs), stroke.days)
+    names = ticks.names_at(xs)
+    return Series(stroke.kind, stroke.name, xs, ys, names, stroke.days, stroke.style, stroke.gaps)
 
 
 def _stroke(line: Any, axes: Any) -> Stroke:
@@ -72,7 +75,29 @@ def _stroke(line: Any, axes: Any) -> Stroke:
         kind = "horizontal line"
     elif line.get_transform() is axes.get_xaxis_transform("grid"):
         kind = "vertical line"
-    return Stroke(kind, name_of(line), _finite(_rows(line.get_xydata())))
+    rows = _rows(line.get_xydata())
+    points = _finite(rows)
+    if kind != "line":
+        return Stroke(kind, name_of(line), points)
+    gaps = _gaps(rows) if len(points) < len(rows) else ()
+    return Stroke(kind, name_of(line), points, style=_style(line, len(points)), gaps=gaps)
+
+
+def _style(line: Any, count: int) -> str:
+    if count == 1:
+        return "" if str(line.get_marker()) in _NO_STYLE else "dot"
+    style = "steps-pre" if line.get_drawstyle() == "steps" else str(line.get_drawstyle())
+    return style if style in STEPS else ""
+
+
+def _gaps(rows: list[list[Any]]) -> tuple[int, ...]:
+    drawn, gaps = 0, set()
+    for row in rows:
+        if _finite([row]):
+            drawn += 1
+        else:
+            gaps.add(drawn)
+    return tuple(sorted(gaps - {0, drawn}))
 
 
 def _dated(stroke: Stroke, frequency: object) -> Stroke:

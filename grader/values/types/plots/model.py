@@ -19,6 +19,8 @@ NUMBERS_PER_MARK = {
     "other": 1,  # something was drawn that cannot be read; it has no marks
 }
 BARS = ("bar", "horizontal bar", "histogram")
+STEPS = ("steps-pre", "steps-mid", "steps-post")
+STYLES = ("", *STEPS, "dot")  # a line of one point with a marker is a dot
 LABELS = ("title", "x", "y", "legend")
 EPOCH = datetime(1970, 1, 1)  # a date stands as the days since
 
@@ -48,6 +50,9 @@ class Series(NamedTuple):
     values: tuple[float, ...]
     names: tuple[str, ...] = ()  # one for each position, or none
     width: float = 0.0  # of a bar, or in days, of the period that a point stands for
+    style: str = ""  # one of STYLES
+    gaps: tuple[int, ...] = ()  # the points of a line that come after a missing value
+    tick_names: tuple[str, ...] = ()  # for bars that stand too far from their ticks to have `names`
 
     def marks(self) -> list[ChartMark]:
         each = NUMBERS_PER_MARK[self.kind]
@@ -63,6 +68,8 @@ class Series(NamedTuple):
             positions=tuple(mark.position for mark in marks),
             values=tuple(value for mark in marks for value in mark.values),
             names=names if any(names) else (),
+            gaps=(),
+            tick_names=(),
         )
 
 

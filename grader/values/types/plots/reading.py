@@ -4,7 +4,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from grader.values.protocol import is_a
-from grader.values.types.plots.bars import bar_series, bars_of, pie_series
+from grader.values.types.plots.bars import (
+    Bars,
+    bar_series,
+    bars_of,
+    pie_series,
+    shaded_bars_of,
+    shadings_of,
+)
+from grader.values.types.plots.legends import legend_texts, named_by_legend
 from grader.values.types.plots.lines import heat_maps, line_series
 from grader.values.types.plots.model import Chart, Plot, Series
 
@@ -42,20 +50,22 @@ def _reading_order(axes: Any) -> tuple[float, ...]:
 def _chart(twins: list[Any]) -> Chart:
     first, figure = twins[0], twins[0].figure
     legends = [axes.get_legend() for axes in twins if axes.get_legend()] or figure.legends
-    legend = tuple(text.get_text() for box in legends for text in box.get_texts())
+    legend = legend_texts(legends)
     series: list[Series] = []
+    shaded: list[Series] = []  # named apart, since seaborn may draw a curve over each
     stacked = False
     is_flat = first.name != "3d"
     for axes in twins if is_flat else ():
-        bars = bars_of(axes)
-        stacked |= len(bars) > 1 and any(group.raised for group in bars)
+        bars, shaded_bars = bars_of(axes), shaded_bars_of(axes)
+        stacked |= _are_stacked(bars) or _are_stacked(shaded_bars)
         series += [*bar_series(bars, axes), *pie_series(axes, legend), *heat_maps(axes)]
         series += line_series(axes, bars)
-    if not series and (not is_flat or any(map(_shows_something, twins))):
+        shaded += bar_series(shaded_bars, axes)
+    if not (series or shaded) and (not is_flat or any(map(_shows_something, twins))):
         series.append(Series("other", "", (), ()))
     sides = ("left", "center", "right")
     return Chart(
-        _named_by_legend(series, legend),
+        (*named_by_legend(series, first, legends), *named_by_legend(shaded, first, legends)),
         title=_joined(axes.get_title(side) for axes in twins for side in sides),
         x=_joined(axes.get_xlabel() for axes in twins) or _heading(figure, "_supxlabel"),
         y=_joined(axes.get_ylabel() for axes in twins) or _heading(figure, "_supylabel"),
@@ -67,17 +77,13 @@ def _chart(twins: list[Any]) -> Chart:
     )
 
 
-def _named_by_legend(series: list[Series], legend: tuple[str, ...]) -> tuple[Series, ...]:
-    """`legend(["a", "b"])` and seaborn name the series in order, and leave their labels alone."""
-    if len(legend) == len(series) and not any(each.name for each in series):
-        return tuple(each._replace(name=name) for each, name in zip(series, legend, strict=True))
-    return tuple(series)
+def _are_stacked(groups: list[Bars]) -> bool:
+    return len(groups) > 1 and any(group.raised for group in groups)
 
 
 def _shows_something(axes: Any) -> bool:
     has_lines = any(len(line.get_xydata()) for line in axes.lines)
-    shaded = [c for c in axes.collections if is_a(type(c), "matplotlib.collections.PolyCollection")]
-    return bool(has_lines or shaded or axes.images or axes.patches)
+    return bool(has_lines or shadings_of(axes) or axes.images or axes.patches)
 
 
 def _converter(axis: Any) -> object:

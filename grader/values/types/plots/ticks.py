@@ -45,6 +45,16 @@ class Ticks:
         names = tuple(map(self._name, found))
         return found, names if any(names) else ()
 
+    def names_within(self, centres: Sequence[float], width: float) -> tuple[str, ...]:
+        """Of the ticks that bars reach from further away, if there is just one for each bar."""
+        if len(centres) != len(self._positions):
+            return ()
+        ticks = dict(zip(sorted(centres), self._positions, strict=True))
+        if any(abs(centre - tick) > width / 2 + _EXACTLY for centre, tick in ticks.items()):
+            return ()
+        names = tuple(self._name(ticks[centre]) for centre in centres)
+        return names if any(names) else ()
+
     def _nearest(self, position: float, reach: float) -> float | None:
         index = bisect_left(self._positions, position - reach)
         if index < len(self._positions) and self._positions[index] <= position + reach:

@@ -15,7 +15,7 @@ from grader.values.protocol import (
     Writing,
     checked,
 )
-from grader.values.types.plots.model import NUMBERS_PER_MARK, Chart, Plot, Series
+from grader.values.types.plots.model import NUMBERS_PER_MARK, STYLES, Chart, Plot, Series
 from grader.values.types.plots.reading import AXES, FIGURE, read_plot
 
 
@@ -87,13 +87,21 @@ def _read_series(content: Any) -> Series:
     series = Series(*checked(content, str, str, tuple, tuple, tuple, float))
     numbers = (*series.positions, *series.values, series.width)
     _require_all(float, numbers)
-    _require_all(str, series.names)
+    _require_all(tuple, (series.gaps, series.tick_names))
+    _require_all(str, (*series.names, *series.tick_names))
+    _require_all(int, series.gaps)
     count = len(series.positions)
     fits = len(series.values) == count * NUMBERS_PER_MARK[series.kind]
     if not (fits and len(series.names) in (0, count) and all(map(math.isfinite, numbers))):
         raise ValueError("not a value: its numbers do not make a series")
     if (series.kind == "other") != (count == 0):
         raise ValueError("not a value: its series is empty")
+    has_gaps_within = all(0 < gap < count for gap in series.gaps)
+    is_in_order = list(series.gaps) == sorted(set(series.gaps))
+    if not (has_gaps_within and is_in_order and len(series.tick_names) in (0, count)):
+        raise ValueError("not a value: its gaps or its names do not fit its points")
+    if series.style not in STYLES:
+        raise ValueError("not a value: its style is unknown")
     return series
 
 
