@@ -1,5 +1,6 @@
 """System calls that the kernel holds for a worker until we answer (seccomp user notification)."""
 
+import contextlib
 import fcntl
 import os
 import struct
@@ -39,7 +40,7 @@ class Listener:
 
     def confirm(self, call: SystemCall) -> None:
         """The caller still waits, so what was opened by its ID is not a stranger's."""
-        fcntl.ioctl(self.descriptor, _IS_VALID, struct.pack("=Q", call.ticket))
+        self._tell_kernel(_IS_VALID, struct.pack("=Q", call.ticket))
 
     def answer(self, call: SystemCall, result: int) -> None:
         self._respond(call, result, 0, 0)
@@ -57,7 +58,13 @@ class Listener:
         """Put a descriptor into the caller, and return its number there."""
         placing = 0 if number is None else _AT_GIVEN_NUMBER
         request = _NEW_DESCRIPTOR.pack(call.ticket, placing, ours, number or 0, flags)
-        return int(fcntl.ioctl(self.descriptor, _ADD_DESCRIPTOR, bytearray(request)))
+        return self._tell_kernel(_ADD_DESCRIPTOR, request)
 
     def _respond(self, call: SystemCall, result: int, error: int, flags: int) -> None:
-        fcntl.ioctl(self.descriptor, _SEND, _RESPONSE.pack(call.ticket, result, -error, flags))
+        self._tell_kernel(_SEND, _RESPONSE.pack(call.ticket, result, -error, flags))
+
+    def _tell_kernel(self, command: int, request: bytes) -> int:
+        """A call is received only once, so a signal to us must not leave it unanswered."""
+        while True:
+            with contextlib.suppress(InterruptedError):
+                return int(fcntl.ioctl(self.descriptor, command, bytearray(request)))

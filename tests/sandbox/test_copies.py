@@ -1,5 +1,6 @@
 """A worker forks only when asked, and its copy is confined, measured and ended as it is."""
 
+import itertools
 import os
 import signal
 import sys
@@ -34,6 +35,21 @@ def test_a_changed_file_is_noticed(template, ask, change):
     with template.copy(None) as copy:
         assert ask(copy, change) is None
     assert not template.restore_folder()
+
+
+def test_a_signal_to_the_grader_loses_no_answer(template, ask, monkeypatch):
+    import fcntl
+
+    ioctl, interrupts = fcntl.ioctl, itertools.cycle([True, False])
+
+    def interrupted_at_first(*arguments):
+        if next(interrupts):
+            raise InterruptedError
+        return ioctl(*arguments)
+
+    monkeypatch.setattr(fcntl, "ioctl", interrupted_at_first)
+    with template.copy(None) as copy:
+        assert ask(copy, "result = open('data').read()") == "one\ntwo\n"
 
 
 def test_a_copy_is_confined(template, ask, tmp_path):
