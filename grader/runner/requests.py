@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.runner.program import Program
 from grader.spec.model import AbstractType, Limits
-from grader.worker.requests import Call, Load, Products, Region, Run, Wrap
+from grader.worker.requests import Call, Load, Products, Region, Run
 
 # The statements that are no longer tried once loading has crashed so often, by their roles.
 _LEFT_OUT_AFTER = {"check": 3, "other": 6, "guard": 6}
@@ -34,14 +34,6 @@ class Setup:
     trusted: bool = False  # it is the course's own, so its results may be of any size
     preload: tuple[str, ...] = ()  # installed modules to have ready, besides those that it imports
     seed: int = 0  # of `random` while it loads
-
-    @property
-    def wrapped(self) -> tuple[str, ...]:
-        """The functions that get a stand-in."""
-        abstract = self.abstract
-        if abstract is None:
-            return self.helpers
-        return (*self.helpers, *abstract.constructors, *abstract.selectors, *abstract.users)
 
 
 @dataclass(frozen=True)
@@ -89,12 +81,10 @@ def load_request(setup: Setup, imported: bool) -> Load:
         raw_io=program.raw_io,
         uses=uses,
         regions=setup.regions,
-        wrap=tuple(wrap_request(setup)),
+        helpers=setup.helpers,
+        answered=setup.answered,
+        abstract=asdict(setup.abstract) if setup.abstract else None,
     )
-
-
-def wrap_request(setup: Setup) -> Wrap:
-    return Wrap(setup.helpers, setup.answered, asdict(setup.abstract) if setup.abstract else None)
 
 
 def run_request(setup: Setup, batch: Batch, calls: Sequence[Call]) -> Run:

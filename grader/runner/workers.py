@@ -5,13 +5,13 @@ a loaded worker; a worker that has only run traceless code, loaded again; a new 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from grader.runner.packages import heavy_modules
-from grader.runner.requests import Batch, Setup, load_request, wrap_request
+from grader.runner.requests import Batch, Setup, load_request
 from grader.sandbox.process import CannotCopy, Worker
 from grader.sandbox.sandbox import Sandbox
-from grader.worker.requests import Copy, Wrap, packed
+from grader.worker.requests import Copy, packed
 
 # Loads into the worker that it is given, or into a new one. Returns the one that it used.
 Loader = Callable[[Worker | None, Setup, bool], Worker]
@@ -32,8 +32,7 @@ class _Loaded:
     is_template: bool = False
     knows_secret: bool = False
     copy: Worker | None = None
-    wrap: Wrap | None = None  # done since the load, in the process that runs batches
-    clean: bool = True  # that process is otherwise as the load left it
+    clean: bool = True  # the process that runs batches is as the load left it
     began_clean: bool = True  # and it was so when the latest batch began
 
     @property
@@ -43,7 +42,7 @@ class _Loaded:
     def end_copy(self) -> None:
         if self.copy:
             self.copy.close()
-        self.copy, self.wrap, self.clean = None, None, False
+        self.copy, self.clean = None, False
 
 
 class Workers:
@@ -59,21 +58,17 @@ class Workers:
             self._drop(self._kept[-1])
 
     def for_batch(self, setup: Setup, batch: Batch) -> Worker:
-        setup, wrap = _with_wrapping_apart(setup, batch)
         key = _load_key(setup, batch.imported)
         # A worker whose copy has seen a secret input could have been told it, and repeat it.
         allowed = [kept for kept in self._kept if batch.secret or not kept.knows_secret]
         matching = [kept for kept in allowed if kept.key == key]
         was_clean = True
         continues = batch.continues and not batch.each_case_clean
-        if continues and matching and self._can_continue(matching[-1], wrap):
+        if continues and matching and self._can_continue(matching[-1]):
             loaded = matching[-1]
             was_clean = loaded.clean
         else:
-            loaded = self._clean_start(matching, wrap) or self._load_anew(setup, batch, key)
-        if wrap and not loaded.wrap:
-            loaded.running.send(packed(wrap))
-            loaded.wrap = wrap
+            loaded = self._clean_start(matching) or self._load_anew(setup, batch, key)
         loaded.knows_secret |= batch.secret
         loaded.began_clean, loaded.clean = was_clean, False
         return loaded.running
@@ -94,19 +89,17 @@ class Workers:
                 self._has_spoilt_one = True
                 self._drop(loaded)
 
-    def _can_continue(self, loaded: _Loaded, wrap: Wrap | None) -> bool:
-        is_alive = not (loaded.is_template and loaded.copy is None)
-        return loaded is self._kept[-1] and is_alive and loaded.wrap == wrap
+    def _can_continue(self, loaded: _Loaded) -> bool:
+        return loaded is self._kept[-1] and not (loaded.is_template and loaded.copy is None)
 
-    def _clean_start(self, matching: list[_Loaded], wrap: Wrap | None) -> _Loaded | None:
+    def _clean_start(self, matching: list[_Loaded]) -> _Loaded | None:
         for loaded in sorted(matching, key=lambda kept: not kept.knows_secret):
             self._set_aside_all_but(loaded)
             if loaded not in self._kept:
                 continue  # it was spoilt, and was dropped as another was tried
             self._kept.remove(loaded)
             self._kept.append(loaded)
-            is_ready = loaded.clean and loaded.wrap in (None, wrap)
-            if is_ready or (loaded.is_template and self._renew_copy(loaded)):
+            if loaded.clean or (loaded.is_template and self._renew_copy(loaded)):
                 return loaded
             self._has_spoilt_one = True
             self._drop(loaded)
@@ -177,18 +170,6 @@ class Workers:
         self._kept.remove(loaded)
         loaded.end_copy()
         loaded.worker.close()
-
-
-def _with_wrapping_apart(setup: Setup, batch: Batch) -> tuple[Setup, Wrap | None]:
-    """Where wrapping after the load is the same as during it, it needs no load of its own.
-
-    Traceless code is left out, since it is mostly quicker to load again than to copy.
-    """
-    program = setup.program
-    is_worth_it = setup.wrapped and batch.imported and not program.traceless
-    if is_worth_it and program.loading_leaves_alone(setup.wrapped):
-        return replace(setup, helpers=(), answered=(), abstract=None), wrap_request(setup)
-    return setup, None
 
 
 def _start_key(setup: Setup) -> object:

@@ -13,4 +13,3 @@ class Compiled:
     # Marshalled, and opened only by the worker: each statement's line, role and code objects.
     code: bytes = b""
     traceless: bool = False
-    read_while_loading: tuple[str, ...] = ()  # names and attributes, by its top-level code

@@ -21,13 +21,7 @@ from grader.source.model import Outline, Parsed, SyntaxFault
 from grader.source.nesting import inner_statements
 from grader.source.outline import outline
 from grader.source.parse import parse
-from grader.source.statement_roles import (
-    DEFINITIONS,
-    is_bare_string,
-    may_build,
-    names_read_while_loading,
-    role_of,
-)
+from grader.source.statement_roles import DEFINITIONS, is_bare_string, may_build, role_of
 from grader.source.traceless import is_traceless
 from grader.source.versions import readings, with_python2_marked
 from grader.spec.model import Python
@@ -63,7 +57,6 @@ def compile_file(
     if uses is None:
         return Compiled(found, worth)
 
-    read_while_loading = tuple(sorted(names_read_while_loading(parsed.statements)))
     statements, errors = _compile_each(path, parsed, found, uses)
     found = _with_globals(_with_faults(found, errors), statements)
     if notebook:
@@ -71,8 +64,7 @@ def compile_file(
     statements[:0] = _raising_first_fault(path, found)
     codes = (code for statement in statements for code in statement.attempts)
     traceless = not notebook and is_traceless(codes, found.imports)
-    code = marshal.dumps(list(map(tuple, statements)))
-    return Compiled(found, worth, code, traceless, read_while_loading)
+    return Compiled(found, worth, marshal.dumps(list(map(tuple, statements))), traceless)
 
 
 def _compile_each(

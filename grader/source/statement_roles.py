@@ -1,7 +1,6 @@
 """Tells what a top-level statement is for, which decides how patient the worker is with it."""
 
 import ast
-from collections.abc import Iterable, Sequence
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -44,33 +43,6 @@ def may_build(statement: ast.stmt) -> bool:
         case ast.While(ast.Constant(condition)) if condition:
             return any(isinstance(node, ast.Break) for node in ast.walk(statement))
     return True
-
-
-def names_read_while_loading(statements: Sequence[ast.stmt]) -> set[str]:
-    """The names and attributes that are read outside functions' bodies and the guard."""
-    defined = {statement.name for statement in statements if isinstance(statement, DEFINITIONS)}
-    names: set[str] = set()
-    for statement in statements:
-        if isinstance(statement, ast.FunctionDef):
-            in_header = _names_read([*statement.decorator_list, statement.args])
-            names |= in_header
-            if in_header & defined:  # the student's own decorator may call it
-                names.add(statement.name)
-        elif isinstance(statement, ast.If) and is_guard(statement):
-            names |= _names_read(statement.orelse)
-        else:
-            names |= _names_read([statement])
-    return names
-
-
-def _names_read(nodes: Iterable[ast.AST]) -> set[str]:
-    names = set()
-    for node in nodes:
-        for inner in ast.walk(node):
-            match inner:
-                case ast.Name(name, ast.Load()) | ast.Attribute(attr=name):
-                    names.add(name)
-    return names
 
 
 def _runs_nothing(arguments: ast.arguments) -> bool:

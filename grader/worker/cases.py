@@ -12,7 +12,7 @@ from grader.worker.events import Changed, Report, Seen, Steps
 from grader.worker.figures import FIGURES
 from grader.worker.program import LoadedProgram
 from grader.worker.reachable_state import ReachableState
-from grader.worker.requests import Call, Load, Run, Wrap
+from grader.worker.requests import Call, Load, Run
 from grader.worker.seeding import reseed
 from grader.worker.spy import Spy
 from grader.worker.statements import StatementDriver
@@ -35,25 +35,13 @@ class CaseRunner:
         self._program = program = LoadedProgram(request, report, ask)
         self._watch = Watch(program, request.uses, request.regions)
         self._spy = Spy(program, report, ask)
-        self._sealer: Sealer | None = None
-        wrap = Wrap(*request.wrap)
-        self._intercept(wrap)
+        self._sealer = Sealer(program, report, request.abstract) if request.abstract else None
+        program.intercept(request.helpers, self._spy.wrap)
         reseed(request.seed)
         program.install()
         if request.imported:
             FIGURES.load(program.load)
-        self._spy.answer(wrap.answered)
-
-    def wrap(self, request: Wrap) -> None:
-        """For a program that was loaded with no function wrapped."""
-        self._intercept(request)
-        self._program.wrap_new_bindings(vars(self._program.module))
         self._spy.answer(request.answered)
-
-    def _intercept(self, wrap: Wrap) -> None:
-        if wrap.abstract:
-            self._sealer = Sealer(self._program, self._report, wrap.abstract)
-        self._program.intercept(wrap.helpers, self._spy.wrap)
 
     def close(self) -> None:
         self._program.unload()

@@ -139,7 +139,7 @@ class LoadedProgram:
             elif not whole and statement.spare_for not in namespace:
                 self._execute(statement, namespace, path, needs)
             if self._intercepted:
-                self.wrap_new_bindings(namespace)
+                self._wrap_new_bindings(namespace)
 
     def _execute_cells(
         self,
@@ -155,7 +155,7 @@ class LoadedProgram:
             for statement in cell:
                 self._cell_has_failed = False
                 ended = self._execute(statement, namespace, path, needs)
-                self.wrap_new_bindings(namespace)
+                self._wrap_new_bindings(namespace)
                 if self._cell_has_failed and not ended:
                     break
             jupyter_stubs.end_cell()
@@ -171,7 +171,7 @@ class LoadedProgram:
         for statement in statements:
             if not statement.spare_for:
                 exec(statement.attempts[0], namespace)
-                self.wrap_new_bindings(namespace)
+                self._wrap_new_bindings(namespace)
 
     def _execute(
         self,
@@ -236,7 +236,7 @@ class LoadedProgram:
         self.report(Starting(path, statement.line))  # the judge allows time for each budget
         return more
 
-    def wrap_new_bindings(self, namespace: dict[str, Any]) -> None:
+    def _wrap_new_bindings(self, namespace: dict[str, Any]) -> None:
         for name, wrap in self._intercepted.items():
             bound = namespace.get(name)
             if callable(bound) and bound is not self._wrappers.get(name):

@@ -10,14 +10,6 @@ Region = tuple[str, str, int, int]
 COUNT_WORK = "<work>"  # among a program's uses, has it compiled so that its work can be counted
 
 
-class Wrap(NamedTuple):
-    """Put stand-ins in the place of some of the program's functions."""
-
-    helpers: tuple[str, ...] = ()
-    answered: tuple[str, ...] = ()  # those of them that the judge answers for
-    abstract: dict[str, Any] | None = None
-
-
 class Load(NamedTuple):
     """Load a program, and put the instruments in place."""
 
@@ -33,7 +25,9 @@ class Load(NamedTuple):
     raw_io: bool  # the program may use descriptors 0 and 1 themselves
     uses: tuple[str, ...]  # all that any batch may watch
     regions: tuple[Region, ...]
-    wrap: tuple[Any, ...]  # the fields of a `Wrap`, to be done as each function is defined
+    helpers: tuple[str, ...]
+    answered: tuple[str, ...]
+    abstract: dict[str, Any] | None
 
 
 class Copy(NamedTuple):
@@ -68,15 +62,15 @@ class Run(NamedTuple):
     uses: tuple[str, ...]  # to watch
 
 
-_REQUESTS = {request.__name__: request for request in (Load, Wrap, Copy, Run)}
+_REQUESTS = {request.__name__: request for request in (Load, Copy, Run)}
 
 
-def packed(request: Load | Wrap | Copy | Run) -> tuple[Any, ...]:
+def packed(request: Load | Copy | Run) -> tuple[Any, ...]:
     """The channel carries only built-in types."""
     return (type(request).__name__, *request)
 
 
-def unpacked(message: tuple[Any, ...]) -> Load | Wrap | Copy | Run:
+def unpacked(message: tuple[Any, ...]) -> Load | Copy | Run:
     name, *fields = message
-    request: Load | Wrap | Copy | Run = _REQUESTS[name](*fields)
+    request: Load | Copy | Run = _REQUESTS[name](*fields)
     return request

@@ -1,8 +1,8 @@
 """The worker's side of the conversation with the judge.
 
-The judge sends a `Load`, then any number of `Run`, `Wrap` and `Copy` requests. The worker answers
-in lines: `=` and a case's outcome, or `!` and an event that it observed on the way. `Done` or
-`StillClean` ends the answer to a load or a run.
+The judge sends a `Load`, then any number of `Run` and `Copy` requests. The worker answers in lines:
+`=` and a case's outcome, or `!` and an event that it observed on the way. `Done` or `StillClean`
+ends the answer to a load or a run.
 """
 
 import gc
@@ -13,7 +13,7 @@ from grader.worker.channel import Channel
 from grader.worker.copies import Copier
 from grader.worker.events import NAMES, Ask, Done, Event, StillClean
 from grader.worker.interpreter import prepare_interpreter
-from grader.worker.requests import Copy, Load, Run, Wrap, unpacked
+from grader.worker.requests import Copy, Load, unpacked
 from grader.worker.timeout_location import tell_when_asked
 
 
@@ -45,7 +45,5 @@ def serve(channel: Channel) -> None:
                 gc.collect()  # classes are cycles, and the next load is due the whole memory limit
             runner = CaseRunner(request, channel.write, report, ask)
             report(Done())
-        elif runner is not None and isinstance(request, Wrap):
-            runner.wrap(request)
-        elif runner is not None and isinstance(request, Run):
+        elif runner is not None:
             report(StillClean() if runner.run(request) else Done())

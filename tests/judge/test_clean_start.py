@@ -160,21 +160,6 @@ def answered_by_the_judge(work):
 
 
 @pytest.mark.parametrize(
-    "top_level",
-    [
-        "def other(): return 1\nsize = other()",
-        "if __name__ == '__main__': print(f())",
-        "import functools\n@functools.wraps(len)\ndef main(): f()",
-    ],
-)
-def test_a_helper_that_loading_leaves_alone_is_wrapped_with_no_new_load(loads, load, top_level):
-    work = load(HELPED.format(call="helper", top_level=top_level))
-    values = [work.value("f()"), answered_by_the_judge(work), work.value("f()")]
-    assert values == [1, "the judge's", 1]
-    assert len(loads) == 1
-
-
-@pytest.mark.parametrize(
     ("call", "top_level"),
     [
         ("helper", ""),
@@ -184,6 +169,9 @@ def test_a_helper_that_loading_leaves_alone_is_wrapped_with_no_new_load(loads, l
         ("table[0]", "def now(g): return g()\n@now\ndef table(): return [helper]"),
         ("table[0]", "if __name__ == '__main__': pass\nelse: table = [helper]"),
         ("by_default", "def by_default(n, g=helper): return g(n)"),
+        ("table[0]", "def twin(n): return n\nhelper = twin\ntable = [twin]"),
+        ("table[0]", "now = lambda g: g()\n@now\ndef table(): return [helper]"),
+        ("late", "if __name__ == '__main__':\n    def late(n, g=helper): return g(n)"),
         ("Box.g", "class Box: g = staticmethod(helper)"),
     ],
 )
