@@ -20,6 +20,7 @@ PERIODS = "plt.plot(x[:2], y[:2], label='p'); plt.plot(x[1:], y[1:], label='q');
 HUES = "x=x + y, hue=list('pppqqq'), bins=[0, 3, 6, 9]"
 SWAPPED_HUES = HUES.replace("x + y", "y + x")
 TWO_HISTOGRAMS = "plt.hist([x, y], [0, 3, 6, 9], label=['p', 'q']"
+TWO_LINES = "plt.plot(x, y, label='p'); plt.plot(x, z, label='q'); plt.legend()"
 AT = "at = np.arange(3); "
 
 # In each group, any drawing may be the reference for any other.
@@ -28,9 +29,6 @@ ALIKE = {
         "plt.hist(sample, 5)",
         "sns.histplot(sample, bins=5, element='step')",
         "sns.histplot(sample, bins=5, element='step', fill=False)",
-        BINNED + "plt.step(e, [*n, 0], where='post')",
-        BINNED + "plt.step(e, [0, *n])",
-        BINNED + "plt.plot(np.repeat(e, 2), [0, *np.repeat(n, 2), 0])",
     ],
     "lying histogram": [
         "plt.hist(sample, 5, orientation='horizontal')",
@@ -120,6 +118,27 @@ def test_each_way_matches_every_other(chart):
             assert found is None, (reference, other, found.problem)
 
 
+@pytest.mark.parametrize(
+    "outline",
+    [
+        "plt.step(e, [*n, 0], where='post')",
+        "plt.step(e, [0, *n])",
+        "plt.plot(np.repeat(e, 2), [0, *np.repeat(n, 2), 0])",
+    ],
+)
+def test_an_outline_may_go_down_to_zero(outline):
+    for reference in ALIKE["histogram"]:
+        assert difference(drawn(reference), drawn(BINNED + outline), LEGEND) is None, reference
+
+
+def test_the_colours_of_shading_do_not_name_lines():
+    shaded = (
+        "plt.plot(x, y, 'g'); plt.plot(x, z, 'r'); plt.fill_between(x, z, color='r');"
+        "plt.fill_between(x, y, color='g'); plt.legend(['p', 'q'])"
+    )
+    assert difference(drawn(TWO_LINES), drawn(shaded), LEGEND) is None
+
+
 @pytest.mark.parametrize("chart", ALIKE)
 def test_no_way_matches_another_chart(chart):
     others = [code for name, codes in ALIKE.items() if name != chart for code in codes]
@@ -183,6 +202,16 @@ def test_right_work_matches_this_reference(reference, other):
         ("plt.plot(x, y)", "plt.plot(x, y); sns.histplot(z, element='step')", "a histogram"),
         ("plt.bar(x, y)", "plt.step(x, y, where='mid')", "is a line chart"),
         ("plt.plot([1, 2, 2, 3, 3], [4, 4, 9, 9, 5])", "plt.step(x, y)", "has"),
+        ("plt.step(x, [2, 1, 0], where='post')", "plt.step(x, [2, 1, 1], where='post')", "has"),
+        ("plt.step(x, [0, 2, 5])", "plt.step(x, [2, 2, 5])", "has"),
+        (
+            TWO_LINES,
+            "for i in 0, 1:\n"
+            " plt.plot(x[i:i + 2], y[i:i + 2], 'r'); plt.plot(x[i:i + 2], z[i:i + 2], 'b')\n"
+            "plt.legend(['q', 'p'])",
+            "to the wrong data",
+        ),
+        (TWO_LINES, "plt.plot(x, y, x, z, x, z); plt.legend(['q', 'p'])", "to the wrong data"),
         ("plt.ecdf(sample)", "sns.ecdfplot(sample[1:])", "has 9 points"),
         (LONG + "plt.plot(u, v)", LONG + "v[2] = 7\n" + EACH, "has y = 7 at x = 3, where 5"),
         (LONG + "plt.plot(u, v)", LONG + EACH.replace("(4)", "(3)"), "has 4 points, but should"),

@@ -5,33 +5,49 @@ from typing import Any
 
 from grader.values.protocol import is_a
 from grader.values.types.plots.bars import shadings_of
-from grader.values.types.plots.model import Series
+from grader.values.types.plots.model import BARS, Series
 
-_BARS = "matplotlib.container.BarContainer"
+_BAR_CONTAINER = "matplotlib.container.BarContainer"
 
 
 def named_by_legend(series: list[Series], axes: Any, legends: list[Any]) -> list[Series]:
-    """`legend(["a", "b"])` and seaborn name the series in order, and leave their labels alone."""
+    """`legend(["a", "b"])` and seaborn name the series, and leave their labels alone."""
     names = legend_texts(legends)
-    if not series or len(names) != len(series) or any(each.name for each in series):
+    if not (series and names) or any(each.name for each in series):
         return series
-    if _is_drawn_last_first(axes, legends[0]):
-        names = names[::-1]
-    return [each._replace(name=name) for each, name in zip(series, names, strict=True)]
+    by_place = _names_by_colour(_artists_of(series, axes), legends)
+    if not by_place and len(names) == len(series):
+        by_place = dict(enumerate(names))
+    return [each._replace(name=by_place.get(place, "")) for place, each in enumerate(series)]
 
 
 def legend_texts(legends: list[Any]) -> tuple[str, ...]:
     return tuple(text.get_text() for legend in legends for text in legend.get_texts())
 
 
-def _is_drawn_last_first(axes: Any, legend: Any) -> bool:
-    """seaborn draws its distributions so. Only their colours tie them to the legend."""
-    first_bars = [bars[0] for bars in axes.containers if is_a(type(bars), _BARS) and len(bars)]
-    drawn = [_colour(artist) for artist in first_bars or shadings_of(axes) or axes.lines]
-    listed = [_colour(handle) for handle in getattr(legend, "legend_handles", ())]
-    if None in listed or listed == drawn[: len(listed)]:
-        return False
-    return listed[::-1] == drawn[: len(listed)]
+def _artists_of(series: list[Series], axes: Any) -> list[Any]:
+    """One for each series, or none where that cannot be told."""
+    artists = []
+    if all(each.kind == "line" for each in series):
+        artists = [line for line in axes.lines if len(line.get_xydata())]
+    elif all(each.kind in BARS for each in series):
+        containers = [bars for bars in axes.containers if is_a(type(bars), _BAR_CONTAINER)]
+        artists = [bars[0] for bars in containers if len(bars)] or shadings_of(axes)
+    return artists if len(artists) == len(series) else []
+
+
+def _names_by_colour(artists: list[Any], legends: list[Any]) -> dict[int, str]:
+    """As a reader would match them, since seaborn draws last first. Empty unless all match."""
+    unnamed = dict(enumerate(map(_colour, artists)))
+    handles = [handle for legend in legends for handle in getattr(legend, "legend_handles", ())]
+    names = {}
+    for name, colour in zip(legend_texts(legends), map(_colour, handles), strict=False):
+        place = next((place for place in unnamed if unnamed[place] == colour), None)
+        if colour is None or place is None:
+            return {}
+        names[place] = name
+        del unnamed[place]
+    return names
 
 
 def _colour(artist: Any) -> tuple[float, ...] | None:

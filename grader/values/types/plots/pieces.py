@@ -37,7 +37,7 @@ def joined(lines: list[Series], *, by_name: bool) -> list[Series]:
 
 
 def without_overdrawn(lines: list[Series]) -> list[Series]:
-    """A line that only goes over part of a longer one shows nothing, unless it has its own name."""
+    """A line that only goes over another shows nothing, unless it has its own name."""
     kept: list[Series] = []
     drawn_by: dict[frozenset[_Spot], int] = {}  # for each point and each stretch between two
     for piece in sorted(_pieces(lines), key=lambda piece: -len(piece.spots)):

@@ -1,11 +1,17 @@
 """Redraws two charts in one manner, without changing what either shows to a reader."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from grader.values.types.plots.alignment import aligned, named_by_ticks
 from grader.values.types.plots.model import BARS, STEPS, Chart, Series, plain
 from grader.values.types.plots.pieces import joined, split_at_gaps, without_overdrawn
-from grader.values.types.plots.steps import as_bins, as_corners, without_idle_corners
+from grader.values.types.plots.steps import (
+    as_bins,
+    as_corners,
+    is_cumulative_share,
+    without_end_risers,
+    without_idle_corners,
+)
 
 
 def redrawn_pairs(expected: Chart, actual: Chart) -> Iterator[tuple[Chart, Chart]]:
@@ -14,6 +20,10 @@ def redrawn_pairs(expected: Chart, actual: Chart) -> Iterator[tuple[Chart, Chart
     pair = _redrawn(expected, actual)
     if pair != (expected, actual):
         yield pair
+    if _has_steps([*expected.series, *actual.series]):
+        wanted, given = pair
+        # In any other line of the reference, a zero at an end is data.
+        yield _without_risers(wanted, is_cumulative_share), _without_risers(given, lambda _: True)
 
 
 def _redrawn(expected: Chart, actual: Chart) -> tuple[Chart, Chart]:
@@ -28,6 +38,18 @@ def _redrawn(expected: Chart, actual: Chart) -> tuple[Chart, Chart]:
         given = named_by_ticks(given)
     given = aligned(wanted, given)
     return expected._replace(series=tuple(wanted)), actual._replace(series=tuple(given))
+
+
+def _without_risers(chart: Chart, is_chosen: Callable[[Series], bool]) -> Chart:
+    series = [
+        without_end_risers(each) if each.kind == "line" and is_chosen(each) else each
+        for each in chart.series
+    ]
+    return chart._replace(series=tuple(series))
+
+
+def _has_steps(group: list[Series]) -> bool:
+    return any(series.style in STEPS for series in group)
 
 
 def _bars(group: list[Series]) -> list[Series]:
@@ -52,7 +74,7 @@ def _with_whole_lines(
     # Lines that the reference names differently are different data, though they meet.
     by_name = len({plain(series.name) for series in wanted if series.kind == "line"} - {""}) > 1
     due, found = _whole_lines(wanted, by_name), without_overdrawn(_whole_lines(given, by_name))
-    if any(series.style in STEPS for series in (*wanted, *given)):
+    if _has_steps([*wanted, *given]):
         due, found = list(map(without_idle_corners, due)), list(map(without_idle_corners, found))
     return [*due, *_all_but_lines(wanted)], [*found, *_all_but_lines(given)]
 

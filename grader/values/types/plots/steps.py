@@ -1,5 +1,6 @@
 """Lines that go in steps, by their corners or as the bins that they outline."""
 
+import math
 from itertools import pairwise
 
 from grader.values.types.plots.model import STEPS, ChartMark, Series
@@ -24,12 +25,22 @@ def as_corners(line: Series) -> Series:
 
 
 def without_idle_corners(line: Series) -> Series:
-    """Drops the points at which it does not turn, and a first or last riser that stands on zero."""
+    """Drops the points at which it does not turn."""
     corners: list[ChartMark] = []
     for mark in line.marks():
         if len(corners) > 1 and _lies_between(corners[-2], corners[-1], mark):
             corners.pop()
         corners.append(mark)
+    return line.with_marks(corners)
+
+
+def is_cumulative_share(line: Series) -> bool:
+    return list(line.values) == sorted(line.values) and math.isclose(line.values[-1], 1)
+
+
+def without_end_risers(line: Series) -> Series:
+    """An outline or a cumulative share may be drawn down to zero at its ends."""
+    corners = line.marks()
     for end, inner in ((0, 1), (-1, -2)):
         is_riser = len(corners) > 2 and corners[end].position == corners[inner].position
         if is_riser and corners[end].values == (0,):
