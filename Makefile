@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: demo test test-slow lint verify bench windows
 
-demo: .venv/plain
+demo: .venv/demo
 	$(BIN)/grader grade hw4 submissions/hw4
 	@echo
 	$(BIN)/grader grade hw6 submissions/hw6
@@ -31,10 +31,10 @@ bench: .venv/ready
 windows: .venv/ready
 	tests/windows/run 3.10 3.12
 
-# The demo needs none of the packages that the tests do.
-.venv/plain: pyproject.toml
+# Of the extras, the demo needs only pytest, for parking's suite.
+.venv/demo: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[pytest]'
 	@touch $@
 
 .venv/ready: pyproject.toml
