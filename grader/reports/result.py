@@ -60,10 +60,8 @@ def _count_by_cells(data: object, notebooks: dict[str, str]) -> None:
     """Give every place in a notebook its `cell`, and count its `line` within that."""
     if isinstance(data, dict):
         if data.get("line") and data.get("file") in notebooks:
-            data["cell"], data["line"] = cell_and_line(notebooks[data["file"]], data["line"]) or (
-                1,
-                1,
-            )
+            place = cell_and_line(notebooks[data["file"]], data["line"])
+            data["cell"], data["line"] = place or (1, 1)
         data = list(data.values())
     for inner in data if isinstance(data, list) else ():
         _count_by_cells(inner, notebooks)

@@ -68,8 +68,8 @@ class Runner:
             "allowed": allowed,
             "python": python,
             "uses": uses,
+            "notebook": notebook,
         }
-        request["notebook"] = notebook
         try:
             return self._ask_parser(request)
         except (Stopped, WorkerLost):

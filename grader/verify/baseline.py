@@ -13,10 +13,9 @@ from grader.runner.runner import Runner
 from grader.scoring.model import Judged, PartGrade
 from grader.scoring.points import display
 from grader.scoring.score import score
-from grader.source.cells import cell_and_line, is_notebook
 from grader.spec.course import course_secrets
 from grader.verify.context import VerifyContext, fault_state, has_costly_violation
-from grader.verify.model import Finding, State, place_text
+from grader.verify.model import Finding, State, counted_by_cell, place_text
 
 _SEED_IT = "Draw from `random` itself, which is seeded, and not from the clock or the system."
 
@@ -85,9 +84,7 @@ def check_second_plan(context: VerifyContext) -> Iterator[Finding]:
 
 
 def _placed(fault: Violation | StyleFault, sources: Mapping[str, str]) -> str:
-    cell, line = 0, fault.line
-    if is_notebook(fault.file):
-        cell, line = cell_and_line(sources.get(fault.file, ""), line) or (cell, line)
+    cell, line = counted_by_cell(fault.file, sources.get(fault.file, ""), fault.line)
     return f"{place_text(Place(fault.file, line), cell)}: {fault.message}"
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grader.errors import Place
+from grader.source.cells import cell_and_line, is_notebook
 
 Check = Literal[
     "reference",
@@ -39,6 +40,12 @@ class Verification:
 
     def count(self, state: State) -> int:
         return sum(finding.state == state for finding in self.findings)
+
+
+def counted_by_cell(file: str, text: str, line: int) -> tuple[int, int]:
+    """The cell, and the line within it. Outside a notebook, the cell is 0."""
+    in_cell = cell_and_line(text, line) if is_notebook(file) else None
+    return in_cell or (0, line)
 
 
 def place_text(place: Place, cell: int) -> str:

@@ -7,12 +7,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from grader.errors import Place
-from grader.source.cells import cell_and_line, is_notebook
 from grader.spec.course import on_disk, shown
 from grader.verify.context import VerifyContext, fault_state, wins_all_tests
 from grader.verify.counterexample import Counterexample, find_counterexample
 from grader.verify.equivalents import Equivalent, entry_for, equivalents_file
-from grader.verify.model import Finding, State
+from grader.verify.model import Finding, State, counted_by_cell
 from grader.verify.mutation import Mutant, Mutation, difference, mutate
 from grader.verify.plot_styling import compares_plots, nodes_about_looks
 from grader.verify.scripts import is_free_wording
@@ -65,8 +64,7 @@ def find_suspects(
             first = replace(mutant.change, occurrence=1)
             occurrences[first] += 1
             mutant = replace(mutant, change=replace(first, occurrence=occurrences[first]))
-            in_cell = cell_and_line(text, mutant.line) if is_notebook(target.file) else None
-            cell, line = in_cell or (0, mutant.line)
+            cell, line = counted_by_cell(target.file, text, mutant.line)
             record = records.get(mutant.change)
             yield MutantToCheck(mutant, target.parts, numbers, record, cell, line)
 

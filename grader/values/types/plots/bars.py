@@ -25,10 +25,7 @@ class Bars(NamedTuple):
 
 
 def bars_of(axes: Any) -> list[Bars]:
-    found = []
-    for container in axes.containers:
-        if is_a(type(container), "matplotlib.container.BarContainer") and len(container):
-            found.append(_from_rectangles(container))
+    found = list(map(_from_rectangles, bar_containers_of(axes)))
     for patch in axes.patches:
         if is_a(type(patch), "matplotlib.patches.StepPatch"):
             heights, edges, _ = patch.get_data()
@@ -47,6 +44,11 @@ def shaded_bars_of(axes: Any) -> list[Bars]:
             found += _from_shading(shading, horizontal=False)
             found += _from_shading(shading, horizontal=True)
     return found
+
+
+def bar_containers_of(axes: Any) -> list[Any]:
+    kind = "matplotlib.container.BarContainer"
+    return [bars for bars in axes.containers if is_a(type(bars), kind) and len(bars)]
 
 
 def shadings_of(axes: Any) -> list[Any]:

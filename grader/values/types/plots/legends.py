@@ -4,10 +4,8 @@ import sys
 from typing import Any
 
 from grader.values.protocol import is_a
-from grader.values.types.plots.bars import shadings_of
+from grader.values.types.plots.bars import bar_containers_of, shadings_of
 from grader.values.types.plots.model import BARS, Series
-
-_BAR_CONTAINER = "matplotlib.container.BarContainer"
 
 
 def named_by_legend(series: list[Series], axes: Any, legends: list[Any]) -> list[Series]:
@@ -31,8 +29,7 @@ def _artists_of(series: list[Series], axes: Any) -> list[Any]:
     if all(each.kind == "line" for each in series):
         artists = [line for line in axes.lines if len(line.get_xydata())]
     elif all(each.kind in BARS for each in series):
-        containers = [bars for bars in axes.containers if is_a(type(bars), _BAR_CONTAINER)]
-        artists = [bars[0] for bars in containers if len(bars)] or shadings_of(axes)
+        artists = [bars[0] for bars in bar_containers_of(axes)] or shadings_of(axes)
     return artists if len(artists) == len(series) else []
 
 
